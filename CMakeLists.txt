@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(Stowage VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Places Kubernetes pods on the fewest and cheapest nodes")
+
+option(STOWAGE_DEVELOPER "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(STOWAGE_WERROR "Treat warnings as errors" OFF)
+set(STOWAGE_SANITIZERS "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
+
+include(GNUInstallDirs)
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+stowage_add_subdirectories(src)
+
+if(STOWAGE_DEVELOPER)
+  enable_testing()
+  stowage_add_subdirectories(examples)
+  add_subdirectory(tests EXCLUDE_FROM_ALL)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
+endif()

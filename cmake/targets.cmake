@@ -1,0 +1,56 @@
+# Adds every folder under `parent` that has a CMakeLists.txt.
+function(stowage_add_subdirectories parent)
+  file(GLOB lists CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${parent}/*/CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
+function(stowage_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wno-sign-conversion
+                         -Wno-missing-field-initializers $<$<BOOL:${STOWAGE_WERROR}>:-Werror>)
+endfunction()
+
+# Makes the current folder the library stowage::<name>. Its private headers are reached as
+# "<name>/file.h" through a link that only its dependents have on their include path, so an
+# include that points up the layers does not compile.
+function(stowage_layer name)
+  cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
+  add_library(stowage_${name} STATIC ${sources})
+  add_library(stowage::${name} ALIAS stowage_${name})
+  set_target_properties(stowage_${name} PROPERTIES EXPORT_NAME ${name})
+  set_property(GLOBAL APPEND PROPERTY STOWAGE_LAYERS stowage_${name})
+
+  set(headers ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${headers})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${headers}/${name} SYMBOLIC)
+  target_include_directories(stowage_${name} PUBLIC
+    $<BUILD_INTERFACE:${headers}>
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_compile_features(stowage_${name} PUBLIC cxx_std_20)
+  target_link_libraries(stowage_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+  stowage_warnings(stowage_${name})
+endfunction()
+
+# Makes the current folder's sources a GoogleTest program, labelled `unit` or `e2e`.
+function(stowage_test name label)
+  cmake_parse_arguments(ARG "" "TIMEOUT" "LINKS;DEPENDS" ${ARGN})
+  if(NOT ARG_TIMEOUT)
+    set(ARG_TIMEOUT 900)
+  endif()
+  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE ${ARG_LINKS} test_support GTest::gmock_main)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  stowage_warnings(${name})
+  if(ARG_DEPENDS)
+    add_dependencies(${name} ${ARG_DEPENDS})
+  endif()
+  add_dependencies(${label}_tests ${name})
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT ${ARG_TIMEOUT})
+endfunction()

@@ -1,0 +1,25 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+  # Paths are made relative, so that a second checkout hits the first one's cache.
+  find_program(STOWAGE_CCACHE ccache)
+  if(STOWAGE_CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER
+        env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${STOWAGE_CCACHE})
+  endif()
+
+  find_program(STOWAGE_MOLD mold)
+  if(STOWAGE_MOLD)
+    add_link_options(-fuse-ld=mold)
+  endif()
+endif()
+
+if(STOWAGE_SANITIZERS)
+  add_compile_options(-fsanitize=${STOWAGE_SANITIZERS} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${STOWAGE_SANITIZERS})
+endif()

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <stowage/registry.h>
+
+namespace stowage {
+
+/// The whole `stowage` program, with the caller's plugins added. Returns its exit code.
+int main(int argc, char** argv, const Registry& registry = {});
+
+}  // namespace stowage

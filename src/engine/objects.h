@@ -1,0 +1,178 @@
+#pragma once
+
+// What placement reads of the objects other than pods and nodes. All are plain values. An object
+// that has no namespace leaves `namespace_name` empty.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <stowage/labels.h>
+
+#include "engine/node.h"
+#include "engine/pod.h"
+
+namespace stowage::engine {
+
+struct ObjectName {
+  std::string namespace_name;
+  std::string name;
+
+  auto operator<=>(const ObjectName&) const = default;
+};
+
+struct Namespace {
+  ObjectName id;
+  Labels labels;
+
+  bool operator==(const Namespace&) const = default;
+};
+
+struct Service {
+  ObjectName id;
+  Labels selector;
+
+  bool operator==(const Service&) const = default;
+};
+
+/// A ReplicaSet, StatefulSet or ReplicationController.
+struct Workload {
+  ObjectName id;  ///< The name is "<kind>/<name>", since kinds may share names.
+  Selector selector;
+  std::int32_t replicas = 1;
+  std::optional<Owner> controller;  ///< A ReplicaSet's Deployment.
+
+  bool operator==(const Workload&) const = default;
+};
+
+struct CountOrPercent {
+  std::int32_t value = 0;
+  bool percent = false;
+
+  /// Rounded up.
+  std::int32_t Of(std::int32_t total) const {
+    return percent ? static_cast<std::int32_t>((std::int64_t{value} * total + 99) / 100) : value;
+  }
+  bool operator==(const CountOrPercent&) const = default;
+};
+
+struct DisruptionBudget {
+  struct Status {
+    std::int32_t disruptions_allowed = 0;
+    std::int32_t current_healthy = 0;
+    std::int32_t desired_healthy = 0;
+    std::int32_t expected_pods = 0;
+    std::vector<std::string> disrupted_pods;
+
+    bool operator==(const Status&) const = default;
+  };
+
+  ObjectName id;
+  std::optional<Selector> selector;  ///< Absent matches no pod; empty, the whole namespace.
+  std::optional<CountOrPercent> min_available;
+  std::optional<CountOrPercent> max_unavailable;
+  bool always_allow_unhealthy = false;
+  std::optional<Status> status;  ///< Absent until the controller has seen this generation.
+
+  bool operator==(const DisruptionBudget&) const = default;
+};
+
+/// A set of access modes.
+enum AccessMode : std::uint8_t {
+  kReadWriteOnce = 1,
+  kReadOnlyMany = 2,
+  kReadWriteMany = 4,
+  kReadWriteOncePod = 8,
+};
+
+/// A PersistentVolumeClaim.
+struct Claim {
+  ObjectName id;
+  std::string uid;
+  Labels labels;
+  std::string storage_class;  ///< From the beta annotation, else the field.
+  std::string attributes_class;
+  std::uint8_t access_modes = 0;
+  bool block = false;
+  std::int64_t bytes = 0;
+  std::optional<Selector> selector;
+  std::string volume_name;
+  bool bind_completed = false;  ///< Has the annotation pv.kubernetes.io/bind-completed.
+  std::string selected_node;    ///< The annotation volume.kubernetes.io/selected-node.
+  std::string controller_uid;
+  bool lost = false;
+  bool deleting = false;
+
+  bool operator==(const Claim&) const = default;
+};
+
+/// A PersistentVolume.
+struct Volume {
+  ObjectName id;
+  Labels labels;
+  std::string storage_class;
+  std::string attributes_class;
+  std::uint8_t access_modes = 0;
+  bool block = false;
+  std::int64_t bytes = 0;
+  std::optional<NodeSelector> node_affinity;
+  std::optional<ObjectName> claim;  ///< spec.claimRef.
+  std::string claim_uid;
+  /// For an in-tree disk, the driver it migrated to and the disk's ID.
+  std::string csi_driver;
+  std::string csi_handle;
+  bool available = true;  ///< Its phase is Available.
+  bool deleting = false;
+
+  bool operator==(const Volume&) const = default;
+};
+
+struct StorageClass {
+  ObjectName id;
+  std::string provisioner;
+  bool wait_for_consumer = false;
+  std::optional<NodeSelector> allowed_topologies;
+
+  bool operator==(const StorageClass&) const = default;
+};
+
+struct CsiNode {
+  ObjectName id;
+  std::map<std::string, std::int32_t> volume_limits;  ///< By driver, for those that state one.
+
+  bool operator==(const CsiNode&) const = default;
+};
+
+struct CsiDriver {
+  ObjectName id;
+  bool reports_capacity = false;
+
+  bool operator==(const CsiDriver&) const = default;
+};
+
+/// A CSIStorageCapacity.
+struct StorageCapacity {
+  ObjectName id;
+  std::string storage_class;
+  std::optional<Selector> nodes;    ///< Absent matches no node.
+  std::int64_t largest_volume = 0;  ///< maximumVolumeSize, else capacity.
+
+  bool operator==(const StorageCapacity&) const = default;
+};
+
+struct VolumeAttachment {
+  ObjectName id;
+  std::string node_name;
+  std::string attacher;
+  std::string volume_name;
+
+  bool operator==(const VolumeAttachment&) const = default;
+};
+
+using Object = std::variant<Namespace, Service, Workload, DisruptionBudget, Claim, Volume,
+                            StorageClass, CsiNode, CsiDriver, StorageCapacity, VolumeAttachment>;
+
+}  // namespace stowage::engine

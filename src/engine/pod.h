@@ -1,0 +1,172 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <boost/json/fwd.hpp>
+
+#include <stowage/labels.h>
+#include <stowage/time.h>
+
+#include "engine/node.h"
+#include "engine/resources.h"
+
+namespace stowage::engine {
+
+struct HostPort {
+  std::string ip = "0.0.0.0";
+  std::string protocol = "TCP";
+  std::int32_t port = 0;
+
+  bool operator==(const HostPort&) const = default;
+};
+
+/// Picks pods: those that `selector` matches, in `namespaces` or in any namespace that
+/// `namespace_selector` matches.
+struct PodMatcher {
+  std::optional<Selector> selector;  ///< Absent matches no pod.
+  /// Holds the pod's own namespace when its term gave neither a list nor a selector.
+  std::vector<std::string> namespaces;
+  std::optional<Selector> namespace_selector;
+
+  bool operator==(const PodMatcher&) const = default;
+};
+
+struct AffinityTerm {
+  PodMatcher pods;  ///< With matchLabelKeys and mismatchLabelKeys folded in.
+  std::string topology_key;
+  std::int32_t weight = 0;  ///< 0 for a required term.
+
+  bool operator==(const AffinityTerm&) const = default;
+};
+
+struct SpreadConstraint {
+  std::string topology_key;
+  std::int32_t max_skew = 1;
+  bool hard = true;                  ///< DoNotSchedule.
+  std::optional<Selector> selector;  ///< With matchLabelKeys folded in. Absent matches no pod.
+  std::int32_t min_domains = 1;
+  bool honor_node_affinity = true;
+  bool honor_taints = false;
+
+  bool operator==(const SpreadConstraint&) const = default;
+};
+
+/// What a pod asks of a node. Replicas share one, and the engine caches by its address.
+struct PodShape {
+  std::string scheduler_name = "default-scheduler";
+  std::int32_t priority = 0;
+  bool may_preempt = true;
+
+  /// The pod's total: containers, sidecars, init containers, pod-level requests, a resize under
+  /// way, and overhead.
+  Resources requests;
+  /// The same with 100m and 200Mi for each container that leaves the request out: what a placed
+  /// pod adds to its node for scoring.
+  std::int64_t scoring_cpu = 0;
+  std::int64_t scoring_memory = 0;
+
+  std::string pinned_node;  ///< spec.nodeName, for a pod that is placed as if it were pending.
+  Labels node_selector;
+  std::optional<NodeSelector> required_nodes;
+  std::vector<PreferredNodeTerm> preferred_nodes;
+  std::vector<Toleration> tolerations;
+  std::vector<HostPort> ports;  ///< Of containers and sidecars.
+  /// One for each init container and container, with ":latest" where the tag is left out.
+  std::vector<std::string> images;
+
+  std::vector<SpreadConstraint> spread;
+  std::vector<AffinityTerm> affinity;  ///< Required and preferred, told apart by weight.
+  std::vector<AffinityTerm> anti_affinity;
+
+  std::vector<std::string> gates;
+  /// What the pod needs that Stowage lacks, such as "dynamic resource allocation". Such a pod is
+  /// never placed or moved.
+  std::string unsupported;
+
+  bool operator==(const PodShape&) const = default;
+};
+
+struct Owner {
+  std::string api_version;
+  std::string kind;
+  std::string name;
+  std::string uid;
+
+  bool operator==(const Owner&) const = default;
+};
+
+/// Who a pod is to others. Replicas share one, and the engine caches by its address.
+struct PodTraits {
+  std::string namespace_name = "default";
+  Labels labels;
+  /// Only those under stowage.dev/, cluster-autoscaler.kubernetes.io/, karpenter.sh/ and
+  /// descheduler.alpha.kubernetes.io/.
+  Labels annotations;
+  std::optional<Owner> controller;
+  /// The names of the volumes that are a hostPath or an emptyDir on disk.
+  std::vector<std::string> local_volumes;
+  bool mirror = false;
+
+  bool operator==(const PodTraits&) const = default;
+};
+
+struct ClaimUse {
+  std::string name;        ///< For an ephemeral volume, "<pod>-<volume>".
+  bool ephemeral = false;  ///< The claim must be controlled by this pod.
+};
+
+/// A disk named in the pod itself, which two pods on one node may be unable to share.
+struct InlineDisk {
+  enum class Kind { kGcePersistentDisk, kAwsElasticBlockStore, kIscsi, kRbd };
+
+  Kind kind = Kind::kGcePersistentDisk;
+  std::string id;  ///< The disk's name, volume ID, IQN, or "pool/image".
+  bool read_only = false;
+  std::vector<std::string> monitors;  ///< Of an RBD disk.
+};
+
+/// The PodScheduled condition, where it is False.
+struct NotScheduled {
+  std::string reason;
+  std::string message;
+};
+
+enum class PodPhase { kPending, kRunning, kSucceeded, kFailed };
+
+/// What placement and consolidation read of a Pod. Immutable once shared.
+struct Pod {
+  std::string name;
+  std::string uid;
+  std::string resource_version;
+  std::shared_ptr<const PodTraits> traits;
+  std::shared_ptr<const PodShape> shape;
+  std::vector<ClaimUse> claims;
+  std::vector<InlineDisk> disks;
+
+  std::string node_name;
+  std::string nominated_node;
+  Time created;
+  std::optional<Time> started;
+  PodPhase phase = PodPhase::kPending;
+  bool ready = false;
+  bool terminating = false;
+  bool preempted = false;  ///< Has the condition DisruptionTarget, reason PreemptionByScheduler.
+  std::shared_ptr<const NotScheduled> not_scheduled;
+  std::string failure_reason;                        ///< status.reason, such as "OutOfcpu".
+  std::shared_ptr<const boost::json::object> whole;  ///< Kept only if a plugin or extender asks.
+
+  const std::string& namespace_name() const { return traits->namespace_name; }
+  /// "namespace/name".
+  std::string Key() const;
+  bool Finished() const { return phase == PodPhase::kSucceeded || phase == PodPhase::kFailed; }
+  /// A DaemonSet's pod or a mirror pod: it comes and goes with its node, and keeps none in use.
+  bool BelongsToNode() const;
+};
+
+using PodPtr = std::shared_ptr<const Pod>;
+
+}  // namespace stowage::engine
