@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <functional>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +34,21 @@ struct YamlOptions {
 /// UTF-16, with or without a byte-order mark. Empty documents are left out. An error starts with
 /// "line N: ".
 Result<std::vector<Document>> ParseYaml(std::string_view bytes, const YamlOptions& options = {});
+
+/// Takes what `StreamYaml` reads. An error from either function ends the reading, unchanged.
+struct YamlSink {
+  std::function<Result<void>(Document document)> document;
+  /// If set, takes the elements of a document's `items` one by one, and the document follows
+  /// without them.
+  std::function<Result<void>(boost::json::value item, int line)> item;
+};
+
+/// Fills the start of a buffer and returns how much; 0 at the end.
+using ByteSource = std::function<Result<std::size_t>(std::span<char> buffer)>;
+
+/// `ParseYaml` for UTF-8 of any length, in the memory that one document or item takes.
+Result<void> StreamYaml(const ByteSource& source, const YamlSink& sink,
+                        const YamlOptions& options = {});
 
 /// Block-style YAML, with quotes on every string that YAML 1.1 would read as something else.
 std::string ToYaml(const boost::json::value& value);

@@ -1,0 +1,125 @@
+#include "api/json.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include <boost/json/parser.hpp>
+#include <fmt/format.h>
+
+#include "api/input_limits.h"
+#include "api/text.h"
+
+namespace stowage::api {
+namespace {
+
+class JsonWriter {
+ public:
+  explicit JsonWriter(bool pretty) : pretty_(pretty) {}
+
+  std::string Finish(const boost::json::value& value) && {
+    Write(value);
+    NewLine();
+    return std::move(text_);
+  }
+
+ private:
+  void Write(const boost::json::value& value) {
+    switch (value.kind()) {
+      case boost::json::kind::object:
+        return WriteEach(value.get_object(), '{', '}');
+      case boost::json::kind::array:
+        return WriteEach(value.get_array(), '[', ']');
+      case boost::json::kind::string:
+        return WriteString(value.get_string());
+      case boost::json::kind::int64:
+        text_ += std::to_string(value.get_int64());
+        return;
+      case boost::json::kind::uint64:
+        text_ += std::to_string(value.get_uint64());
+        return;
+      case boost::json::kind::double_:
+        text_ += std::isfinite(value.get_double()) ? fmt::to_string(value.get_double()) : "null";
+        return;
+      case boost::json::kind::bool_:
+        text_ += value.get_bool() ? "true" : "false";
+        return;
+      case boost::json::kind::null:
+        text_ += "null";
+        return;
+    }
+  }
+
+  void Write(const boost::json::key_value_pair& field) {
+    WriteString(field.key());
+    text_ += pretty_ ? ": " : ":";
+    Write(field.value());
+  }
+
+  template <typename Container>
+  void WriteEach(const Container& container, char open, char close) {
+    text_ += open;
+    ++depth_;
+    for (const auto& element : container) {
+      if (&element != container.begin()) text_ += ',';
+      NewLine();
+      Write(element);
+    }
+    --depth_;
+    if (!container.empty()) NewLine();
+    text_ += close;
+  }
+
+  void WriteString(std::string_view text) {
+    const auto special = [](char c) { return c < ' ' || c > '~' || c == '"' || c == '\\'; };
+    text_ += '"';
+    while (!text.empty()) {
+      const auto plain =
+          static_cast<std::size_t>(std::ranges::find_if(text, special) - text.begin());
+      text_ += text.substr(0, plain);
+      text.remove_prefix(plain);
+      if (!text.empty()) WriteSpecial(TakeCharacter(text).value_or(U'\ufffd'));
+    }
+    text_ += '"';
+  }
+
+  void WriteSpecial(char32_t character) {
+    if (character == '"' || character == '\\') {
+      text_ += {'\\', static_cast<char>(character)};
+    } else if (character == '\n') {
+      text_ += "\\n";
+    } else if (IsControl(character)) {
+      text_ += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(character));
+    } else {
+      AppendCharacter(text_, character);
+    }
+  }
+
+  void NewLine() {
+    if (pretty_) text_.append(1, '\n').append(2 * depth_, ' ');
+  }
+
+  bool pretty_;
+  std::size_t depth_ = 0;
+  std::string text_;
+};
+
+}  // namespace
+
+Result<boost::json::value> ParseJson(std::string_view text) {
+  boost::json::parse_options options;
+  options.max_depth = kMaxDepth;
+  boost::json::parser parser({}, options);
+  boost::json::error_code error;
+  const std::size_t read = parser.write(text.data(), text.size(), error);
+  if (!error) return parser.release();
+  const auto line = std::ranges::count(text.substr(0, read), '\n') + 1;
+  return Invalid(fmt::format("line {}: not valid JSON: {}", line, error.message()));
+}
+
+std::string ToJson(const boost::json::value& value) { return JsonWriter(false).Finish(value); }
+std::string ToPrettyJson(const boost::json::value& value) { return JsonWriter(true).Finish(value); }
+
+}  // namespace stowage::api
