@@ -1,5 +1,3 @@
-#include <stowage/cron.h>
-
 #include <algorithm>
 #include <array>
 #include <bitset>
@@ -14,6 +12,8 @@
 #include <absl/time/civil_time.h>
 #include <absl/time/time.h>
 #include <fmt/format.h>
+
+#include <stowage/cron.h>
 
 namespace stowage {
 namespace {

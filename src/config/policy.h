@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <boost/json/object.hpp>
+
+#include <stowage/result.h>
+
+#include "planner/policy.h"
+
+namespace stowage::config {
+
+/// A plain value.
+struct PolicyFile {
+  planner::Policy policy;
+  std::vector<std::string> warnings;  ///< What was converted, and what has no effect.
+};
+
+/// Reads a ConsolidationPolicy, a DeschedulerPolicy, a Provisioner or a NodePool, which may sit in
+/// a ConfigMap or among other objects. Errors and warnings start with "line N: " where one field is
+/// the cause.
+Result<PolicyFile> ParsePolicy(std::string_view bytes);
+/// The same, with the path before each message. An empty path gives the default policy.
+Result<PolicyFile> LoadPolicy(const std::filesystem::path& path);
+
+/// A ConsolidationPolicy that `ParsePolicy` reads back to the same policy.
+boost::json::object ToDocument(const planner::Policy& policy);
+
+}  // namespace stowage::config
