@@ -1,0 +1,11 @@
+#pragma once
+
+// One file defines each of these, and program.cc lists them.
+
+#include "cli/command.h"
+
+namespace stowage::cli {
+
+Command CompletionCommand();
+
+}  // namespace stowage::cli

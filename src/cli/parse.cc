@@ -1,0 +1,166 @@
+#include "cli/parse.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <type_traits>
+#include <utility>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include "api/text.h"
+
+namespace stowage::cli {
+namespace {
+
+Result<void> StoreFlag(const std::string& text, std::string& target) {
+  target = text;
+  return {};
+}
+
+Result<void> StoreFlag(const std::string& text, std::vector<std::string>& target) {
+  target.push_back(text);
+  return {};
+}
+
+Result<void> StoreFlag(const std::string& text, bool& target) {
+  const std::string word = CLI::detail::to_lower(text);
+  target = word == "true" || word == "t" || word == "1";
+  if (target || word == "false" || word == "f" || word == "0") return {};
+  return Invalid(api::Quoted(text) + " is neither true nor false");
+}
+
+Result<void> StoreFlag(const std::string& text, Duration& target) {
+  target = STOWAGE_TRY(ParseDuration(text));
+  return {};
+}
+
+template <typename Number>
+  requires std::is_arithmetic_v<Number>
+Result<void> StoreFlag(const std::string& text, Number& target) {
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, target);
+  if (error == std::errc() && stop == end && std::isfinite(target)) return {};
+  return Invalid(api::Quoted(text) +
+                 (std::is_integral_v<Number> ? " is not a whole number" : " is not a number"));
+}
+
+template <typename T>
+Result<void> StoreFlag(const std::string& text, std::optional<T>& target) {
+  return StoreFlag(text, target.emplace());
+}
+
+std::string HelpWithDefault(const Flag& flag) {
+  std::string initial;
+  if (const auto* text = std::get_if<std::string*>(&flag.target)) initial = **text;
+  if (const auto* on = std::get_if<bool*>(&flag.target); on && **on) initial = "true";
+  if (const auto* count = std::get_if<int*>(&flag.target); count && **count != 0) {
+    initial = std::to_string(**count);
+  }
+  if (const auto* time = std::get_if<Duration*>(&flag.target); time && (*time)->count() != 0) {
+    initial = FormatDuration(**time);
+  }
+  return initial.empty() ? flag.help : fmt::format("{} (default {})", flag.help, initial);
+}
+
+bool StoreFlagValues(const Flag& flag, const CLI::results_t& values) {
+  for (const std::string& value : values) {
+    if (!flag.choices.empty() && std::ranges::find(flag.choices, value) == flag.choices.end()) {
+      throw CLI::ValidationError(
+          flag.LongName(),
+          fmt::format("{} is not one of {}", api::Quoted(value), fmt::join(flag.choices, ", ")));
+    }
+    const Result<void> stored =
+        std::visit([&](auto* target) { return StoreFlag(value, *target); }, flag.target);
+    if (!stored) throw CLI::ValidationError(flag.LongName(), stored.error().message);
+  }
+  return true;
+}
+
+void DeclareFlag(CLI::App& app, const Flag& flag) {
+  CLI::Option* option = app.add_option(
+      flag.names, [&flag](const CLI::results_t& values) { return StoreFlagValues(flag, values); },
+      HelpWithDefault(flag));
+  const bool repeatable = std::holds_alternative<std::vector<std::string>*>(flag.target);
+  if (flag.IsSwitch()) {
+    option->expected(0);
+  } else if (flag.IsPositional() && repeatable) {
+    option->expected(1, -1)->allow_extra_args();
+  }
+  if (!flag.IsPositional() || repeatable) {
+    option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  }
+  option->type_name(flag.choices.empty() ? flag.value_name
+                                         : fmt::to_string(fmt::join(flag.choices, "|")));
+  option->required(flag.required);
+  if (flag.hidden) option->group("");
+}
+
+void DeclareCommand(CLI::App& app, const Command& command) {
+  app.footer(command.details);
+  for (const Flag& flag : command.flags) DeclareFlag(app, flag);
+  for (const Command& subcommand : command.subcommands) {
+    DeclareCommand(*app.add_subcommand(subcommand.name, subcommand.summary)->group("Commands"),
+                   subcommand);
+  }
+  app.require_subcommand(0, 1);
+}
+
+// The innermost command that the arguments name, and the words that lead to it.
+std::pair<const Command*, std::string> Chosen(const CLI::App& app, const Command& command) {
+  for (const Command& subcommand : command.subcommands) {
+    const CLI::App& inner = *app.get_subcommand(subcommand.name);
+    if (!inner.parsed()) continue;
+    const auto [chosen, words] = Chosen(inner, subcommand);
+    return {chosen, command.name + ' ' + words};
+  }
+  return {&command, command.name};
+}
+
+// Go programs take "-v=4" and "-o=json", where CLI11 would keep the "=".
+std::vector<std::string> ReversedForCli11(std::span<const std::string> arguments) {
+  std::vector<std::string> reversed(arguments.rbegin(), arguments.rend());
+  for (std::string& argument : reversed) {
+    if (argument.size() > 3 && argument[0] == '-' && argument[1] != '-' && argument[2] == '=') {
+      argument.erase(2, 1);
+    }
+  }
+  return reversed;
+}
+
+}  // namespace
+
+Result<Invocation> ParseArguments(const Command& program, std::span<const std::string> arguments) {
+  CLI::App app(program.summary, program.name);
+  app.get_formatter()->column_width(34);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.set_help_flag("-h,--help", "Print this help");
+  app.set_version_flag("--version", "stowage " STOWAGE_VERSION, "Print the version");
+  DeclareCommand(app, program);
+
+  std::string problem;
+  try {
+    app.parse(ReversedForCli11(arguments));
+  } catch (const CLI::CallForHelp&) {
+    return Invocation{.text = app.help()};
+  } catch (const CLI::CallForVersion& version) {
+    return Invocation{.text = std::string(version.what()) + '\n'};
+  } catch (const CLI::ExtrasError&) {
+    const std::string extra = app.remaining(true).front();
+    const char* what = extra.starts_with('-')                            ? "unknown flag"
+                       : Chosen(app, program).first->subcommands.empty() ? "unexpected argument"
+                                                                         : "unknown command";
+    problem = fmt::format("{} {}", what, api::Quoted(extra));
+  } catch (const CLI::ParseError& error) {
+    problem = error.what();
+  }
+
+  const auto [command, words] = Chosen(app, program);
+  if (problem.empty() && command->run) return Invocation{.command = command};
+  if (problem.empty() && command == &program) return Invocation{.text = app.help()};
+  if (problem.empty()) problem = "a command is missing";
+  return Invalid(fmt::format("{}; see `{} --help`", problem, words));
+}
+
+}  // namespace stowage::cli
