@@ -1,0 +1,3 @@
+stowage_layer(snapshot
+  PUBLIC stowage::engine
+  PRIVATE simdjson::simdjson)

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <stowage/plugin.h>
+
+#include "engine/pod.h"
+#include "engine/pod_parts.h"
+#include "snapshot/admission.h"
+#include "snapshot/field.h"
+
+namespace stowage::snapshot {
+
+/// What decoders need besides the object. Borrows all that it points to.
+struct DecodeContext {
+  JsonDocument& document;
+  engine::PodParts& parts;
+  Needs needs;
+  std::string_view default_namespace = "default";
+  /// Set for a pod that has not been through an API server.
+  const Admission* admission = nullptr;
+};
+
+engine::Pod DecodePod(Field object, const DecodeContext& context);
+
+// The parts, which also serve a workload's template.
+
+engine::PodTraits DecodeTraits(Field metadata, Field spec, std::string_view namespace_name);
+engine::PodShape DecodeShape(Field spec, Field status, const engine::PodTraits& traits,
+                             const DecodeContext& context);
+/// Sets the shape's requests and its scoring amounts.
+void DecodeRequests(Field spec, Field status, const std::string& namespace_name,
+                    const Admission* admission, engine::PodShape& shape);
+/// Sets the claims and disks of a pod that has its name.
+void DecodePodVolumes(Field spec, engine::Pod& pod);
+
+}  // namespace stowage::snapshot

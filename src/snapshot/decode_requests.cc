@@ -1,0 +1,133 @@
+// A pod's requests, by the arithmetic of Kubernetes 1.34. The API server's defaulting of requests
+// from limits changes nothing in a stored pod, so it is applied to all.
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "snapshot/amounts.h"
+#include "snapshot/decode_common.h"
+#include "snapshot/decode_pod.h"
+
+namespace stowage::snapshot {
+namespace {
+
+constexpr std::int64_t kAssumedCpuMillis = 100;
+constexpr std::int64_t kAssumedMemoryMillis = std::int64_t{200} * 1024 * 1024 * 1000;
+
+struct ContainerRequests {
+  Field container;
+  Amounts amounts;
+  bool runs_to_completion = false;
+};
+
+// Init containers first, in their order.
+std::vector<ContainerRequests> ReadContainers(Field spec) {
+  std::vector<ContainerRequests> containers;
+  const auto add = [&](Field container, bool runs_to_completion) {
+    const Field resources = container["resources"];
+    Amounts requests(resources["requests"]);
+    requests.Fill(Amounts(resources["limits"]));
+    containers.push_back({container, std::move(requests), runs_to_completion});
+  };
+  for (const Field container : spec["initContainers"].Items()) {
+    add(container, container["restartPolicy"].View() != "Always");
+  }
+  for (const Field container : spec["containers"].Items()) add(container, false);
+  return containers;
+}
+
+// During a resize a container holds the most that it asks for, has, or was granted.
+void ApplyResize(Field status, std::vector<ContainerRequests>& containers) {
+  const bool infeasible =
+      FindCondition(status, "PodResizePending")["reason"].View() == "Infeasible";
+  for (const std::string_view list : {"containerStatuses", "initContainerStatuses"}) {
+    for (const Field reported : status[list].Items()) {
+      const Field actual = reported["resources"];
+      if (!actual) continue;
+      const std::string_view name = reported["name"].View();
+      for (auto& [container, amounts, runs_to_completion] : containers) {
+        if (runs_to_completion || container["name"].View() != name) continue;
+        if (infeasible) amounts = {};
+        amounts.Max(Amounts(actual["requests"]));
+        amounts.Max(Amounts(reported["allocatedResources"]));
+      }
+    }
+  }
+}
+
+// An init container runs beside the sidecars that are declared before it.
+Amounts SumOfContainers(const std::vector<ContainerRequests>& containers, const Amounts& assumed) {
+  Amounts running;
+  Amounts peak;
+  for (const ContainerRequests& container : containers) {
+    Amounts total = container.amounts;
+    total.Fill(assumed);
+    total.Add(running);
+    if (container.runs_to_completion) {
+      peak.Max(total);
+    } else {
+      running = std::move(total);
+    }
+  }
+  running.Max(peak);
+  return running;
+}
+
+Amounts PodLevelRequests(Field resources, const std::vector<ContainerRequests>& containers) {
+  Amounts requests(resources["requests"]);
+  if (const Amounts limits(resources["limits"]); !limits.empty()) {
+    for (const auto& [name, amount] : SumOfContainers(containers, {})) {
+      if (!name.starts_with("hugepages-") && !requests.Get(name)) requests.Set(name, amount);
+    }
+    requests.Fill(limits);
+  }
+  Amounts supported;
+  for (const auto& [name, amount] : requests) {
+    if (name == engine::kCpu || name == engine::kMemory || name.starts_with("hugepages-")) {
+      supported.Set(name, amount);
+    }
+  }
+  return supported;
+}
+
+}  // namespace
+
+void DecodeRequests(Field spec, Field status, const std::string& namespace_name,
+                    const Admission* admission, engine::PodShape& shape) {
+  std::vector<ContainerRequests> containers = ReadContainers(spec);
+  Amounts overhead(spec["overhead"]);
+  if (admission != nullptr) {
+    for (auto& [container, amounts, runs_to_completion] : containers) {
+      admission->LimitContainer(container, namespace_name, amounts);
+    }
+    if (overhead.empty()) overhead = admission->OverheadOf(spec);
+  }
+  const Amounts pod_level = PodLevelRequests(spec["resources"], containers);
+  ApplyResize(status, containers);
+
+  const auto total_assuming = [&](const Amounts& assumed) {
+    Amounts total = SumOfContainers(containers, assumed);
+    for (const auto& [name, amount] : pod_level) total.Set(name, amount);
+    total.Add(overhead);
+    return total;
+  };
+  const Amounts requests = total_assuming({});
+  for (const auto& [name, amount] : requests) shape.requests.Set(name, EngineAmount(name, amount));
+
+  Amounts assumed;
+  const auto assume = [&](std::string_view name, std::int64_t millis) {
+    const auto lacks = [&](const ContainerRequests& each) { return !each.amounts.Get(name); };
+    if (pod_level.empty() ? std::ranges::any_of(containers, lacks) : !requests.Get(name)) {
+      assumed.Set(name, millis);
+    }
+  };
+  assume(engine::kCpu, kAssumedCpuMillis);
+  assume(engine::kMemory, kAssumedMemoryMillis);
+  const Amounts scoring = assumed.empty() ? requests : total_assuming(assumed);
+  shape.scoring_cpu = EngineAmount(engine::kCpu, scoring.Get(engine::kCpu).value_or(0));
+  shape.scoring_memory = EngineAmount(engine::kMemory, scoring.Get(engine::kMemory).value_or(0));
+}
+
+}  // namespace stowage::snapshot

@@ -1,0 +1,91 @@
+#include "snapshot/decoder.h"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "snapshot/decode_common.h"
+#include "snapshot/decode_objects.h"
+#include "snapshot/decode_pod.h"
+
+namespace stowage::snapshot {
+namespace {
+
+template <auto kDecode>
+Decoded AsObject(Field object, const DecodeContext& context) {
+  return engine::Object(kDecode(object, context));
+}
+
+template <auto kDecode>
+Decoded AsShared(Field object, const DecodeContext& context) {
+  auto decoded = kDecode(object, context);
+  return std::make_shared<const decltype(decoded)>(std::move(decoded));
+}
+
+template <const std::string_view& kKind>
+Decoded AsWorkload(Field object, const DecodeContext& context) {
+  return engine::Object(DecodeWorkload(kKind, object, context));
+}
+
+constexpr std::string_view kControllerKind = "ReplicationController";
+constexpr std::string_view kReplicaSetKind = "ReplicaSet";
+constexpr std::string_view kStatefulSetKind = "StatefulSet";
+constexpr std::string_view kStorageGroup = "storage.k8s.io";
+
+constexpr auto kWatchedKinds = std::to_array<WatchedKind>({
+    {"", "v1", "nodes", "Node", false, AsShared<DecodeNode>},
+    {"", "v1", "namespaces", "Namespace", false, AsObject<DecodeNamespace>},
+    {"", "v1", "services", "Service", false, AsObject<DecodeService>},
+    {"", "v1", "replicationcontrollers", kControllerKind, false, AsWorkload<kControllerKind>},
+    {"apps", "v1", "replicasets", kReplicaSetKind, false, AsWorkload<kReplicaSetKind>},
+    {"apps", "v1", "statefulsets", kStatefulSetKind, false, AsWorkload<kStatefulSetKind>},
+    {"policy", "v1", "poddisruptionbudgets", "PodDisruptionBudget", false, AsObject<DecodeBudget>},
+    {"", "v1", "persistentvolumeclaims", "PersistentVolumeClaim", true, AsObject<DecodeClaim>},
+    {"", "v1", "persistentvolumes", "PersistentVolume", true, AsObject<DecodeVolume>},
+    {kStorageGroup, "v1", "storageclasses", "StorageClass", true, AsObject<DecodeStorageClass>},
+    {kStorageGroup, "v1", "csinodes", "CSINode", true, AsObject<DecodeCsiNode>},
+    {kStorageGroup, "v1", "csidrivers", "CSIDriver", true, AsObject<DecodeCsiDriver>},
+    {kStorageGroup, "v1", "csistoragecapacities", "CSIStorageCapacity", true,
+     AsObject<DecodeStorageCapacity>},
+    {kStorageGroup, "v1", "volumeattachments", "VolumeAttachment", true,
+     AsObject<DecodeVolumeAttachment>},
+    {"", "v1", "pods", "Pod", false, AsShared<DecodePod>},
+});
+
+}  // namespace
+
+std::string WatchedKind::Path() const {
+  return group.empty() ? fmt::format("/api/{}/{}", version, plural)
+                       : fmt::format("/apis/{}/{}/{}", group, version, plural);
+}
+
+std::span<const WatchedKind> WatchedKinds() { return kWatchedKinds; }
+
+const WatchedKind* FindWatchedKind(std::string_view kind) {
+  const auto found = std::ranges::find(kWatchedKinds, kind, &WatchedKind::kind);
+  return found == kWatchedKinds.end() ? nullptr : &*found;
+}
+
+Result<Decoded> Decoder::Decode(const WatchedKind& kind, std::string_view json) {
+  const Result<Field> object = document_.Parse(json);
+  if (!object) return object.error().In(kind.kind);
+  if (!object->IsObject()) return Invalid("not an object").In(kind.kind);
+  Decoded decoded = kind.decode(*object, {document_, parts_, needs_});
+  if (const Result<> sound = document_.TakeComplaint(); !sound) {
+    return sound.error().In(Describe(kind.kind, *object));
+  }
+  return decoded;
+}
+
+Result<engine::PodPtr> Decoder::DecodePod(std::string_view json) {
+  return std::get<engine::PodPtr>(STOWAGE_TRY(Decode(kWatchedKinds.back(), json)));
+}
+
+Result<engine::NodePtr> Decoder::DecodeNode(std::string_view json) {
+  return std::get<engine::NodePtr>(STOWAGE_TRY(Decode(kWatchedKinds.front(), json)));
+}
+
+}  // namespace stowage::snapshot

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include <stowage/plugin.h>
+#include <stowage/result.h>
+
+#include "engine/node.h"
+#include "engine/objects.h"
+#include "engine/pod.h"
+#include "engine/pod_parts.h"
+#include "snapshot/field.h"
+
+namespace stowage::snapshot {
+
+struct DecodeContext;
+
+using Decoded = std::variant<engine::PodPtr, engine::NodePtr, engine::Object>;
+
+/// A kind that the engine holds.
+struct WatchedKind {
+  std::string_view group;  ///< Empty for the core group.
+  std::string_view version;
+  std::string_view plural;
+  std::string_view kind;
+  bool storage = false;  ///< Matters only to pods that have claims.
+  Decoded (*decode)(Field object, const DecodeContext& context) = nullptr;
+
+  /// Of the collection in all namespaces: "/apis/apps/v1/replicasets".
+  std::string Path() const;
+};
+
+/// Nodes come first and pods last.
+std::span<const WatchedKind> WatchedKinds();
+/// Null if the engine does not hold that kind.
+const WatchedKind* FindWatchedKind(std::string_view kind);
+
+/// Turns an API server's JSON into the engine's objects. The text needs no `kind`, and is not kept.
+/// An error names the object and the field. A pod's constraint that is not understood is no error:
+/// it sets `unsupported`, so that the pod still counts on its node.
+///
+/// Not thread-safe: use one for each thread. They may share `parts`, which must outlive them.
+class Decoder {
+ public:
+  /// `needs` says whether to keep whole pods and nodes.
+  explicit Decoder(engine::PodParts& parts, Needs needs = {}) : parts_(parts), needs_(needs) {}
+
+  Result<Decoded> Decode(const WatchedKind& kind, std::string_view json);
+  Result<engine::PodPtr> DecodePod(std::string_view json);
+  Result<engine::NodePtr> DecodeNode(std::string_view json);
+
+ private:
+  engine::PodParts& parts_;
+  Needs needs_;
+  JsonDocument document_;
+};
+
+}  // namespace stowage::snapshot
