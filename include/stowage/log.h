@@ -2,7 +2,6 @@
 
 #include <initializer_list>
 #include <string_view>
-#include <utility>
 
 #include <boost/json/value.hpp>
 
@@ -10,8 +9,16 @@ namespace stowage {
 
 enum class LogFormat { kText, kJson };
 
-/// Named strings, numbers or booleans: `{{"pod", name}, {"attempts", 3}}`.
-using LogFields = std::initializer_list<std::pair<std::string_view, boost::json::value_ref>>;
+/// A named string, number or boolean: `{{"pod", name}, {"attempts", 3}}`. A plain value.
+struct LogField {
+  template <typename T>
+  LogField(std::string_view name, const T& content) : key(name), value(content) {}
+
+  std::string_view key;
+  boost::json::value value;
+};
+
+using LogFields = std::initializer_list<LogField>;
 
 /// Logs go to stderr, one line each, with control characters escaped. The default is text at
 /// verbosity 0. These functions are thread-safe.

@@ -1,0 +1,61 @@
+#include "client/status.h"
+
+#include <absl/strings/ascii.h>
+#include <fmt/format.h>
+
+#include "api/json.h"
+#include "client/json_access.h"
+
+namespace stowage::client {
+namespace {
+
+ErrorCode CodeOfStatus(int http_status, std::string_view reason) {
+  switch (http_status) {
+    case 400:
+    case 405:
+    case 406:
+    case 413:
+    case 415:
+    case 422:
+      return ErrorCode::kInvalid;
+    case 401:
+      return ErrorCode::kUnauthorized;
+    case 403:
+      return ErrorCode::kForbidden;
+    case 404:
+      return ErrorCode::kNotFound;
+    case 409:
+      return reason == "AlreadyExists" ? ErrorCode::kAlreadyExists : ErrorCode::kConflict;
+    case 410:
+      return ErrorCode::kExpired;
+    case 429:
+      return ErrorCode::kThrottled;
+    default:
+      return http_status >= 500 || http_status == 408 ? ErrorCode::kUnavailable
+                                                      : ErrorCode::kFailed;
+  }
+}
+
+}  // namespace
+
+Error ErrorFromStatus(int http_status, std::string_view body) {
+  const auto status = api::ParseJson(body);
+  if (!status || TextAt(*status, {"message"}).empty()) {
+    std::string text(body.substr(0, 500));
+    absl::StripAsciiWhitespace(&text);
+    return {CodeOfStatus(http_status, ""),
+            fmt::format("the server answered {}{}{}", http_status, text.empty() ? "" : ": ", text),
+            http_status};
+  }
+  Error error{CodeOfStatus(http_status, TextAt(*status, {"reason"})), TextAt(*status, {"message"}),
+              http_status};
+  for (const auto& cause : ArrayAt(*status, {"details", "causes"})) {
+    const std::string reason = TextAt(cause, {"reason"});
+    if (reason == "ResourceVersionTooLarge") error.code = ErrorCode::kExpired;
+    // Only the cause names the budget that refused an eviction.
+    if (reason == "DisruptionBudget") error.message.append(" ").append(TextAt(cause, {"message"}));
+  }
+  return error;
+}
+
+}  // namespace stowage::client
