@@ -58,7 +58,7 @@ class Watcher {
   Result<> Relist(const std::stop_token& stop);
   Result<> Watch(const std::stop_token& stop);
   Result<> Deliver(std::string_view event);
-  void Report(const Error& error) const;
+  void Recover(const Error& error);
   void NoteContact();
 
   const Client client_;

@@ -1,0 +1,3 @@
+stowage_layer(testing
+  PUBLIC stowage::runtime
+  PRIVATE absl::strings fmt::fmt)
