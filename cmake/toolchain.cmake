@@ -18,6 +18,11 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 
+# Clang blames callers of std::stable_sort for a deprecated call inside libstdc++ 12.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_compile_options(-Wno-deprecated-declarations)
+endif()
+
 if(STOWAGE_SANITIZERS)
   add_compile_options(-fsanitize=${STOWAGE_SANITIZERS} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)

@@ -1,3 +1,8 @@
 stowage_layer(engine
   PUBLIC stowage::api absl::flat_hash_map absl::hash absl::node_hash_map fmt::fmt
   PRIVATE hwy::hwy)
+
+# Highway includes this file once for each instruction set. Fused multiply-adds would round scores
+# unlike kube-scheduler, and unlike each other.
+set_source_files_properties(kernels.cc PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -ffp-contract=off)

@@ -20,6 +20,7 @@ namespace stowage::engine {
 class Columns;
 class NodeLookup;
 class PodCounts;
+class PortUse;
 class VolumeUse;
 
 /// A pod's slot in a Cluster. Reused after the pod is erased.
@@ -108,6 +109,8 @@ class Cluster {
   NodeIndex NodeOf(PodId id) const;
   NodeIndex NominatedNodeOf(PodId id) const;
   std::span<const PodId> nominated_pods() const;
+  /// The highest possible priority if no pod is placed.
+  std::int32_t LowestPlacedPriority() const;
   std::span<const VolumeChoice> VolumeChoicesOf(PodId id) const;
 
   // Other objects.
@@ -126,6 +129,7 @@ class Cluster {
   const Columns& columns() const;
   const NodeLookup& lookup() const;
   PodCounts& counts() const;
+  const PortUse& port_use() const;
   const VolumeUse& volume_use() const;
 
  private:

@@ -67,6 +67,7 @@ class NodeSet {
   NodeSet& operator&=(const NodeSet& other);
   NodeSet& operator-=(const NodeSet& other);
 
+  bool operator==(const NodeSet& other) const;
   bool empty() const;
   std::size_t size() const;
   bool Intersects(const NodeSet& other) const;

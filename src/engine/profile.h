@@ -74,8 +74,9 @@ class Profile {
   /// The pod's nominated node if it fits, else the best feasible one, else kNoNode.
   Result<NodeIndex> Choose(Attempt& attempt, const Steering& steering = {});
 
-  /// Places the pod, with its choice of volumes, and runs the Reserve plugins. After an error
-  /// nothing is held.
+  /// Places the pod with its choice of volumes and tells no plugin, as suits a Trial.
+  void Place(Attempt& attempt, NodeIndex node);
+  /// Places the pod and runs the Reserve plugins. After an error nothing is held.
   Result<void> Reserve(Attempt& attempt, NodeIndex node);
   /// Undoes `Reserve`. Call it before the pod is erased.
   void Unreserve(Attempt& attempt);

@@ -34,13 +34,20 @@ void Resources::Max(const Resources& other) {
   for (const auto& [name, amount] : other) Set(name, std::max(Get(name), amount));
 }
 
+bool CountsBytes(std::string_view resource) {
+  return resource == kMemory || resource == kEphemeralStorage || resource.starts_with("hugepages-");
+}
+
+bool IsExtended(std::string_view resource) {
+  return resource.find('/') != std::string_view::npos &&
+         resource.find("kubernetes.io/") == std::string_view::npos;
+}
+
 std::string FormatAmount(std::string_view resource, std::int64_t amount) {
   if (resource == kCpu) {
     return amount % 1000 == 0 ? fmt::format("{}", amount / 1000) : fmt::format("{}m", amount);
   }
-  if (resource != kMemory && resource != kEphemeralStorage && !resource.starts_with("hugepages-")) {
-    return fmt::format("{}", amount);
-  }
+  if (!CountsBytes(resource)) return fmt::format("{}", amount);
   constexpr std::array<std::string_view, 5> kUnits = {"", "Ki", "Mi", "Gi", "Ti"};
   std::size_t unit = 0;
   for (; unit + 1 < kUnits.size() && amount != 0 && amount % 1024 == 0; ++unit) amount /= 1024;

@@ -44,6 +44,10 @@ class Resources {
   std::vector<Entry> entries_;
 };
 
+bool CountsBytes(std::string_view resource);
+/// A resource that a device plugin or an operator adds, such as "nvidia.com/gpu".
+bool IsExtended(std::string_view resource);
+
 /// As kubectl would show it: "250m", "1536Mi", "2".
 std::string FormatAmount(std::string_view resource, std::int64_t amount);
 

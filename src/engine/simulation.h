@@ -35,6 +35,9 @@ struct Simulation {
   std::map<std::string, std::size_t> unknown_schedulers;
 };
 
+/// The pods that wait for a place, in queue order.
+std::vector<PodId> PendingPods(const Cluster& cluster, const Profiles& profiles);
+
 /// Places the cluster's pending pods and leaves them placed. Victims of preemption lose their
 /// places for good. A pod is tried again while the placing of others could still help it.
 Simulation Simulate(Cluster& cluster, const Profiles& profiles, const Progress& progress = {});

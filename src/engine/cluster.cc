@@ -1,0 +1,379 @@
+#include "engine/cluster.h"
+
+#include <algorithm>
+#include <deque>
+#include <limits>
+#include <map>
+#include <utility>
+
+#include "engine/columns.h"
+#include "engine/hashing.h"
+#include "engine/node_lookup.h"
+#include "engine/pod_counts.h"
+#include "engine/port_use.h"
+#include "engine/volume_use.h"
+
+namespace stowage::engine {
+namespace {
+
+struct PodSlot {
+  PodPtr pod;  ///< Null in a free slot.
+  NodeIndex node = kNoNode;
+  NodeIndex nominated = kNoNode;
+  std::vector<VolumeChoice> volumes;
+};
+
+struct NodeSlot {
+  std::vector<PodId> pods;  ///< In id order, so that a rollback restores it exactly.
+  std::int32_t tenants = 0;
+  Price price;
+};
+
+/// How to undo one change: put a node object back, or else a pod.
+struct Undo {
+  NodePtr node_before;
+  PodId pod = 0;
+  NodeIndex node = kNoNode;
+  std::vector<VolumeChoice> volumes;
+};
+
+/// Namespace and name, pointing into the slot's pod.
+using PodName = std::pair<absl::string_view, absl::string_view>;
+
+PodName NameOf(const Pod& pod) { return {pod.namespace_name(), pod.name}; }
+
+template <typename T>
+constexpr Changes ChangeOf() {
+  if (std::is_same_v<T, DisruptionBudget>) return kBudgetChanged;
+  if (std::is_same_v<T, Namespace> || std::is_same_v<T, Service> || std::is_same_v<T, Workload>) {
+    return kSelectorsChanged;
+  }
+  return kStorageChanged;
+}
+
+bool CountsTheSame(const Pod& a, const Pod& b) {
+  return a.uid == b.uid && a.shape == b.shape && a.traits == b.traits &&
+         a.terminating == b.terminating && a.Finished() == b.Finished() &&
+         std::ranges::equal(a.claims, b.claims, {}, &ClaimUse::name, &ClaimUse::name) &&
+         a.disks.size() == b.disks.size();
+}
+
+}  // namespace
+
+struct Cluster::State {
+  State(PriceList price_list, const Table<Namespace>& namespaces)
+      : prices(std::move(price_list)), counts(namespaces) {}
+
+  NodeIndex Slot(std::string_view name) {
+    const NodeIndex index = lookup.Slot(name);
+    columns.Reserve(index);
+    if (nodes.size() <= index) nodes.resize(index + 1);
+    return index;
+  }
+
+  void FreeSlotIfUnused(NodeIndex index) {
+    if (index != kNoNode && !lookup.nodes().Has(index) && nodes[index].pods.empty()) {
+      lookup.FreeSlot(index);
+    }
+  }
+
+  void SetNode(NodeIndex index, NodePtr node) {
+    if (node->allocatable != lookup.node(index)->allocatable) {
+      columns.SetAllocatable(index, node->allocatable);
+    }
+    nodes[index].price = prices.Of(*node);
+    if (lookup.Set(index, std::move(node))) changes |= kNodeChanged;
+  }
+
+  void Count(const PodSlot& slot, int sign) {
+    const Pod& pod = *slot.pod;
+    columns.Count(slot.node, *pod.shape, sign);
+    counts.Count(pod, slot.node, sign);
+    ports.Count(*pod.shape, slot.node, sign);
+    volumes.Count(pod, slot.volumes, slot.node, sign);
+    const auto peers = priorities.try_emplace(pod.shape->priority).first;
+    peers->second += sign;
+    if (peers->second == 0) priorities.erase(peers);
+    if (!pod.BelongsToNode()) nodes[slot.node].tenants += sign;
+    in_use.Assign(slot.node, nodes[slot.node].tenants > 0 && lookup.nodes().Has(slot.node));
+  }
+
+  /// Takes the pod from its place, if it has one, and gives it the new one, unless that is kNoNode.
+  void Move(PodId id, NodeIndex node, std::vector<VolumeChoice> choices) {
+    PodSlot& slot = pods[id];
+    if (slot.node != kNoNode) {
+      Count(slot, -1);
+      std::erase(nodes[slot.node].pods, id);
+      changes |= kRoomFreed | kPodsChanged;
+    }
+    slot.node = node;
+    slot.volumes = std::move(choices);
+    if (node != kNoNode) {
+      Count(slot, 1);
+      std::vector<PodId>& neighbours = nodes[node].pods;
+      neighbours.insert(std::ranges::lower_bound(neighbours, id), id);
+      changes |= kPodsChanged;
+    }
+  }
+
+  void Decide(PodId id, NodeIndex node, std::vector<VolumeChoice> choices) {
+    const NodeIndex before = pods[id].node;
+    if (trials > 0) undo.push_back({nullptr, id, before, pods[id].volumes});
+    Move(id, node, std::move(choices));
+    if (trials == 0) FreeSlotIfUnused(before);
+  }
+
+  PodId NewSlot() {
+    if (free_pods.empty()) {
+      pods.emplace_back();
+      return static_cast<PodId>(pods.size() - 1);
+    }
+    const PodId id = free_pods.back();
+    free_pods.pop_back();
+    return id;
+  }
+
+  PriceList prices;
+  NodeLookup lookup;
+  Columns columns;
+  PodCounts counts;
+  PortUse ports;
+  VolumeUse volumes;
+  std::vector<NodeSlot> nodes;
+  NodeSet in_use;
+
+  std::deque<PodSlot> pods;
+  std::vector<PodId> free_pods;
+  absl::flat_hash_map<PodName, PodId> pods_by_name;
+  std::vector<PodId> nominated;
+  std::map<std::int32_t, std::int64_t> priorities;  ///< How many placed pods have each.
+
+  Changes changes = kNoChange;
+  int trials = 0;
+  std::vector<Undo> undo;
+};
+
+Cluster::Cluster(PriceList prices)
+    : state_(std::make_unique<State>(std::move(prices), table<Namespace>())) {}
+
+Cluster::~Cluster() = default;
+
+NodeIndex Cluster::SetNode(NodePtr node) {
+  State& s = *state_;
+  const NodeIndex index = s.Slot(node->name);
+  if (s.trials > 0) s.undo.push_back({s.lookup.node(index), 0, index, {}});
+  s.SetNode(index, std::move(node));
+  s.in_use.Assign(index, s.nodes[index].tenants > 0);
+  return index;
+}
+
+void Cluster::EraseNode(std::string_view name) {
+  State& s = *state_;
+  const NodeIndex index = FindNode(name);
+  if (index == kNoNode) return;
+  for (const PodId id : std::vector(s.nominated)) {
+    if (s.pods[id].nominated == index) Nominate(id, kNoNode);
+  }
+  s.lookup.Vacate(index);
+  s.columns.SetAllocatable(index, {});
+  s.nodes[index].price = {};
+  s.in_use.Remove(index);
+  s.FreeSlotIfUnused(index);
+  s.changes |= kNodeChanged;
+}
+
+PodId Cluster::SetPod(PodPtr pod) {
+  State& s = *state_;
+  s.lookup.Trim();
+  const std::optional<PodId> known = FindPod(pod->namespace_name(), pod->name);
+  const PodId id = known ? *known : s.NewSlot();
+  PodSlot& slot = s.pods[id];
+  const PodPtr old = slot.pod;
+  const NodeIndex old_node = slot.node;
+  const bool same_pod = old && old->uid == pod->uid;
+
+  const bool has_no_place = pod->node_name.empty() && !pod->Finished();
+  NodeIndex node = kNoNode;
+  if (has_no_place) {
+    if (same_pod && old->node_name.empty()) node = old_node;
+  } else if (!pod->Finished()) {
+    node = s.Slot(pod->node_name);
+  }
+
+  if (old) s.pods_by_name.erase(NameOf(*old));
+  s.pods_by_name.emplace(NameOf(*pod), id);
+  if (old && node == old_node && CountsTheSame(*old, *pod) &&
+      (has_no_place || slot.volumes.empty())) {
+    slot.pod = pod;
+  } else {
+    std::vector<VolumeChoice> choices;
+    if (has_no_place && node != kNoNode) choices = slot.volumes;
+    s.counts.Admit(*pod);
+    s.Move(id, kNoNode, {});
+    if (old) s.counts.Release(*old);
+    slot.pod = pod;
+    s.Move(id, node, std::move(choices));
+    s.FreeSlotIfUnused(old_node);
+  }
+
+  if (!has_no_place) {
+    Nominate(id, kNoNode);
+  } else if (!same_pod) {
+    Nominate(id, FindNode(pod->nominated_node));
+  }
+  return id;
+}
+
+void Cluster::ErasePod(PodId id) {
+  State& s = *state_;
+  Unplace(id);
+  Nominate(id, kNoNode);
+  s.counts.Release(pod(id));
+  s.pods_by_name.erase(NameOf(pod(id)));
+  s.pods[id] = {};
+  s.free_pods.push_back(id);
+}
+
+void Cluster::Set(Object object) {
+  std::visit(
+      [&]<typename T>(T& typed) {
+        if (!std::get<Table<T>>(catalog_).Set(std::move(typed))) return;
+        state_->changes |= ChangeOf<T>();
+        if (std::is_same_v<T, Namespace>) state_->counts.NamespacesChanged();
+      },
+      object);
+}
+
+void Cluster::Erase(const Object& object) {
+  std::visit(
+      [&]<typename T>(const T& typed) {
+        if (!std::get<Table<T>>(catalog_).Erase(typed.id)) return;
+        state_->changes |= ChangeOf<T>();
+        if (std::is_same_v<T, Namespace>) state_->counts.NamespacesChanged();
+      },
+      object);
+}
+
+Changes Cluster::TakeChanges() { return std::exchange(state_->changes, kNoChange); }
+
+void Cluster::Place(PodId id, NodeIndex node, std::vector<VolumeChoice> volumes) {
+  state_->Decide(id, node, std::move(volumes));
+}
+
+void Cluster::Unplace(PodId id) { state_->Decide(id, kNoNode, {}); }
+
+void Cluster::Nominate(PodId id, NodeIndex node) {
+  State& s = *state_;
+  const NodeIndex before = std::exchange(s.pods[id].nominated, node);
+  if (before == node) return;
+  if (before != kNoNode) {
+    std::erase(s.nominated, id);
+    if (before != s.pods[id].node) s.changes |= kRoomFreed;
+  }
+  if (node != kNoNode) s.nominated.push_back(id);
+}
+
+const NodeSet& Cluster::nodes() const { return state_->lookup.nodes(); }
+
+NodeIndex Cluster::FindNode(std::string_view name) const {
+  const NodeIndex index = state_->lookup.FindSlot(name);
+  return index != kNoNode && nodes().Has(index) ? index : kNoNode;
+}
+
+const NodePtr& Cluster::node_ptr(NodeIndex index) const { return state_->lookup.node(index); }
+
+std::vector<NodeIndex> Cluster::NodesByName() const { return state_->lookup.by_rank(); }
+
+std::span<const PodId> Cluster::PodsOn(NodeIndex index) const { return state_->nodes[index].pods; }
+
+std::int64_t Cluster::Allocatable(NodeIndex index, std::string_view resource) const {
+  return state_->columns.Of(resource).allocatable[index];
+}
+
+std::int64_t Cluster::Requested(NodeIndex index, std::string_view resource) const {
+  return state_->columns.Of(resource).requested[index];
+}
+
+const NodeSet& Cluster::nodes_in_use() const { return state_->in_use; }
+Price Cluster::PriceOf(NodeIndex index) const { return state_->nodes[index].price; }
+const PriceList& Cluster::prices() const { return state_->prices; }
+
+std::optional<PodId> Cluster::FindPod(std::string_view namespace_name,
+                                      std::string_view name) const {
+  const auto found = state_->pods_by_name.find(PodName{AsKey(namespace_name), AsKey(name)});
+  if (found == state_->pods_by_name.end()) return std::nullopt;
+  return found->second;
+}
+
+const PodPtr& Cluster::pod_ptr(PodId id) const { return state_->pods[id].pod; }
+
+std::vector<PodId> Cluster::Pods() const {
+  std::vector<PodId> ids;
+  for (PodId id = 0; id < state_->pods.size(); ++id) {
+    if (state_->pods[id].pod) ids.push_back(id);
+  }
+  return ids;
+}
+
+NodeIndex Cluster::NodeOf(PodId id) const { return state_->pods[id].node; }
+NodeIndex Cluster::NominatedNodeOf(PodId id) const { return state_->pods[id].nominated; }
+std::span<const PodId> Cluster::nominated_pods() const { return state_->nominated; }
+
+std::int32_t Cluster::LowestPlacedPriority() const {
+  const auto& priorities = state_->priorities;
+  return priorities.empty() ? std::numeric_limits<std::int32_t>::max() : priorities.begin()->first;
+}
+
+std::span<const VolumeChoice> Cluster::VolumeChoicesOf(PodId id) const {
+  return state_->pods[id].volumes;
+}
+
+const Workload* Cluster::WorkloadOf(const Pod& pod) const {
+  const std::optional<Owner>& owner = pod.traits->controller;
+  if (!owner || (owner->api_version != "apps/v1" && owner->api_version != "v1")) return nullptr;
+  return table<Workload>().Find(pod.namespace_name(), owner->kind + '/' + owner->name);
+}
+
+std::vector<const DisruptionBudget*> Cluster::BudgetsOf(const Pod& pod) const {
+  std::vector<const DisruptionBudget*> budgets;
+  for (const DisruptionBudget& budget : table<DisruptionBudget>().In(pod.namespace_name())) {
+    if (budget.selector && budget.selector->Matches(pod.traits->labels)) budgets.push_back(&budget);
+  }
+  return budgets;
+}
+
+const Columns& Cluster::columns() const { return state_->columns; }
+const NodeLookup& Cluster::lookup() const { return state_->lookup; }
+PodCounts& Cluster::counts() const { return state_->counts; }
+const PortUse& Cluster::port_use() const { return state_->ports; }
+const VolumeUse& Cluster::volume_use() const { return state_->volumes; }
+
+Trial::Trial(Cluster& cluster)
+    : cluster_(cluster), mark_(cluster.state_->undo.size()), changes_(cluster.state_->changes) {
+  ++cluster_.state_->trials;
+}
+
+Trial::~Trial() {
+  Rollback();
+  if (--cluster_.state_->trials == 0) cluster_.state_->undo.clear();
+}
+
+void Trial::Commit() {
+  mark_ = cluster_.state_->undo.size();
+  changes_ = cluster_.state_->changes;
+}
+
+void Trial::Rollback() {
+  Cluster::State& s = *cluster_.state_;
+  for (; s.undo.size() > mark_; s.undo.pop_back()) {
+    Undo& undo = s.undo.back();
+    if (undo.node_before) {
+      s.SetNode(undo.node, std::move(undo.node_before));
+    } else {
+      s.Move(undo.pod, undo.node, std::move(undo.volumes));
+    }
+  }
+  s.changes = changes_;
+}
+
+}  // namespace stowage::engine

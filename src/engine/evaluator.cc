@@ -1,0 +1,237 @@
+#include "engine/evaluator.h"
+
+#include <algorithm>
+
+#include "engine/node_lookup.h"
+
+namespace stowage::engine {
+
+std::optional<std::size_t> Inquiry::Refuser() const {
+  for (std::size_t filter = 0; filter < findings.size(); ++filter) {
+    if (!findings[filter].refusal.empty()) return filter;
+  }
+  return std::nullopt;
+}
+
+std::vector<Inquiry::Cause> Inquiry::FirstCauses() const {
+  std::vector<Cause> causes;
+  NodeSet settled;
+  for (const bool early : {true, false}) {
+    for (std::size_t filter = 0; filter < findings.size(); ++filter) {
+      const std::size_t first = causes.size();
+      for (const Findings::Rejection& rejection : findings[filter].rejections) {
+        if (rejection.early != early) continue;
+        causes.push_back({filter, rejection});
+        if ((causes.back().rejection.nodes -= settled).empty()) causes.pop_back();
+      }
+      for (std::size_t i = first; i < causes.size(); ++i) settled |= causes[i].rejection.nodes;
+    }
+  }
+  return causes;
+}
+
+Evaluator::Evaluator(Cluster& cluster, Pipeline& pipeline)
+    : cluster_(cluster), pipeline_(pipeline) {
+  for (const Pipeline::FilterStep& step : pipeline.filters) {
+    filters_[static_cast<std::size_t>(step.filter->reads())].push_back(step.filter.get());
+  }
+}
+
+Subject Evaluator::SubjectOf(Attempt& attempt) const {
+  const Pod& pod = cluster_.pod(attempt.pod);
+  return {attempt.pod, pod, *pod.shape, attempt.state};
+}
+
+Result<void> Evaluator::Apply(Filter::Reads reads, const Subject& subject, NodeSet& nodes,
+                              Blocks blocks) {
+  for (Filter* filter : filters_[static_cast<std::size_t>(reads)]) {
+    Sieve sieve(nodes, blocks);
+    STOWAGE_TRY(filter->Apply(subject, sieve));
+  }
+  return {};
+}
+
+Result<PodClass*> Evaluator::ClassOf(const Subject& subject) {
+  PodClass& pod_class = classes_.Of(subject.pod.shape);
+  if (pod_class.eligible_version != cluster_.lookup().version()) {
+    pod_class.eligible = cluster_.nodes();
+    STOWAGE_TRY(
+        Apply(Filter::Reads::kNodes, subject, pod_class.eligible, cluster_.columns().all()));
+    pod_class.eligible_version = cluster_.lookup().version();
+  }
+  return &pod_class;
+}
+
+Result<const NodeSet*> Evaluator::Eligible(const Subject& subject) {
+  return &STOWAGE_TRY(ClassOf(subject))->eligible;
+}
+
+Result<void> Evaluator::Narrow(const Subject& subject, NodeSet& nodes, Blocks blocks) {
+  PodClass& pod_class = *STOWAGE_TRY(ClassOf(subject));
+  Result<void> refreshed;
+  pod_class.roomy_stamps.CatchUp(cluster_.columns(), blocks, [&](Blocks stale) {
+    for (std::size_t block = stale.first; block < stale.last; ++block) {
+      pod_class.roomy.SetWord(block, ~std::uint64_t{0});
+    }
+    if (refreshed) refreshed = Apply(Filter::Reads::kLoad, subject, pod_class.roomy, stale);
+  });
+  if (!refreshed) {
+    pod_class.roomy_stamps.Forget();
+    return refreshed;
+  }
+
+  std::uint64_t any = 0;
+  for (std::size_t block = blocks.first; block < blocks.last; ++block) {
+    nodes.SetWord(block,
+                  nodes.word(block) & pod_class.eligible.word(block) & pod_class.roomy.word(block));
+    any |= nodes.word(block);
+  }
+  if (any == 0) return {};
+  return Apply(Filter::Reads::kCluster, subject, nodes, blocks);
+}
+
+Result<bool> Evaluator::Passes(const Subject& subject, NodeIndex node) {
+  single_.SetWord(node / kBlockSize, NodeSet::Bit(node));
+  STOWAGE_TRY(Narrow(subject, single_, Blocks::Around(node)));
+  return single_.Has(node);
+}
+
+bool Evaluator::Outranks(PodId nominee, const Subject& subject) const {
+  return nominee != subject.id && cluster_.NodeOf(nominee) == kNoNode &&
+         cluster_.pod(nominee).shape->priority >= subject.shape.priority;
+}
+
+NodeSet Evaluator::Promised(const Subject& subject) const {
+  NodeSet nodes;
+  for (const PodId nominee : cluster_.nominated_pods()) {
+    if (Outranks(nominee, subject)) nodes.Add(cluster_.NominatedNodeOf(nominee));
+  }
+  return nodes;
+}
+
+void Evaluator::SeatNominees(const Subject& subject, NodeIndex node) {
+  for (const PodId nominee : cluster_.nominated_pods()) {
+    if (cluster_.NominatedNodeOf(nominee) == node && Outranks(nominee, subject)) {
+      cluster_.Place(nominee, node);
+    }
+  }
+}
+
+// A node must pass with its nominees, who may come, and without them, since they may not.
+Result<bool> Evaluator::Fits(const Subject& subject, NodeIndex node) {
+  if (!cluster_.nominated_pods().empty()) {
+    const Trial trial(cluster_);
+    SeatNominees(subject, node);
+    if (!STOWAGE_TRY(Passes(subject, node))) return false;
+  }
+  return Passes(subject, node);
+}
+
+Result<const NodeSet*> Evaluator::Feasible(const Subject& subject) {
+  feasible_ = cluster_.nodes();
+  STOWAGE_TRY(Narrow(subject, feasible_, cluster_.columns().all()));
+  for (const NodeIndex node : Promised(subject)) {
+    if (feasible_.Has(node)) feasible_.Assign(node, STOWAGE_TRY(Fits(subject, node)));
+  }
+  return &feasible_;
+}
+
+Result<void> Evaluator::RefreshScores(const Subject& subject, PodClass& pod_class) {
+  const Columns& columns = cluster_.columns();
+  if (std::exchange(pod_class.scores_version, cluster_.lookup().version()) !=
+      cluster_.lookup().version()) {
+    pod_class.score_stamps.Forget();
+    pod_class.scores.resize(columns.size());
+  }
+  Result<void> refreshed;
+  pod_class.score_stamps.CatchUp(columns, columns.all(), [&](Blocks stale) {
+    std::fill_n(&pod_class.scores[stale.first * kBlockSize],
+                (stale.last - stale.first) * kBlockSize, 0);
+    tally_.StartOn(pod_class.scores, cluster_.nodes(), stale);
+    for (const Pipeline::ScoreStep& step : pipeline_.scorers) {
+      if (!refreshed || !step.scorer->node_local()) continue;
+      tally_.SetWeight(step.weight);
+      refreshed = step.scorer->Score(subject, tally_);
+    }
+  });
+  if (!refreshed) pod_class.score_stamps.Forget();
+  return refreshed;
+}
+
+Result<NodeIndex> Evaluator::Best(const Subject& subject, const NodeSet& nodes,
+                                  const Steering& steering) {
+  PodClass& pod_class = *STOWAGE_TRY(ClassOf(subject));
+  STOWAGE_TRY(RefreshScores(subject, pod_class));
+  tally_.StartFrom(pod_class.scores, nodes, cluster_.columns().all());
+  tally_.SetWeight(1);
+  for (const auto& [node, bonus] : steering.bonus) {
+    if (nodes.Has(node)) tally_.Add(node, bonus);
+  }
+  for (const Pipeline::ScoreStep& step : pipeline_.scorers) {
+    if (step.scorer->node_local()) continue;
+    tally_.SetWeight(step.weight);
+    STOWAGE_TRY(step.scorer->Score(subject, tally_));
+  }
+  const NodeLookup& lookup = cluster_.lookup();
+  return lookup.by_rank()[kernels::BestRank(nodes, tally_.totals(), lookup.ranks().data())];
+}
+
+Result<void> Evaluator::ScoreEach(
+    const Subject& subject, const NodeSet& nodes,
+    const std::function<void(const std::string&, NodeIndex, std::int64_t)>& record) {
+  std::vector<std::int32_t> totals(cluster_.columns().size());
+  std::vector<std::int64_t> before(totals.size());
+  tally_.StartOn(totals, nodes, cluster_.columns().all());
+  for (const Pipeline::ScoreStep& step : pipeline_.scorers) {
+    tally_.SetWeight(step.weight);
+    STOWAGE_TRY(step.scorer->Score(subject, tally_));
+    if (!tally_.scored()) continue;
+    for (const NodeIndex node : nodes) {
+      const std::int64_t total = tally_.TotalOf(node);
+      record(step.name, node, total - std::exchange(before[node], total));
+    }
+  }
+  return {};
+}
+
+Result<Inquiry> Evaluator::InquireAsIs(const Subject& subject, const NodeSet& nodes, Depth depth) {
+  Blocks blocks = cluster_.columns().all();
+  while (blocks.first < blocks.last && nodes.word(blocks.first) == 0) ++blocks.first;
+  while (blocks.first < blocks.last && nodes.word(blocks.last - 1) == 0) --blocks.last;
+
+  Inquiry inquiry;
+  inquiry.findings.resize(pipeline_.filters.size());
+  NodeSet remaining = nodes;
+  for (std::size_t filter = 0; filter < pipeline_.filters.size(); ++filter) {
+    if (depth == Depth::kEveryFilter) remaining = nodes;
+    Sieve sieve(remaining, blocks, &inquiry.findings[filter]);
+    STOWAGE_TRY(pipeline_.filters[filter].filter->Apply(subject, sieve));
+    for (Findings::Rejection& rejection : inquiry.findings[filter].rejections) {
+      rejection.nodes &= nodes;
+    }
+  }
+  return inquiry;
+}
+
+Result<Inquiry> Evaluator::Inquire(const Subject& subject, const NodeSet& nodes, Depth depth) {
+  Inquiry inquiry = STOWAGE_TRY(InquireAsIs(subject, nodes, depth));
+  for (const NodeIndex node : Promised(subject)) {
+    if (!nodes.Has(node)) continue;
+    const Trial trial(cluster_);
+    SeatNominees(subject, node);
+    if (STOWAGE_TRY(Passes(subject, node))) continue;
+
+    // What fails with the nominees there is what kube-scheduler reports.
+    NodeSet only;
+    only.Add(node);
+    Inquiry seated = STOWAGE_TRY(InquireAsIs(subject, only, depth));
+    for (std::size_t filter = 0; filter < inquiry.findings.size(); ++filter) {
+      std::vector<Findings::Rejection>& rejections = inquiry.findings[filter].rejections;
+      for (Findings::Rejection& rejection : rejections) rejection.nodes.Remove(node);
+      std::ranges::move(seated.findings[filter].rejections, std::back_inserter(rejections));
+    }
+  }
+  return inquiry;
+}
+
+}  // namespace stowage::engine

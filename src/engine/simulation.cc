@@ -1,0 +1,160 @@
+#include "engine/simulation.h"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+namespace stowage::engine {
+namespace {
+
+/// How many pods plugins are shown at once, which bounds the work of planning for them.
+constexpr std::size_t kBacklogWindow = 20000;
+
+class Simulator {
+ public:
+  Simulator(Cluster& cluster, const Profiles& profiles, const Progress& progress)
+      : cluster_(cluster), profiles_(profiles), progress_(progress) {}
+
+  Simulation Run() {
+    std::vector<PodId> queue = Admit();
+    total_ = queue.size();
+    cluster_.TakeChanges();
+    while (!queue.empty()) {
+      for (std::size_t first = 0; first < queue.size(); first += kBacklogWindow) {
+        PlaceAll(std::span(queue).subspan(first, std::min(kBacklogWindow, queue.size() - first)));
+      }
+      queue = TakeThoseWorthRetrying();
+    }
+    for (Waiting& waiting : waiting_) {
+      result_.unplaced.push_back({cluster_.pod_ptr(waiting.pod), std::move(waiting.message)});
+    }
+    for (const auto& profile : profiles_.all) profile->Anticipate({});
+    return std::move(result_);
+  }
+
+ private:
+  struct Waiting {
+    PodId pod;
+    std::string message;
+    Changes retry_on = kNoChange;
+  };
+
+  std::vector<PodId> Admit() {
+    std::vector<PodId> queue;
+    for (const PodId id : PendingPods(cluster_, profiles_)) {
+      const Pod& pod = cluster_.pod(id);
+      if (profiles_.Find(pod) == nullptr) ++result_.unknown_schedulers[pod.shape->scheduler_name];
+      if (auto reason = profiles_.FindOrFirst(pod).Gate(pod)) {
+        result_.unplaced.push_back({cluster_.pod_ptr(id), *std::move(reason)});
+      } else {
+        queue.push_back(id);
+      }
+    }
+    return queue;
+  }
+
+  void PlaceAll(std::span<const PodId> pods) {
+    for (const auto& profile : profiles_.all) {
+      std::vector<PodId> own;
+      std::ranges::copy_if(pods, std::back_inserter(own), [&](PodId id) {
+        return &profiles_.FindOrFirst(cluster_.pod(id)) == profile.get();
+      });
+      profile->Anticipate(own);
+    }
+    for (const PodId id : pods) {
+      if (const Result<void> tried = Try(id); !tried)
+        waiting_.push_back({id, tried.error().message});
+      if (progress_ && ++done_ % 1024 == 0) progress_(std::min(done_, total_), total_);
+    }
+  }
+
+  Result<void> Try(PodId id) {
+    Attempt attempt = {id};
+    Profile& profile = profiles_.FindOrFirst(cluster_.pod(id));
+    Eviction way = {STOWAGE_TRY(profile.Choose(attempt))};
+    if (way.node != kNoNode) return Settle(profile, attempt, way);
+
+    const Diagnosis diagnosis = STOWAGE_TRY(profile.Diagnose(attempt));
+    const Preemption preemption = STOWAGE_TRY(profile.Preempt(attempt, diagnosis));
+    if (!preemption.options.empty() && !preemption.options.front().victims.empty()) {
+      return Settle(profile, attempt, preemption.options.front());
+    }
+    if (preemption.clear_nomination) cluster_.Nominate(id, kNoNode);
+    waiting_.push_back({id, diagnosis.Message(), diagnosis.retry_on});
+    return {};
+  }
+
+  Result<void> Settle(Profile& profile, Attempt& attempt, const Eviction& way) {
+    Simulation::Placement placement = {cluster_.pod_ptr(attempt.pod), way.node};
+    Trial trial(cluster_);
+    for (const PodId victim : way.victims) {
+      cluster_.Unplace(victim);
+      placement.preempts.push_back(cluster_.pod_ptr(victim));
+    }
+    STOWAGE_TRY(profile.Reserve(attempt, way.node));
+    trial.Commit();
+    // A pod that was tried again can displace one placed meanwhile, which then never ran.
+    for (const PodPtr& victim : std::vector(placement.preempts)) {
+      if (!victim->node_name.empty()) continue;
+      std::erase_if(result_.placements, [&](const auto& earlier) { return earlier.pod == victim; });
+      std::erase(placement.preempts, victim);
+      displaced_.push_back(*cluster_.FindPod(victim->namespace_name(), victim->name));
+    }
+    result_.placements.push_back(std::move(placement));
+    return {};
+  }
+
+  std::vector<PodId> TakeThoseWorthRetrying() {
+    const Changes changes = cluster_.TakeChanges();
+    std::vector<PodId> again;
+    std::erase_if(waiting_, [&](const Waiting& waiting) {
+      if ((waiting.retry_on & changes) != 0) again.push_back(waiting.pod);
+      return (waiting.retry_on & changes) != 0;
+    });
+    std::ranges::copy(std::exchange(displaced_, {}), std::back_inserter(again));
+    return again;
+  }
+
+  Cluster& cluster_;
+  const Profiles& profiles_;
+  const Progress& progress_;
+  Simulation result_;
+  std::vector<Waiting> waiting_;
+  std::vector<PodId> displaced_;
+  std::size_t done_ = 0;
+  std::size_t total_ = 0;
+};
+
+}  // namespace
+
+std::vector<PodId> PendingPods(const Cluster& cluster, const Profiles& profiles) {
+  std::vector<PodId> pending = cluster.Pods();
+  std::erase_if(pending, [&](PodId id) {
+    const Pod& pod = cluster.pod(id);
+    return cluster.NodeOf(id) != kNoNode || !pod.node_name.empty() || pod.Finished() ||
+           pod.terminating;
+  });
+  Profile& first = *profiles.all.front();
+  std::ranges::stable_sort(
+      pending, [&](PodId a, PodId b) { return first.Before(cluster.pod(a), cluster.pod(b)); });
+  return pending;
+}
+
+Simulation Simulate(Cluster& cluster, const Profiles& profiles, const Progress& progress) {
+  return Simulator(cluster, profiles, progress).Run();
+}
+
+Result<Explanation> Explain(Cluster& cluster, const Profiles& profiles, PodId pod) {
+  const Trial trial(cluster);
+  cluster.Unplace(pod);
+  Attempt attempt = {pod};
+  Profile& profile = profiles.FindOrFirst(cluster.pod(pod));
+  Explanation explanation = STOWAGE_TRY(profile.Explain(attempt));
+  if (auto reason = profile.Gate(cluster.pod(pod))) {
+    explanation.chosen = kNoNode;
+    explanation.message = *std::move(reason);
+  }
+  return explanation;
+}
+
+}  // namespace stowage::engine

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/cluster.h"
+#include "engine/node_group.h"
+
+namespace stowage::engine {
+
+/// The claims and disks of placed pods, and the volumes promised to them. Owned by a Cluster.
+class VolumeUse {
+ public:
+  /// How a claim will be met, as decided when its first pod was placed.
+  struct Promise {
+    std::string volume;  ///< Empty if one is to be provisioned for `node`.
+    NodeIndex node = kNoNode;
+    int pods = 0;
+  };
+
+  bool InUse(const ObjectName& claim) const { return users_.contains(claim); }
+  const Promise* PromiseTo(const ObjectName& claim) const;
+  /// The claim that a volume is promised to, or null.
+  const ObjectName* PromiseOf(const std::string& volume) const;
+  /// How many claims and disks the node's pods name, repeats included.
+  std::size_t VolumesOn(NodeIndex node) const {
+    return node < volumes_on_.size() ? volumes_on_[node] : 0;
+  }
+  const NodeCounts& pods_with_disks() const { return pods_with_disks_; }
+
+  /// Adds a pod to a node, or with `sign` -1 takes it away.
+  void Count(const Pod& pod, std::span<const VolumeChoice> choices, NodeIndex node, int sign);
+
+ private:
+  std::map<ObjectName, int> users_;
+  std::map<ObjectName, Promise> promises_;
+  std::map<std::string, ObjectName> promised_volumes_;
+  std::vector<int> volumes_on_;
+  NodeCounts pods_with_disks_;
+};
+
+}  // namespace stowage::engine
