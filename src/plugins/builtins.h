@@ -9,6 +9,7 @@
 #include <stowage/result.h>
 
 #include "engine/profile.h"
+#include "plugins/factories.h"
 #include "plugins/profile_spec.h"
 
 namespace stowage::plugins {
@@ -18,6 +19,8 @@ struct BuiltinInfo {
   std::vector<Point> points;  ///< Those at which kube-scheduler 1.34 accepts it.
   std::int32_t weight = 1;
   bool upstream_default = true;  ///< False for Stowage's own.
+  FilterFactory* make_filter = nullptr;
+  ScorerFactory* make_scorer = nullptr;
 };
 
 /// Every built-in plugin, in the order of kube-scheduler's default multiPoint list.

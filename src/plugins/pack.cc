@@ -1,0 +1,98 @@
+#include <utility>
+
+#include <absl/hash/hash.h>
+
+#include "plugins/pack/backlog.h"
+#include "plugins/pack/ranking.h"
+#include "plugins/plugin_base.h"
+
+namespace stowage::plugins {
+namespace {
+
+/// Minimises the price of the nodes in use. A pod alone goes where pack::Ranking says. A backlog
+/// is also laid out as a whole, and its pods follow that layout if a rehearsal shows it to be
+/// cheaper. The queue's order is never changed.
+class PackScorer final : public ClusterScorer {
+ public:
+  explicit PackScorer(const Cluster& cluster) : ClusterScorer(cluster), ranking_(cluster) {}
+
+  Result<void> Score(const Subject& subject, Tally& tally) override {
+    const NodeSet leaders = kernels::Leaders(tally.nodes(), tally.totals());
+    const auto intent = intents_.find(subject.id);
+    if (intent != intents_.end() && intent->second.identity == IdentityOf(subject.pod) &&
+        leaders.Has(intent->second.node)) {
+      tally.Add(intent->second.node, engine::kMaxScore);
+    } else {
+      ranking_.Score(subject, leaders, tally);
+    }
+    return {};
+  }
+
+  void Anticipate(std::span<const engine::PodId> backlog, engine::Rehearsal& rehearsal) override {
+    intents_ = {};
+    if (backlog.size() < 2) return;
+    ranking_.Relearn();
+    Outcome best = Rehearse(backlog, rehearsal);
+    if (best.opened_price > 0 || !best.left_out.empty()) {
+      Intend(pack::LayOut(backlog, rehearsal));
+      Outcome planned = Rehearse(backlog, rehearsal);
+      if (planned.IsBetterThan(best)) best = std::move(planned);
+    }
+    Intend(best.layout);
+  }
+
+ private:
+  struct Intent {
+    NodeIndex node = engine::kNoNode;
+    std::size_t identity = 0;  ///< A pod's id may since have passed to another.
+  };
+
+  struct Outcome {
+    pack::Layout layout;
+    std::vector<std::int32_t> left_out;  ///< Their priorities, in queue order.
+    double opened_price = 0;
+
+    bool IsBetterThan(const Outcome& other) const {
+      if (left_out != other.left_out) return left_out < other.left_out;
+      return opened_price < other.opened_price - 1e-9;
+    }
+  };
+
+  static std::size_t IdentityOf(const engine::Pod& pod) {
+    return absl::HashOf(pod.namespace_name(), pod.name, pod.uid);
+  }
+
+  Outcome Rehearse(std::span<const engine::PodId> backlog, engine::Rehearsal& rehearsal) const {
+    Outcome outcome;
+    const NodeSet open = cluster_.nodes_in_use();
+    const engine::Trial trial(rehearsal.cluster());
+    for (const engine::PodId id : backlog) {
+      if (const NodeIndex node = rehearsal.Place(id); node != engine::kNoNode) {
+        outcome.layout[id] = node;
+      } else {
+        outcome.left_out.push_back(cluster_.pod(id).shape->priority);
+      }
+    }
+    for (const NodeIndex node : cluster_.nodes_in_use()) {
+      if (!open.Has(node)) outcome.opened_price += cluster_.PriceOf(node).hourly;
+    }
+    return outcome;
+  }
+
+  void Intend(const pack::Layout& layout) {
+    intents_.clear();
+    for (const auto& [id, node] : layout) intents_[id] = {node, IdentityOf(cluster_.pod(id))};
+  }
+
+  pack::Ranking ranking_;
+  absl::flat_hash_map<engine::PodId, Intent> intents_;
+};
+
+}  // namespace
+
+std::unique_ptr<engine::Scorer> MakePackScorer(const Cluster& cluster,
+                                               const ProfileSpec& /*spec*/) {
+  return std::make_unique<PackScorer>(cluster);
+}
+
+}  // namespace stowage::plugins

@@ -1,0 +1,151 @@
+#include "plugins/pack/ranking.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "engine/pod_counts.h"
+
+namespace stowage::plugins::pack {
+namespace {
+
+/// How much a lopsided remainder counts against a node, beside a large one.
+constexpr double kEvenness = 0.5;
+/// What stranding one whole device counts for, beside leaving a node empty.
+constexpr double kStrandingCost = 2;
+/// The share of a device that a pod may strand before an unused node is the better choice.
+constexpr double kTolerableStranding = 0.5;
+/// More than any difference in fullness.
+constexpr double kReplicaCost = 2;
+/// The premium on the last unused node of its size; on one of n, an nth of it.
+constexpr double kScarcityPremium = 0.25;
+/// Of two nodes that are this close in value for money, the cheaper is opened.
+constexpr double kIndifference = 0.02;
+constexpr std::size_t kMostNodeKinds = 48;
+
+}  // namespace
+
+void Ranking::Relearn() {
+  mix_ = DemandMix(cluster_);
+  decisions_left_ = mix_.pods_seen() / 8;
+  nodes_version_ = cluster_.lookup().slots_version();
+}
+
+void Ranking::Score(const Subject& subject, const NodeSet& leaders, Tally& tally) {
+  const engine::Columns& columns = cluster_.columns();
+  if (decisions_left_-- == 0 || mix_.resource_count() != columns.resources().size() ||
+      nodes_version_ != cluster_.lookup().slots_version()) {
+    Relearn();
+  }
+  const Size pod = SizeOf(cluster_, subject.shape);
+  cost_.assign(columns.size(), 0);
+  open_ = closed_ = tally.nodes();
+  open_ &= cluster_.nodes_in_use();
+  closed_ -= open_;
+  CostOpen(subject, pod);
+  // Telling unused nodes apart is the dear part, and matters only if one of them can win.
+  if (!open_.Intersects(leaders)) CostClosed(pod);
+
+  ScoreTier(open_, 99, 50, tally);
+  ScoreTier(closed_, 49, 25, tally);
+  ScoreTier(stranding_, 24, 0, tally);
+
+  // Whole scores are coarse, so the last point goes to the best of the nodes that now lead.
+  const engine::NodeLookup& lookup = cluster_.lookup();
+  const NodeSet tied = kernels::Leaders(tally.nodes(), tally.totals());
+  tally.Add(lookup.by_rank()[kernels::LeastRank(tied, cost_.data(), lookup.ranks().data())], 1);
+}
+
+void Ranking::CostOpen(const Subject& subject, const Size& pod) {
+  demands_.clear();
+  for (std::size_t r = 0; r < pod.size(); ++r) {
+    const engine::ResourceColumn& column = cluster_.columns().resources()[r];
+    if (column.name == engine::kCpu || column.name == engine::kMemory ||
+        (mix_.rates()[r] > 0 && engine::IsExtended(column.name))) {
+      demands_.push_back({column.allocatable.data(), column.requested.data(), pod[r]});
+    }
+  }
+  kernels::MeasureSlack(demands_, open_, kEvenness, cost_.data());
+  CostReplicas(subject.pod);
+
+  stranding_.Clear();
+  std::array<double, engine::kBlockSize> stranded = {};
+  for (std::size_t block = 0; mix_.has_devices() && block < open_.blocks(); ++block) {
+    if (open_.word(block) == 0) continue;
+    mix_.FindStranded(cluster_, pod, block, stranded.data());
+    for (std::size_t i = 0; i < engine::kBlockSize; ++i) {
+      const auto node = static_cast<NodeIndex>(block * engine::kBlockSize + i);
+      if (!open_.Has(node)) continue;
+      const double devices = stranded[i] / mix_.cheapest_device();
+      cost_[node] += kStrandingCost * devices;
+      if (devices > kTolerableStranding) stranding_.Add(node);
+    }
+  }
+  open_ -= stranding_;
+}
+
+void Ranking::CostReplicas(const engine::Pod& pod) {
+  if (!pod.traits->controller) return;
+  // A StatefulSet's pods differ in their labels, and are found by its selector.
+  const engine::Workload* workload = cluster_.WorkloadOf(pod);
+  const engine::NodeCounts& replicas =
+      workload == nullptr || workload->selector.requirements.empty()
+          ? cluster_.counts().GroupOf(pod).placed
+          : cluster_.counts()
+                .Find(engine::PodMatcher{workload->selector, {pod.namespace_name()}})
+                .matches;
+  for (const auto& entry : replicas) cost_[entry.node] += kReplicaCost * entry.staying;
+}
+
+void Ranking::CostClosed(const Size& pod) {
+  // Nodes of one kind mostly stand together, and then are looked at once.
+  std::vector<Member> members;
+  std::vector<std::vector<NodeIndex>> runs;
+  const auto& columns = cluster_.columns().resources();
+  for (const NodeIndex node : closed_) {
+    const auto same = [&](const auto& column) {
+      return column.Free(node) == column.Free(runs.back()[0]);
+    };
+    if (runs.empty() || !std::ranges::all_of(columns, same)) {
+      members.push_back({RoomOn(cluster_, node)});
+      runs.emplace_back();
+    }
+    runs.back().push_back(node);
+  }
+
+  const auto kinds = GroupSimilar(members, kMostNodeKinds);
+  std::vector<std::size_t> counts;
+  for (const std::vector<std::size_t>& kind : kinds) {
+    counts.push_back(0);
+    for (const std::size_t run : kind) counts.back() += runs[run].size();
+  }
+  for (const std::vector<std::size_t>& kind : kinds) {
+    const Size& room = members[kind[0]].size;
+    std::size_t as_large = 0;
+    for (std::size_t other = 0; other < kinds.size(); ++other) {
+      if (FitsIn(room, members[kinds[other][0]].size)) as_large += counts[other];
+    }
+    const double premium = 1 + kScarcityPremium / static_cast<double>(as_large);
+    const double fill = std::max(mix_.ExpectedFill(pod, room), 1e-9);
+    double last_price = -1;
+    double cost = 0;
+    for (const std::size_t run : kind) {
+      for (const NodeIndex node : runs[run]) {
+        const double price = std::max(cluster_.PriceOf(node).hourly, 1e-9);
+        if (std::exchange(last_price, price) != price) {
+          cost = std::log(premium * price / fill) + kIndifference * std::log(price);
+        }
+        cost_[node] = cost;
+      }
+    }
+  }
+}
+
+void Ranking::ScoreTier(const NodeSet& tier, double best, double worst, Tally& tally) const {
+  if (tier.empty()) return;
+  const auto [min, max] = kernels::RangeOf(tier, cost_.data());
+  const kernels::Scale scale = {min, max > min ? max - min : 1, best, (worst - best) / 100};
+  kernels::ScoreScaled(tier, cost_.data(), scale, tally.Out());
+}
+
+}  // namespace stowage::plugins::pack

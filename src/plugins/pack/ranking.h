@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "plugins/pack/demand_mix.h"
+#include "plugins/plugin_base.h"
+
+namespace stowage::plugins::pack {
+
+/// Ranks the nodes for one pod, in three tiers: nodes in use, the fullest first but away from the
+/// pod's fellow replicas; then unused nodes, by their price for the demand that they would meet;
+/// last, nodes in use on which the pod would strand a device. Borrows the cluster.
+class Ranking {
+ public:
+  explicit Ranking(const Cluster& cluster) : cluster_(cluster) {}
+
+  /// `leaders` are the nodes that the other scorers put first.
+  void Score(const Subject& subject, const NodeSet& leaders, Tally& tally);
+  /// Learns the mix anew.
+  void Relearn();
+
+ private:
+  void CostOpen(const Subject& subject, const Size& pod);
+  void CostReplicas(const engine::Pod& pod);
+  void CostClosed(const Size& pod);
+  void ScoreTier(const NodeSet& tier, double best, double worst, Tally& tally) const;
+
+  const Cluster& cluster_;
+  DemandMix mix_;
+  std::size_t decisions_left_ = 0;
+  std::uint64_t nodes_version_ = 0;
+
+  NodeSet open_;
+  NodeSet closed_;
+  NodeSet stranding_;
+  std::vector<double> cost_;  ///< Lower is better, within a tier.
+  std::vector<Demand> demands_;
+};
+
+}  // namespace stowage::plugins::pack
