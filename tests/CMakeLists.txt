@@ -1,6 +1,10 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+# GoogleTest's header defines GTEST_HAS_PTHREAD itself; the flag clashes once that is precompiled.
+set_property(TARGET GTest::gtest GTest::gtest_main GTest::gmock GTest::gmock_main
+             PROPERTY INTERFACE_COMPILE_OPTIONS "")
+
 # Test code is long and runs once: optimising it would only slow the build.
 add_compile_options(-O0)
 
