@@ -84,6 +84,7 @@ class Client {
   Client WithWriteGuard(std::function<bool()> may_write) const;
 
   const std::string& server() const;
+  const std::string& user_agent() const;
   /// The namespace of the context or of the pod, else "default".
   const std::string& default_namespace() const;
 

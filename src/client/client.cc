@@ -74,6 +74,8 @@ Client Client::WithWriteGuard(std::function<bool()> may_write) const {
 
 const std::string& Client::server() const { return session_->credentials->config().server; }
 
+const std::string& Client::user_agent() const { return session_->credentials->config().user_agent; }
+
 const std::string& Client::default_namespace() const {
   return session_->credentials->config().default_namespace;
 }

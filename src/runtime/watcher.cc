@@ -4,12 +4,8 @@
 
 #include <stowage/log.h>
 
-#include "api/json.h"
-#include "client/framing.h"
-#include "client/json_access.h"
-#include "client/status.h"
-#include "client/url.h"
 #include "client/waiting.h"
+#include "client/watch.h"
 
 namespace stowage::runtime {
 
@@ -37,11 +33,12 @@ void Watcher::Run(const std::stop_token& stop) {
 
     // Only a watch that worked resets the backoff, or one that always fails would relist hotly.
     const bool lasted = std::chrono::steady_clock::now() - started >= timing_.watch_length / 2;
-    if (!listing && (resource_version_ != before || lasted)) {
+    const bool advanced = !resource_version_.empty() && resource_version_ != before;
+    if (!listing && (advanced || lasted)) {
       failures = 0;
       if (outcome) continue;
     }
-    if (!outcome) Recover(outcome.error());
+    if (!outcome) Report(outcome.error());
     const Duration pause = client::Backoff(timing_.first_backoff, timing_.max_backoff, failures++);
     client::SleepFor(client::Jitter(pause / 2, 1), stop);
   }
@@ -71,54 +68,22 @@ Result<> Watcher::Relist(const std::stop_token& stop) {
 Result<> Watcher::Watch(const std::stop_token& stop) {
   const auto length =
       std::chrono::floor<std::chrono::seconds>(client::Jitter(timing_.watch_length, 0.9));
-  Request request{.path = query_.Url(), .timeout = length + timing_.grace, .stop = stop};
-  if (query_.metadata_only) {
-    request.accept = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
-  }
-  client::AddParameter(request.path, "watch", "true");
-  client::AddParameter(request.path, "allowWatchBookmarks", "true");
-  client::AddParameter(request.path, "resourceVersion", resource_version_);
-  client::AddParameter(request.path, "timeoutSeconds", std::to_string(length.count()));
-
-  client::LineSplitter lines;
-  const std::function<Result<>(std::string_view)> deliver = [this](std::string_view event) {
-    return Deliver(event);
+  const auto deliver = [this](std::string_view type, std::string_view object) -> Result<> {
+    if (handlers_.on_object) {
+      if (type == "ADDED") handlers_.on_object(Change::kAdded, object);
+      if (type == "MODIFIED") handlers_.on_object(Change::kModified, object);
+      if (type == "DELETED") handlers_.on_object(Change::kDeleted, object);
+    }
+    NoteContact();
+    return {};
   };
   STOWAGE_TRY(
-      client_.Stream(request, [&](std::string_view piece) { return lines.Feed(piece, deliver); }));
+      client::WatchOnce(client_, query_, resource_version_, length, timing_.grace, deliver, stop));
   NoteContact();
   return {};
 }
 
-Result<> Watcher::Deliver(std::string_view event) {
-  const std::string_view type = client::RawString(event, "type");
-  const std::string_view object = client::RawMember(event, "object");
-  if (type == "ERROR") {
-    // Whatever ended the stream from within, resuming at the same version would meet it again.
-    resource_version_.clear();
-    const auto status = api::ParseJson(object);
-    return client::ErrorFromStatus(
-        status ? static_cast<int>(client::IntAt(*status, {"code"})) : 500, object);
-  }
-  const std::string_view version =
-      client::RawString(client::RawMember(object, "metadata"), "resourceVersion");
-  if (version.empty()) {
-    resource_version_.clear();
-    return Error{ErrorCode::kUnavailable, "the server sent a malformed watch event"};
-  }
-  if (handlers_.on_object) {
-    if (type == "ADDED") handlers_.on_object(Change::kAdded, object);
-    if (type == "MODIFIED") handlers_.on_object(Change::kModified, object);
-    if (type == "DELETED") handlers_.on_object(Change::kDeleted, object);
-  }
-  resource_version_ = version;
-  NoteContact();
-  return {};
-}
-
-void Watcher::Recover(const Error& error) {
-  if (error.code == ErrorCode::kExpired || error.code == ErrorCode::kNotFound)
-    resource_version_.clear();
+void Watcher::Report(const Error& error) const {
   if (error.code == ErrorCode::kExpired) {
     LogVerbose(2, "Watch expired; listing again", {{"path", query_.path}});
   } else if (handlers_.on_error) {

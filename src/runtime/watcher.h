@@ -57,8 +57,7 @@ class Watcher {
   void Run(const std::stop_token& stop);
   Result<> Relist(const std::stop_token& stop);
   Result<> Watch(const std::stop_token& stop);
-  Result<> Deliver(std::string_view event);
-  void Recover(const Error& error);
+  void Report(const Error& error) const;
   void NoteContact();
 
   const Client client_;

@@ -230,7 +230,7 @@ rules:
                        "--token-auth-file=" + File("tokens.csv"),
                        "--authorization-mode=RBAC",
                        "--service-account-issuer=https://kubernetes.default.svc",
-                       "--service-account-key-file=" + File("server.key"),
+                       "--service-account-key-file=" + File("server.crt"),
                        "--service-account-signing-key-file=" + File("server.key"),
                        "--allow-privileged=true",
                        "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition"};
