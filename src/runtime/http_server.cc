@@ -40,7 +40,7 @@ class ServingCertificate {
   Result<> Load(const HttpServerOptions& options) {
     KeyPair pair;
     if (options.certificate_file.empty()) {
-      pair = STOWAGE_TRY(IssueCertificate(options.hosts));
+      pair = options.key_pair ? *options.key_pair : STOWAGE_TRY(IssueCertificate(options.hosts));
     } else {
       pair.certificate = STOWAGE_TRY(api::ReadFile(options.certificate_file));
       pair.key = STOWAGE_TRY(

@@ -5,11 +5,14 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <stowage/result.h>
 #include <stowage/time.h>
+
+#include "runtime/certificates.h"
 
 namespace stowage::runtime {
 
@@ -39,6 +42,7 @@ struct HttpServerOptions {
   std::filesystem::path certificate_file;
   std::filesystem::path key_file;
   std::vector<std::string> hosts;
+  std::optional<KeyPair> key_pair;  ///< Served in place of a self-issued one.
 
   int workers = 2;  ///< How many requests may be in the handler at once.
   std::size_t max_body_bytes = 8 << 20;

@@ -1,0 +1,148 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <boost/json/value.hpp>
+
+#include <stowage/api.h>
+#include <stowage/client.h>
+#include <stowage/controller.h>
+#include <stowage/crd.h>
+#include <stowage/election.h>
+#include <stowage/events.h>
+#include <stowage/informer.h>
+#include <stowage/log.h>
+#include <stowage/metrics.h>
+#include <stowage/webhook.h>
+
+namespace stowage {
+
+/// A plain value.
+struct ManagerOptions {
+  /// Names the Lease, the source of events and every object in the manifests.
+  std::string name;
+  /// Where the operator itself lives. If empty, the client's default namespace.
+  std::string namespace_;
+  /// If set, caches of namespaced kinds hold only this namespace.
+  std::string watch_namespace;
+
+  bool leader_elect = false;
+  ElectionOptions election;  ///< Its name and namespace default to those above.
+
+  /// For webhooks, /healthz, /livez, /readyz and /metrics, over TLS. 0 serves nothing.
+  int secure_port = 0;
+  std::string bind_address = "0.0.0.0";
+  /// Read again when they change. Without them, an operator with webhooks issues a certificate,
+  /// shares it with its replicas in a Secret, and writes it into its webhook configurations.
+  std::filesystem::path certificate_file;
+  std::filesystem::path key_file;
+
+  /// If set, used in place of the manager's own. It must outlive the manager.
+  Metrics* metrics = nullptr;
+};
+
+/// What RBAC must allow. A plain value.
+struct Permission {
+  std::string group;
+  std::string resource;  ///< "jobs", or "jobs/status".
+  std::vector<std::string> verbs;
+  std::vector<std::string> names = {};  ///< If empty, every object.
+};
+
+/// Runs an operator's caches, controllers and webhooks, and knows the manifests that they need.
+/// Set it up from one thread, then call `Run` once; after that it is thread-safe. Mistakes in the
+/// set-up are reported by `Run`.
+class Manager {
+ public:
+  Manager(const Client& client, ManagerOptions options);
+  ~Manager();
+
+  /// Under leader election its writes fail unless this process leads.
+  const Client& client() const;
+  Metrics& metrics();
+  EventRecorder& events();
+
+  template <Object K>
+  void Record(const K& object, EventType type, std::string reason, std::string note) {
+    const Resource kind = K::Kind();
+    const ObjectMeta& meta = object.metadata;
+    events().Record({{kind.api_version, kind.kind, meta.namespace_, meta.name, meta.uid},
+                     type,
+                     std::move(reason),
+                     std::move(note),
+                     {}});
+  }
+
+  /// The one cache of `K`, which controllers share. To narrow it, pass options before any
+  /// controller names `K`. Asking for a new one during `Run` throws `std::logic_error`.
+  template <Object K>
+  Informer<K> Cache(const std::optional<InformerOptions>& options = {}) {
+    return Informer<K>(AnyCache(detail::TypeOf<K>(), options));
+  }
+
+  /// Begins a controller of `K`. `name` labels its logs and metrics; if empty, it is the plural.
+  template <Object K>
+  ControllerBuilder<K> For(std::string name = {}) {
+    return {*this, std::move(name)};
+  }
+
+  template <Object K>
+  void Mutate(Webhook<K> webhook, WebhookOptions options = {}) {
+    AddWebhook(detail::MakeWebhook<K>(true, std::move(webhook), std::move(options)));
+  }
+
+  template <Object K>
+  void Validate(Webhook<K> webhook, WebhookOptions options = {}) {
+    AddWebhook(detail::MakeWebhook<K>(false, std::move(webhook), std::move(options)));
+  }
+
+  /// Runs `task` on a thread of its own, once the caches are filled and this process leads. It
+  /// must return when its token is stopped, and may do so sooner. An error ends `Run`.
+  void AddTask(std::function<Result<>(std::stop_token)> task);
+
+  /// Adds `K`'s CRD to the manifests.
+  template <Object K>
+  void Define() {
+    AddCrd(CrdOf<K>());
+  }
+
+  /// Adds to the manifests' RBAC, which already covers reading every cached kind, updating the
+  /// status of a controller's own kind, and writing the kinds that it owns.
+  void Allow(Permission permission);
+  template <Object K>
+  void Allow(std::vector<std::string> verbs) {
+    Allow({K::Kind().group(), K::Kind().plural, std::move(verbs)});
+  }
+
+  /// Runs until `stop`, lets reconciles in progress finish, and releases the Lease. Fails if
+  /// leadership is lost; the process should then exit.
+  Result<> Run(const std::stop_token& stop);
+
+  /// What the caches, controllers, events and `Allow` need in every namespace.
+  std::vector<Permission> Permissions() const;
+  Result<std::vector<boost::json::value>> CrdManifests() const;
+  /// A service account and its roles.
+  std::vector<boost::json::value> RbacManifests() const;
+  /// The webhook configurations, with a Service unless `url` says where the webhooks are served.
+  std::vector<boost::json::value> WebhookManifests(const std::string& url = {}) const;
+
+ private:
+  friend void detail::AddController(Manager& manager, detail::ControllerSpec spec);
+
+  detail::AnyInformer AnyCache(const detail::ObjectType& type,
+                               const std::optional<InformerOptions>& options);
+  void AddWebhook(detail::WebhookSpec spec);
+  void AddCrd(Result<boost::json::value> crd);
+
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace stowage

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <boost/json/value.hpp>
+
+#include <stowage/object.h>
+
+// What admission webhooks see. `Manager::Mutate` and `Manager::Validate` register them. All are
+// plain values.
+namespace stowage {
+
+enum class Operation { kCreate, kUpdate, kDelete };
+
+struct AdmissionContext {
+  Operation operation = Operation::kCreate;
+  std::string user;
+  std::vector<std::string> groups;
+  bool dry_run = false;
+  /// What a webhook adds here, kubectl shows.
+  std::vector<std::string> warnings;
+};
+
+template <Object K>
+struct Admission : AdmissionContext {
+  K object;                     ///< For a deletion, the object that is to go.
+  std::optional<K> old_object;  ///< For an update.
+};
+
+/// An error refuses the request, and the user sees its message. Called from several threads.
+template <Object K>
+using Webhook = std::function<Result<>(Admission<K>&)>;
+
+struct WebhookOptions {
+  std::vector<Operation> operations = {Operation::kCreate, Operation::kUpdate};
+  /// Whether requests go through while the webhook cannot be reached.
+  bool fail_open = false;
+};
+
+namespace detail {
+
+/// The object as its struct writes it, before and after the webhook.
+using Mutation = std::pair<boost::json::value, boost::json::value>;
+
+struct WebhookSpec {
+  Resource resource;
+  bool mutating = false;
+  WebhookOptions options;
+  std::function<Result<Mutation>(const boost::json::value& object, const boost::json::value& old,
+                                 AdmissionContext&)>
+      review;
+};
+
+template <Object K>
+WebhookSpec MakeWebhook(bool mutating, Webhook<K> webhook, WebhookOptions options) {
+  auto review = [mutating, webhook = std::move(webhook)](
+                    const boost::json::value& object, const boost::json::value& old,
+                    AdmissionContext& context) -> Result<Mutation> {
+    Admission<K> admission{context, {}, {}};
+    STOWAGE_TRY(Decode(ShapeOf<K>(), object, &admission.object));
+    // A stored object that cannot be read must not block the update that mends it.
+    if (!old.is_null() && !Decode(ShapeOf<K>(), old, &admission.old_object.emplace()))
+      admission.old_object.reset();
+    Mutation mutation;
+    if (mutating) mutation.first = ToJson(admission.object);
+    const Result<> verdict = webhook(admission);
+    context.warnings = std::move(admission.warnings);
+    if (!verdict) return verdict.error();
+    if (mutating) mutation.second = ToJson(admission.object);
+    return mutation;
+  };
+  return {K::Kind(), mutating, std::move(options), std::move(review)};
+}
+
+}  // namespace detail
+}  // namespace stowage

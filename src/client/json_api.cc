@@ -1,0 +1,193 @@
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include <stowage/api.h>
+
+#include "api/json.h"
+#include "api/text.h"
+#include "client/framing.h"
+#include "client/json_access.h"
+#include "client/list.h"
+#include "client/url.h"
+#include "client/waiting.h"
+#include "client/watch.h"
+
+namespace stowage::detail {
+namespace {
+
+using Json = boost::json::value;
+
+Result<> CheckSegment(std::string_view what, std::string_view text) {
+  // An empty name would address the whole collection, and a delete would then empty it.
+  if (!text.empty() && text != "." && text != ".." && text.find_first_of("/%") == text.npos)
+    return {};
+  return Invalid(fmt::format("{} is not a valid {}", api::Quoted(text), what));
+}
+
+Result<std::string> NamespaceFor(const JsonApi& api, const std::string& own) {
+  const std::string& chosen = !own.empty()              ? own
+                              : !api.namespace_.empty() ? api.namespace_
+                                                        : api.client.default_namespace();
+  STOWAGE_TRY(CheckSegment("namespace", chosen));
+  return chosen;
+}
+
+Result<std::string> ObjectPath(const JsonApi& api, const ObjectKey& key,
+                               std::string_view subresource = {}) {
+  STOWAGE_TRY(CheckSegment("name", key.name));
+  std::string path = api.resource.Path(STOWAGE_TRY(NamespaceFor(api, key.namespace_)), key.name);
+  if (!subresource.empty()) path.append("/").append(client::Escape(subresource));
+  return path;
+}
+
+ObjectKey KeyOfJson(const Json& object) {
+  return {client::TextAt(object, {"metadata", "namespace"}),
+          client::TextAt(object, {"metadata", "name"})};
+}
+
+std::string WithOptions(std::string path, const WriteOptions& options) {
+  client::AddParameter(path, "fieldManager", options.field_manager);
+  if (options.dry_run) client::AddParameter(path, "dryRun", "All");
+  return path;
+}
+
+Json WithKind(Json object, const Resource& resource) {
+  if (!object.is_object()) return object;
+  object.get_object().emplace("apiVersion", resource.api_version);
+  object.get_object().emplace("kind", resource.kind);
+  return object;
+}
+
+client::ListQuery QueryOf(const JsonApi& api, const ListOptions& options) {
+  return {api.resource.Path(api.namespace_), options.label_selector, options.field_selector};
+}
+
+Scale ScaleOf(const Json& scale) {
+  return {static_cast<std::int32_t>(client::IntAt(scale, {"spec", "replicas"})),
+          static_cast<std::int32_t>(client::IntAt(scale, {"status", "replicas"})),
+          client::TextAt(scale, {"status", "selector"})};
+}
+
+}  // namespace
+
+Result<Json> JsonApi::Get(std::string_view name) const {
+  const std::string path = STOWAGE_TRY(ObjectPath(*this, {{}, std::string(name)}));
+  return client.SendForJson({.path = path});
+}
+
+Result<std::string> JsonApi::List(const ListOptions& options, bool metadata_only,
+                                  const std::function<Result<>(const Json&)>& add,
+                                  const std::function<void()>& clear) const {
+  client::ListQuery query = QueryOf(*this, options);
+  query.metadata_only = metadata_only;
+  const auto decode = [&](std::string_view item) -> Result<> {
+    if (metadata_only) return add(STOWAGE_TRY(api::ParseJson(client::RawMember(item, "metadata"))));
+    return add(WithKind(STOWAGE_TRY(api::ParseJson(item)), resource));
+  };
+  std::optional<Error> failure;
+  const auto on_item = [&](std::string_view item) {
+    if (const auto added = decode(item); !added && !failure) {
+      failure = added.error().In(fmt::format(
+          "{} {}", resource.kind, client::RawString(client::RawMember(item, "metadata"), "name")));
+    }
+  };
+  auto version = client::List(client, query, on_item, clear);
+  if (failure) return *failure;
+  return version;
+}
+
+Result<> JsonApi::Watch(const ListOptions& options, std::string version,
+                        const std::stop_token& stop,
+                        const std::function<Result<>(WatchEvent, const Json&)>& deliver) const {
+  const auto consume = [&](std::string_view type, std::string_view object) -> Result<> {
+    if (type == "BOOKMARK" || stop.stop_requested()) return {};
+    const WatchEvent event = type == "ADDED"     ? WatchEvent::kAdded
+                             : type == "DELETED" ? WatchEvent::kDeleted
+                                                 : WatchEvent::kModified;
+    return deliver(event, STOWAGE_TRY(api::ParseJson(object)));
+  };
+  do {
+    auto ended =
+        client::WatchOnce(client, QueryOf(*this, options), version, std::chrono::seconds(60),
+                          std::chrono::seconds(10), consume, stop);
+    if (!ended && !stop.stop_requested()) return ended;
+  } while (client::SleepFor(std::chrono::milliseconds(100), stop));
+  return {};
+}
+
+Result<Json> JsonApi::Create(Json object, const WriteOptions& options) const {
+  const ObjectKey key = KeyOfJson(object);
+  const std::string path = options.subresource.empty()
+                               ? resource.Path(STOWAGE_TRY(NamespaceFor(*this, key.namespace_)))
+                               : STOWAGE_TRY(ObjectPath(*this, key, options.subresource));
+  return client.SendForJson(
+      {"POST", WithOptions(path, options), api::ToJson(WithKind(std::move(object), resource))});
+}
+
+Result<Json> JsonApi::Update(Json object, const WriteOptions& options) const {
+  const std::string path = STOWAGE_TRY(ObjectPath(*this, KeyOfJson(object), options.subresource));
+  return client.SendForJson(
+      {"PUT", WithOptions(path, options), api::ToJson(WithKind(std::move(object), resource))});
+}
+
+Result<Json> JsonApi::Apply(Json object, const WriteOptions& options) const {
+  const ObjectKey key = KeyOfJson(object);
+  return Patch(key, PatchType::kApply, WithKind(std::move(object), resource), options);
+}
+
+Result<Json> JsonApi::Patch(const ObjectKey& key, PatchType type, const Json& patch,
+                            const WriteOptions& options) const {
+  constexpr std::array kContentTypes = {kMergePatch, kJsonPatch, kStrategicMergePatch, kApplyPatch};
+  std::string path = WithOptions(STOWAGE_TRY(ObjectPath(*this, key, options.subresource)), options);
+  if (type == PatchType::kApply) {
+    const std::string& agent = client.user_agent();
+    if (options.field_manager.empty())
+      client::AddParameter(path, "fieldManager", agent.substr(0, agent.find('/')));
+    if (options.force) client::AddParameter(path, "force", "true");
+  }
+  return client.SendForJson(
+      {"PATCH", path, api::ToJson(patch), kContentTypes.at(static_cast<std::size_t>(type))});
+}
+
+Result<Json> JsonApi::SetFinalizer(const ObjectMeta& metadata, std::string_view finalizer,
+                                   bool present) const {
+  // The patch replaces the whole list, so it must be made against the version that was read.
+  if (metadata.resource_version.empty())
+    return Invalid("read the object before changing its finalizers");
+  std::vector<std::string> finalizers = metadata.finalizers;
+  if (!present) std::erase(finalizers, finalizer);
+  if (present && !metadata.HasFinalizer(finalizer)) finalizers.emplace_back(finalizer);
+  const boost::json::object change{
+      {"resourceVersion", metadata.resource_version},
+      {"finalizers", boost::json::array(finalizers.begin(), finalizers.end())}};
+  return Patch(metadata.key(), PatchType::kMerge, boost::json::object{{"metadata", change}}, {});
+}
+
+Result<> JsonApi::Delete(std::string_view name, const DeleteOptions& options) const {
+  constexpr std::array kPolicies = {"Background", "Foreground", "Orphan"};
+  boost::json::object body{
+      {"propagationPolicy", kPolicies.at(static_cast<std::size_t>(options.dependents))}};
+  if (!options.uid.empty()) client::ObjectIn(body, "preconditions")["uid"] = options.uid;
+  if (!options.resource_version.empty())
+    client::ObjectIn(body, "preconditions")["resourceVersion"] = options.resource_version;
+  if (options.grace_period_seconds) body["gracePeriodSeconds"] = *options.grace_period_seconds;
+  if (options.dry_run) body["dryRun"].emplace_array().emplace_back("All");
+  const std::string path = STOWAGE_TRY(ObjectPath(*this, {{}, std::string(name)}));
+  STOWAGE_TRY(client.Send({"DELETE", path, api::ToJson(body)}));
+  return {};
+}
+
+Result<Scale> JsonApi::GetScale(std::string_view name) const {
+  const std::string path = STOWAGE_TRY(ObjectPath(*this, {{}, std::string(name)}, "scale"));
+  return ScaleOf(STOWAGE_TRY(client.SendForJson({.path = path})));
+}
+
+Result<Scale> JsonApi::SetScale(std::string_view name, std::int32_t replicas) const {
+  const boost::json::object patch{{"spec", {{"replicas", replicas}}}};
+  return ScaleOf(STOWAGE_TRY(
+      Patch({{}, std::string(name)}, PatchType::kMerge, patch, {.subresource = "scale"})));
+}
+
+}  // namespace stowage::detail
