@@ -47,6 +47,8 @@ struct Policy {
   Handling local_storage = Handling::kKeep;
   Handling jobs = Handling::kKeep;
   Handling foreign_pods = Handling::kEvict;
+  /// Keep: move no pod nearer to those that its preferred anti-affinity names.
+  Handling soft_anti_affinity = Handling::kEvict;
   Duration replacement_timeout = std::chrono::minutes(5);
   Removal removal = Removal::kAutoscaler;
   Duration removal_timeout = std::chrono::minutes(30);

@@ -1,0 +1,1 @@
+stowage_layer(planner PUBLIC stowage::engine PRIVATE absl::strings)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "planner/problem.h"
+
+namespace stowage::planner {
+
+/// What would be possible if pods could be cut up and only total room mattered. A plain value.
+struct Relaxation {
+  double saving = 0;  ///< No plan saves more.
+  /// By resource column: what one unit of room is worth at that optimum. 0 for one that is ample.
+  std::vector<double> shadow_prices;
+};
+
+Relaxation Relax(const Problem& problem);
+
+}  // namespace stowage::planner

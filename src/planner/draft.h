@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "planner/destinations.h"
+#include "planner/problem.h"
+
+namespace stowage::planner {
+
+/// All that decides one greedy pass. A plain value.
+struct Strategy {
+  std::vector<std::size_t> order;  ///< Every candidate, in the order to try them.
+  /// How many of the first are meant to go. They receive no pod while there is another place.
+  std::size_t doomed = 0;
+  /// Whether a pod with no other place may go to a doomed node that costs no more than its own.
+  bool may_reprieve = true;
+  Taste taste;
+  std::set<engine::PodId> suspects;  ///< As for Recheck.
+};
+
+/// The result of one greedy pass. A plain value.
+struct Draft {
+  std::vector<Drain> drains;
+  std::map<engine::NodeIndex, Hindrance> failures;     ///< The candidates that were tried in vain.
+  std::map<engine::NodeIndex, engine::PodId> pending;  ///< The first pending pod put on each node.
+  std::size_t pending_left_out = 0;
+  double saving = 0;
+  std::size_t evictions = 0;
+  std::size_t steps = 0;  ///< How many places were looked for: the measure of work.
+  /// The moved pods that do not fit in the final state. A draft with any is no plan.
+  std::vector<engine::PodId> broken;
+};
+
+/// Drains what it can, node by node, in a trial that it rolls back.
+Draft MakeDraft(const Problem& problem, const Strategy& strategy,
+                const engine::Progress& progress = {});
+
+}  // namespace stowage::planner

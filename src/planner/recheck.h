@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
+#include "engine/pod_counts.h"
+#include "engine/topology.h"
+#include "planner/problem.h"
+
+namespace stowage::planner {
+
+/// Whether a placed pod would pass its filters where it is, if it arrived now.
+bool StillFits(const Problem& problem, engine::PodId id);
+
+/// A later move can undo what let an earlier one pass: it can empty a spread domain, or take away
+/// the pod that another must be near. This keeps the moved pods that such a move could concern, and
+/// checks only those. Borrows its arguments.
+class Recheck {
+ public:
+  /// Pods in `suspects` are checked after every drain, once they have moved.
+  Recheck(const Problem& problem, const std::set<engine::PodId>& suspects)
+      : problem_(problem), suspects_(suspects) {}
+
+  /// A pod that no longer fits now that `moved` have moved: one of them, or an earlier one.
+  std::optional<engine::PodId> FindBroken(std::span<const engine::PodId> moved) const;
+  /// The moves are final.
+  void Remember(std::span<const engine::PodId> moved);
+
+ private:
+  /// What decides a verdict: replicas in the same domains stand or fall together.
+  using Situation = std::tuple<const void*, const void*, std::vector<engine::Domain>>;
+
+  const Problem& problem_;
+  const std::set<engine::PodId>& suspects_;
+  std::vector<engine::PodId> moved_suspects_;
+  absl::flat_hash_map<const engine::PodCounts::Query*, std::vector<engine::PodId>> dependents_;
+  absl::flat_hash_set<Situation> situations_;
+};
+
+}  // namespace stowage::planner

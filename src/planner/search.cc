@@ -1,0 +1,187 @@
+#include "planner/search.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <optional>
+#include <random>
+#include <tuple>
+#include <utility>
+
+#include "engine/columns.h"
+#include "planner/bound.h"
+
+namespace stowage::planner {
+namespace {
+
+constexpr int kMostVariations = 2000;
+constexpr int kMostIdleDrafts = 250;
+
+class Searcher {
+ public:
+  Searcher(const Problem& problem, std::size_t step_budget)
+      : problem_(problem), relaxation_(Relax(problem)), step_budget_(step_budget) {
+    double cheapest = 1;
+    for (const Candidate& candidate : problem.candidates)
+      cheapest = std::min(cheapest, candidate.price);
+    tolerance_ = 1e-12 + cheapest * kPriceTolerance;
+  }
+
+  SearchResult Run(const engine::Progress& progress) {
+    // The first draft keeps replicas apart; a later one replaces it only by doing better.
+    Strategy first = Ordered([&](const Candidate& candidate) { return WastefulnessOf(candidate); });
+    first.taste.replica_cost = 0.5;
+    preferred_order_ = first.order;
+    Consider(first, progress);
+
+    Strategy plain = first;
+    plain.taste = {};
+    if (ShouldGoOn()) Consider(plain);
+    if (ShouldGoOn()) Consider(Ordered(&Candidate::price));
+    for (int i = 0; i < kMostVariations && ShouldGoOn(); ++i) {
+      if (const std::optional<Strategy> varied = Vary()) Consider(*varied);
+    }
+    return {*std::move(best_), relaxation_.saving, steps_};
+  }
+
+ private:
+  const Candidate& CandidateAt(std::size_t index) const { return problem_.candidates[index]; }
+
+  /// The node's price for the room that it provides, where room is worth what it is scarce.
+  double WastefulnessOf(const Candidate& candidate) const {
+    double worth = 1e-12;
+    for (std::size_t r = 0; r < problem_.room.size(); ++r) {
+      const double rate =
+          problem_.cluster.prices().Rate(problem_.cluster.columns().resources()[r].name);
+      worth += candidate.footprint[r] * (relaxation_.shadow_prices[r] + 1e-4 * rate);
+    }
+    return candidate.price / worth;
+  }
+
+  /// Highest merit first, then fewest evictions; as many are doomed as the total room allows.
+  template <typename Merit>
+  Strategy Ordered(Merit merit) const {
+    std::vector<std::tuple<bool, std::int64_t, std::size_t, std::size_t>> keys;
+    for (std::size_t i = 0; i < problem_.candidates.size(); ++i) {
+      const double grade =
+          std::log(std::invoke(merit, CandidateAt(i)) + 1e-12) / (10 * kPriceTolerance);
+      keys.emplace_back(!CandidateAt(i).draining, -std::llround(grade), CandidateAt(i).pods.size(),
+                        i);
+    }
+    std::ranges::sort(keys);
+    Strategy strategy;
+    std::vector<std::size_t> staying;
+    std::vector<double> room = problem_.room;
+    for (const auto& [steady, grade, evictions, index] : keys) {
+      (TakeRoom(CandidateAt(index), room) ? strategy.order : staying).push_back(index);
+    }
+    strategy.doomed = strategy.order.size();
+    strategy.order.insert(strategy.order.end(), staying.begin(), staying.end());
+    return strategy;
+  }
+
+  static bool TakeRoom(const Candidate& candidate, std::vector<double>& room) {
+    if (!std::ranges::equal(candidate.footprint, room, std::less_equal())) return false;
+    std::ranges::transform(room, candidate.footprint, room.begin(), std::minus());
+    return true;
+  }
+
+  std::size_t Below(std::size_t limit) { return random_() % limit; }
+
+  /// The best draft's nodes, with a few added or exchanged. Nothing if they could not be better.
+  std::optional<Strategy> Vary() {
+    engine::NodeSet drained;
+    for (const Drain& drain : best_->drains) drained.Add(drain.node);
+    std::vector<std::size_t> going;
+    std::vector<std::size_t> staying;
+    for (const std::size_t index : preferred_order_) {
+      (drained.Has(CandidateAt(index).node) ? going : staying).push_back(index);
+    }
+    // Exchanges favour the nodes near the boundary, between which the order is least sure.
+    const std::size_t offered = staying.size();
+    for (auto count = Below(4); count > 0 && !going.empty(); --count) {
+      const auto pick =
+          going.end() - 1 - static_cast<std::ptrdiff_t>(Below(1 + Below(going.size())));
+      if (CandidateAt(*pick).draining) continue;
+      staying.push_back(*pick);
+      going.erase(pick);
+    }
+    for (std::size_t count = 1 + Below(3), left = offered; count > 0 && left > 0; --count, --left) {
+      const auto pick = staying.begin() + static_cast<std::ptrdiff_t>(Below(1 + Below(left)));
+      going.push_back(*pick);
+      staying.erase(pick);
+    }
+
+    Draft hope;
+    std::vector<double> room = problem_.room;
+    for (const std::size_t index : going) {
+      if (!TakeRoom(CandidateAt(index), room)) return std::nullopt;
+      hope.saving += CandidateAt(index).price;
+      hope.evictions += CandidateAt(index).pods.size();
+    }
+    if (!IsBetter(hope, *best_)) return std::nullopt;
+
+    if (Below(2) == 0) {
+      for (std::size_t i = going.size(); i > 1; --i) std::swap(going[i - 1], going[Below(i)]);
+    }
+    std::ranges::stable_partition(going,
+                                  [&](std::size_t index) { return CandidateAt(index).draining; });
+    Strategy strategy = {going, going.size(), Below(2) == 0};
+    strategy.order.insert(strategy.order.end(), staying.begin(), staying.end());
+    strategy.taste.evenness = std::ldexp(1, static_cast<int>(Below(6)) - 2);
+    strategy.taste.whim = Below(2) == 0 ? 0 : 3 / static_cast<double>(hope.evictions + 3);
+    strategy.taste.seed = static_cast<std::uint32_t>(random_());
+    return strategy;
+  }
+
+  bool IsBetter(const Draft& a, const Draft& b) const {
+    if (a.pending_left_out != b.pending_left_out) return a.pending_left_out < b.pending_left_out;
+    if (std::abs(a.saving - b.saving) > tolerance_) return a.saving > b.saving;
+    return a.evictions < b.evictions;
+  }
+
+  bool ShouldGoOn() const {
+    return !problem_.candidates.empty() && idle_ < kMostIdleDrafts &&
+           steps_ + best_->steps <= step_budget_;
+  }
+
+  void Consider(Strategy strategy, const engine::Progress& progress = {}) {
+    ++idle_;
+    while (true) {
+      Draft draft = MakeDraft(problem_, strategy, progress);
+      steps_ += draft.steps + problem_.candidates.size();
+      if (best_ && !IsBetter(draft, *best_)) return;
+      if (draft.broken.empty()) {
+        best_ = std::move(draft);
+        idle_ = 0;
+        return;
+      }
+      // Something that Recheck cannot foresee, such as a user's plugin, has turned against these
+      // pods. As suspects they cannot break again, unless a plugin answers at random.
+      const std::size_t known = strategy.suspects.size();
+      strategy.suspects.insert(draft.broken.begin(), draft.broken.end());
+      if (strategy.suspects.size() > known) continue;
+      if (!best_) best_.emplace();
+      return;
+    }
+  }
+
+  const Problem& problem_;
+  Relaxation relaxation_;
+  std::size_t step_budget_;
+  double tolerance_ = 0;
+  std::vector<std::size_t> preferred_order_;
+  std::optional<Draft> best_;
+  std::size_t steps_ = 0;
+  int idle_ = 0;
+  std::minstd_rand random_;  ///< Never seeded: results must repeat.
+};
+
+}  // namespace
+
+SearchResult Search(const Problem& problem, std::size_t step_budget,
+                    const engine::Progress& progress) {
+  return Searcher(problem, step_budget).Run(progress);
+}
+
+}  // namespace stowage::planner
