@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <boost/json/parser.hpp>
+#include <boost/json/stream_parser.hpp>
 #include <fmt/format.h>
 
 #include "api/input_limits.h"
@@ -14,6 +15,20 @@
 
 namespace stowage::api {
 namespace {
+
+boost::json::parse_options JsonParseOptions() {
+  boost::json::parse_options options;
+  options.max_depth = kMaxDepth;
+  return options;
+}
+
+Error JsonErrorAfter(std::string_view read, int first_line, boost::json::error_code error) {
+  const std::string problem =
+      error == boost::json::error::too_deep
+          ? fmt::format("nested deeper than the limit of {} levels", kMaxDepth)
+          : "not valid JSON: " + error.message();
+  return Invalid(fmt::format("line {}: {}", first_line + std::ranges::count(read, '\n'), problem));
+}
 
 class JsonWriter {
  public:
@@ -109,14 +124,21 @@ class JsonWriter {
 }  // namespace
 
 Result<boost::json::value> ParseJson(std::string_view text) {
-  boost::json::parse_options options;
-  options.max_depth = kMaxDepth;
-  boost::json::parser parser({}, options);
+  boost::json::parser parser({}, JsonParseOptions());
   boost::json::error_code error;
   const std::size_t read = parser.write(text.data(), text.size(), error);
-  if (!error) return parser.release();
-  const auto line = std::ranges::count(text.substr(0, read), '\n') + 1;
-  return Invalid(fmt::format("line {}: not valid JSON: {}", line, error.message()));
+  if (error) return JsonErrorAfter(text.substr(0, read), 1, error);
+  return parser.release();
+}
+
+std::optional<Error> FindJsonError(std::string_view text, int first_line) {
+  // A syntax error that makes an object run on shows near its start.
+  text = text.substr(0, 2 * kMebibyte);
+  boost::json::stream_parser parser({}, JsonParseOptions());
+  boost::json::error_code error;
+  const std::size_t read = parser.write(text.data(), text.size(), error);
+  if (!error) return std::nullopt;
+  return JsonErrorAfter(text.substr(0, read), first_line, error);
 }
 
 std::string ToJson(const boost::json::value& value) { return JsonWriter(false).Finish(value); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,9 @@ namespace stowage::api {
 
 /// Reads one JSON value, nested at most kMaxDepth deep. An error starts with "line N: ".
 Result<boost::json::value> ParseJson(std::string_view text);
+
+/// What is wrong with JSON that starts on `first_line`, other than that it is unfinished.
+std::optional<Error> FindJsonError(std::string_view text, int first_line);
 
 /// JSON on one line. Unlike Boost's, it writes 0.78 as 0.78, escapes whatever a terminal would act
 /// on, and is valid whatever bytes the strings hold.

@@ -1,0 +1,1 @@
+stowage_test(api_test unit LINKS stowage::api)
