@@ -1,3 +1,3 @@
 stowage_layer(snapshot
-  PUBLIC stowage::engine
-  PRIVATE simdjson::simdjson)
+  PUBLIC stowage::client stowage::engine
+  PRIVATE absl::strings simdjson::simdjson Threads::Threads ZLIB::ZLIB)

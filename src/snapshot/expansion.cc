@@ -1,0 +1,322 @@
+#include "snapshot/expansion.h"
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <set>
+#include <span>
+#include <utility>
+
+#include <absl/container/flat_hash_set.h>
+#include <fmt/format.h>
+
+#include "api/text.h"
+#include "snapshot/decode_common.h"
+#include "snapshot/ownership.h"
+#include "snapshot/pod_template.h"
+
+namespace stowage::snapshot {
+namespace {
+
+constexpr const char* kTemplateHashLabel = "pod-template-hash";
+
+using PodSpan = std::span<const engine::Pod* const>;
+
+struct ReplicaSet {
+  engine::Owner self;
+  engine::Workload workload;
+};
+
+std::int64_t CountActive(PodSpan pods) {
+  return std::ranges::count_if(
+      pods, [](const engine::Pod* pod) { return !pod->Finished() && !pod->terminating; });
+}
+
+// FNV-1a, which is the same in every run. It only has to differ among Deployments.
+std::string HashOfName(std::string_view name) {
+  std::uint32_t hash = 2166136261;
+  for (const char c : name) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619;
+  return fmt::format("{:08x}", hash);
+}
+
+bool DaemonRunsOn(const engine::PodShape& shape, const engine::Node& node) {
+  const auto allows = [&](const engine::Taint& taint) {
+    return taint.effect == engine::TaintEffect::kPreferNoSchedule ||
+           Tolerates(shape.tolerations, taint);
+  };
+  const auto has = [&](const Labels::Entry& label) {
+    return node.labels.Get(label.first) == label.second;
+  };
+  return (shape.pinned_node.empty() || shape.pinned_node == node.name) &&
+         std::ranges::all_of(shape.node_selector, has) &&
+         std::ranges::all_of(node.taints, allows) &&
+         (!shape.required_nodes || shape.required_nodes->Matches(node));
+}
+
+// The node that a DaemonSet's pod is on, or is meant for.
+std::string_view NodeOfDaemon(const engine::Pod& pod) {
+  if (!pod.node_name.empty() || !pod.shape->required_nodes) return pod.node_name;
+  for (const engine::NodeSelectorTerm& term : pod.shape->required_nodes->terms) {
+    for (const Requirement& field : term.fields.requirements) {
+      if (field.op == Requirement::Operator::kIn && !field.values.empty())
+        return field.values.front();
+    }
+  }
+  return {};
+}
+
+class Expander {
+ public:
+  Expander(Inventory& inventory, const DecodeContext& context, NewClaims& claims, Time created)
+      : inventory_(inventory),
+        context_(context),
+        claims_(claims),
+        created_(created),
+        ownership_(inventory) {
+    for (const Record& record : inventory.records()) {
+      if (record.node) nodes_.push_back(record.node.get());
+      if (const Record* deployment = ownership_.DeploymentOf(record)) {
+        replica_sets_[deployment].push_back(&record);
+      }
+    }
+  }
+
+  Result<Expansion> Run() && {
+    // A StatefulSet cannot choose its pods' names, so it goes first.
+    for (const bool stateful : {true, false}) {
+      for (const Record& record : inventory_.records()) {
+        if (record.controller && record.controller->active &&
+            (record.kind == "StatefulSet") == stateful &&
+            ownership_.DeploymentOf(record) == nullptr) {
+          STOWAGE_TRY(Expand(record));
+        }
+      }
+    }
+    return std::move(expansion_);
+  }
+
+ private:
+  Result<> Expand(const Record& record) {
+    const Field object = STOWAGE_TRY(context_.document.Parse(record.text));
+    const Field spec = object["spec"];
+    if (!record.stored) CheckManifest(record, spec);
+    if (record.kind == "StatefulSet") {
+      ExpandStatefulSet(record, spec);
+    } else if (record.kind == "DaemonSet") {
+      ExpandDaemonSet(record, spec);
+    } else if (record.kind == "Job") {
+      ExpandJob(record, spec, object["status"]);
+    } else if (record.kind == "Deployment") {
+      ExpandDeployment(record, spec);
+    } else {
+      AddReplicas(record, spec, record.controller->self, {}, MissingReplicas(record));
+    }
+    const Result<> sound = context_.document.TakeComplaint();
+    if (sound) return {};
+    if (over_limit_) return Invalid(record.Locate(sound.error().message));
+    expansion_.pods.erase(&record);
+    return inventory_.Refuse(record, sound.error().message, "its missing pods are left out");
+  }
+
+  void CheckManifest(const Record& record, Field spec) {
+    const PodTemplate pods = TemplateOf(record, spec, record.controller->self, {});
+    const Field labels = spec["template"]["metadata"]["labels"];
+    if (record.kind != "Job" &&
+        !record.controller->workload.selector.Matches(DecodeLabels(labels))) {
+      spec["selector"].Complain("does not match the labels of spec.template");
+    }
+    const auto differs = [&](const engine::Pod* pod) {
+      return !pod->Finished() && pod->shape->requests != pods.shape().requests;
+    };
+    if (std::ranges::any_of(ownership_.PodsOf(record), differs)) {
+      inventory_.Warn(
+          {"rollout",
+           record.Locate("its existing pods keep their requests; a rollout is not simulated")});
+    }
+  }
+
+  std::int64_t MissingReplicas(const Record& record) const {
+    return record.controller->workload.replicas - CountActive(ownership_.PodsOf(record));
+  }
+
+  void ExpandDeployment(const Record& record, Field spec) {
+    const std::int64_t missing = MissingReplicas(record);
+    std::map<std::string, ReplicaSet> sets = ReplicaSetsOf(record);
+    auto& [owner, largest] = std::ranges::max_element(sets, {}, [](const auto& set) {
+                               return set.second.workload.replicas;
+                             })->second;
+    if (missing > 0) {
+      Labels labels;
+      for (const Requirement& requirement : largest.selector.requirements) {
+        if (requirement.key == kTemplateHashLabel && !requirement.values.empty()) {
+          labels.Set(requirement.key, requirement.values.front());
+        }
+      }
+      AddReplicas(record, spec, owner, labels, missing);
+      largest.replicas += static_cast<std::int32_t>(missing);
+    }
+    for (auto& [name, set] : sets) {
+      if (missing > 0 || inventory_.Find("ReplicaSet", record.id.namespace_name, name) == nullptr) {
+        expansion_.replica_sets.push_back(std::move(set.workload));
+      }
+    }
+  }
+
+  // Those that have or want pods, by name, each with the number that it has; at least one.
+  std::map<std::string, ReplicaSet> ReplicaSetsOf(const Record& deployment) {
+    std::map<std::string, ReplicaSet> sets;
+    const auto make_up = [&](const engine::Owner& owner, std::optional<std::string_view> hash) {
+      engine::Workload set{.id = {deployment.id.namespace_name, "ReplicaSet/" + owner.name},
+                           .selector = deployment.controller->workload.selector,
+                           .replicas = 0,
+                           .controller = deployment.controller->self};
+      if (hash)
+        set.selector.requirements.push_back(
+            {kTemplateHashLabel, Requirement::Operator::kIn, {std::string(*hash)}});
+      sets.emplace(owner.name, ReplicaSet{owner, std::move(set)});
+    };
+    for (const Record* known : replica_sets_[&deployment]) {
+      if (!known->controller->active) continue;
+      sets.emplace(known->id.name, ReplicaSet{known->controller->self, known->controller->workload})
+          .first->second.workload.replicas = 0;
+    }
+    for (const engine::Pod* pod : ownership_.PodsOf(deployment)) {
+      const std::optional<engine::Owner>& owner = pod->traits->controller;
+      if (!owner || owner->kind != "ReplicaSet" || pod->Finished() || pod->terminating) continue;
+      if (!sets.contains(owner->name)) make_up(*owner, pod->traits->labels.Get(kTemplateHashLabel));
+      ++sets.at(owner->name).workload.replicas;
+    }
+    if (sets.empty()) {
+      const std::string hash = HashOfName(deployment.id.name);
+      const std::string name = deployment.id.name + '-' + hash;
+      make_up({"apps/v1", "ReplicaSet", name,
+               fmt::format("ReplicaSet/{}/{}", deployment.id.namespace_name, name)},
+              hash);
+    }
+    return sets;
+  }
+
+  void ExpandJob(const Record& record, Field spec, Field status) {
+    const PodSpan pods = ownership_.PodsOf(record);
+    const std::int64_t succeeded = std::max<std::int64_t>(
+        status["succeeded"].Int(),
+        std::ranges::count(pods, engine::PodPhase::kSucceeded, &engine::Pod::phase));
+    std::int64_t wanted = spec["parallelism"].Int(1);
+    if (spec["completions"]) {
+      wanted = std::min(wanted, spec["completions"].Int() - succeeded);
+    } else if (succeeded > 0) {
+      wanted = 0;
+    }
+    const engine::Owner& self = record.controller->self;
+    const Labels labels = {{"job-name", self.name},
+                           {"batch.kubernetes.io/job-name", self.name},
+                           {"controller-uid", self.uid},
+                           {"batch.kubernetes.io/controller-uid", self.uid}};
+    AddReplicas(record, spec, self, labels, wanted - CountActive(pods));
+  }
+
+  void ExpandStatefulSet(const Record& record, Field spec) {
+    const std::int64_t first = spec["ordinals"]["start"].Int();
+    const std::int64_t replicas = record.controller->workload.replicas;
+    if (!HasRoomFor(MissingReplicas(record), spec)) return;
+    std::optional<PodTemplate> pods;
+    for (std::int64_t ordinal = first; ordinal < first + replicas; ++ordinal) {
+      const std::string name = fmt::format("{}-{}", record.id.name, ordinal);
+      const Record* existing = inventory_.Find("Pod", record.id.namespace_name, name);
+      if (existing != nullptr && existing->pod && !existing->pod->Finished()) continue;
+      if (!pods) {
+        pods.emplace(TemplateOf(record, spec, record.controller->self, {}));
+        pods->AddClaimTemplates(spec["volumeClaimTemplates"]);
+      }
+      taken_names_.insert(record.id.namespace_name + '/' + name);
+      Add(record, pods->Make(name, {{"statefulset.kubernetes.io/pod-name", name},
+                                    {"apps.kubernetes.io/pod-index", std::to_string(ordinal)}}));
+    }
+  }
+
+  void ExpandDaemonSet(const Record& record, Field spec) {
+    std::set<std::string_view> served;
+    for (const engine::Pod* pod : ownership_.PodsOf(record)) {
+      if (!pod->Finished()) served.insert(NodeOfDaemon(*pod));
+    }
+    std::vector<const engine::Node*> lacking;
+    for (const engine::Node* node : nodes_) {
+      if (!served.contains(node->name)) lacking.push_back(node);
+    }
+    if (lacking.empty()) return;
+    PodTemplate pods = TemplateOf(record, spec, record.controller->self, {});
+    pods.TolerateNodeConditions();
+    std::erase_if(lacking,
+                  [&](const engine::Node* node) { return !DaemonRunsOn(pods.shape(), *node); });
+    if (!HasRoomFor(std::ssize(lacking), spec)) return;
+    std::size_t index = 0;
+    for (const engine::Node* node : lacking)
+      Add(record, pods.MakeFor(FreeName(record, index), node->name));
+  }
+
+  void AddReplicas(const Record& record, Field spec, const engine::Owner& owner,
+                   const Labels& labels, std::int64_t count) {
+    if (count <= 0 || !HasRoomFor(count, spec)) return;
+    const PodTemplate pods = TemplateOf(record, spec, owner, labels);
+    for (std::size_t index = 0; count > 0; --count) Add(record, pods.Make(FreeName(record, index)));
+  }
+
+  PodTemplate TemplateOf(const Record& record, Field spec, const engine::Owner& owner,
+                         const Labels& labels) {
+    return {spec.Required("template"), record.id.namespace_name, owner, labels, context_, claims_};
+  }
+
+  // Each pod counts with the claims that it brings.
+  bool HasRoomFor(std::int64_t pods, Field spec) {
+    std::size_t each = 1;
+    for (const Field claim : spec["volumeClaimTemplates"].Items()) each += claim ? 1 : 0;
+    for (const Field volume : spec["template"]["spec"]["volumes"].Items()) {
+      each += volume["ephemeral"] || volume["persistentVolumeClaim"] ? 1 : 0;
+    }
+    expanded_ += static_cast<std::size_t>(std::max<std::int64_t>(pods, 0)) * each;
+    over_limit_ = expanded_ > kMaxExpanded;
+    if (over_limit_) {
+      const Field cause = spec["replicas"] ? spec["replicas"] : spec["parallelism"];
+      (cause ? cause : spec)
+          .Complain(fmt::format("workloads expand to more than the limit of {} pods and claims",
+                                api::WithCommas(kMaxExpanded)));
+    }
+    return !over_limit_;
+  }
+
+  std::string FreeName(const Record& record, std::size_t& index) {
+    for (;;) {
+      std::string name = fmt::format("{}-{}", record.id.name, index++);
+      if (inventory_.Find("Pod", record.id.namespace_name, name) == nullptr &&
+          taken_names_.insert(record.id.namespace_name + '/' + name).second) {
+        return name;
+      }
+    }
+  }
+
+  void Add(const Record& record, engine::Pod pod) {
+    pod.created = created_;
+    expansion_.pods[&record].push_back(std::make_shared<const engine::Pod>(std::move(pod)));
+  }
+
+  Inventory& inventory_;
+  const DecodeContext& context_;
+  NewClaims& claims_;
+  const Time created_;
+  const Ownership ownership_;
+  std::vector<const engine::Node*> nodes_;
+  std::map<const Record*, std::vector<const Record*>> replica_sets_;  // By their Deployment.
+  absl::flat_hash_set<std::string> taken_names_;
+  std::size_t expanded_ = 0;
+  bool over_limit_ = false;
+  Expansion expansion_;
+};
+
+}  // namespace
+
+Result<Expansion> ExpandWorkloads(Inventory& inventory, const DecodeContext& context,
+                                  NewClaims& claims, Time created) {
+  return Expander(inventory, context, claims, created).Run();
+}
+
+}  // namespace stowage::snapshot

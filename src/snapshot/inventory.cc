@@ -1,0 +1,83 @@
+#include "snapshot/inventory.h"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "api/text.h"
+
+namespace stowage::snapshot {
+namespace {
+
+constexpr std::size_t kMostTopics = 30;
+
+std::string RecordKey(std::string_view kind, std::string_view namespace_name,
+                      std::string_view name) {
+  std::string key;
+  key.reserve(kind.size() + namespace_name.size() + name.size() + 2);
+  key.append(kind).append(1, '\0').append(namespace_name).append(1, '\0').append(name);
+  return key;
+}
+
+}  // namespace
+
+Result<> Inventory::Add(Record record) {
+  const auto [entry, added] = positions_.try_emplace(
+      RecordKey(record.kind, record.id.namespace_name, record.id.name), records_.size());
+  if (!added) {
+    Record& earlier = records_[entry->second];
+    // A manifest that replaces an object from a cluster is a what-if; two manifests may be a slip.
+    if (!earlier.stored && !earlier.origin.live()) {
+      Warn({"twice", record.Locate(fmt::format("replaces the one on line {} of {}",
+                                               earlier.origin.line, *earlier.origin.file))});
+    }
+    earlier = std::move(record);
+    return {};
+  }
+  if (records_.size() == kMaxObjects) {
+    return Invalid(record.Locate(fmt::format("the input has more than the limit of {} objects",
+                                             api::WithCommas(kMaxObjects))));
+  }
+  records_.push_back(std::move(record));
+  return {};
+}
+
+void Inventory::Truncate(std::size_t size) {
+  for (; records_.size() > size; records_.pop_back()) {
+    const Record& last = records_.back();
+    positions_.erase(RecordKey(last.kind, last.id.namespace_name, last.id.name));
+  }
+}
+
+const Record* Inventory::Find(std::string_view kind, std::string_view namespace_name,
+                              std::string_view name) const {
+  const auto found = positions_.find(RecordKey(kind, namespace_name, name));
+  return found == positions_.end() ? nullptr : &records_[found->second];
+}
+
+void Inventory::Warn(Warning warning) {
+  if (topics_.size() >= kMostTopics && !topic_positions_.contains(warning.topic))
+    warning.topic = "";
+  const auto [entry, added] = topic_positions_.try_emplace(warning.topic, topics_.size());
+  if (added) topics_.push_back({std::move(warning.message)});
+  ++topics_[entry->second].count;
+}
+
+Result<> Inventory::Refuse(const Record& record, std::string_view problem,
+                           std::string_view outcome) {
+  if (!record.stored && !record.origin.live()) return Invalid(record.Locate(problem));
+  Warn({std::string(outcome), record.Locate(fmt::format("{}; {}", problem, outcome))});
+  return {};
+}
+
+std::vector<std::string> Inventory::Warnings() const {
+  std::vector<std::string> warnings;
+  warnings.reserve(topics_.size());
+  for (const auto& [first, count] : topics_) {
+    warnings.push_back(
+        count == 1 ? first : fmt::format("{} (and {} more)", first, api::WithCommas(count - 1)));
+  }
+  return warnings;
+}
+
+}  // namespace stowage::snapshot

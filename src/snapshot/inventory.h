@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+
+#include <stowage/result.h>
+
+#include "snapshot/record.h"
+
+namespace stowage::snapshot {
+
+/// The most objects that the input may hold, not counting unrelated kinds.
+inline constexpr std::size_t kMaxObjects = 2'000'000;
+
+/// The input's objects in their order, one for each name, and what to warn of. Not thread-safe.
+class Inventory {
+ public:
+  /// A record takes the place of an earlier one of its kind and name.
+  Result<> Add(Record record);
+  /// Forgets the records from the `size`th on.
+  void Truncate(std::size_t size);
+  std::vector<Record>& records() { return records_; }
+  const Record* Find(std::string_view kind, std::string_view namespace_name,
+                     std::string_view name) const;
+
+  void Warn(Warning warning);
+  /// An error for an object in a file. For one that a cluster holds it is a warning, since the
+  /// user may be unable to change it.
+  Result<> Refuse(const Record& record, std::string_view problem, std::string_view outcome);
+  std::vector<std::string> Warnings() const;
+
+ private:
+  struct Topic {
+    std::string first;
+    std::size_t count = 0;
+  };
+
+  std::vector<Record> records_;
+  absl::flat_hash_map<std::string, std::size_t> positions_;
+  std::vector<Topic> topics_;
+  std::map<std::string, std::size_t> topic_positions_;
+};
+
+}  // namespace stowage::snapshot

@@ -1,0 +1,98 @@
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+#include <memory>
+#include <system_error>
+#include <vector>
+
+#include "snapshot/readers.h"
+#include "snapshot/splitter.h"
+
+namespace stowage::snapshot {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool HasManifestName(fs::path path) {
+  if (path.extension() == ".gz") path = path.stem();
+  std::string extension = path.extension();
+  for (char& letter : extension)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return extension == ".yaml" || extension == ".yml" || extension == ".json";
+}
+
+Result<std::vector<fs::path>> ManifestsBelow(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    std::error_code broken_link;
+    if (entry->path().filename().native().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (HasManifestName(entry->path()) &&
+               (entry->is_regular_file(broken_link) || broken_link)) {
+      files.push_back(entry->path());
+    }
+  }
+  if (error) return Invalid(error.message()).In(folder.native());
+  if (files.empty()) return Invalid("has no .yaml, .yml or .json files").In(folder.native());
+  std::ranges::sort(files);
+  return files;
+}
+
+Result<> ReadOneFile(const std::string& path, bool in_folder, Intake& intake) {
+  const std::string name = path == "-" ? "standard input" : path;
+  Result<Source> source = Source::Open(path);
+  if (!source) return source.error().In(name);
+  return ReadSource(*source, name, in_folder, intake);
+}
+
+TypeName TypeOfItems(std::string_view list) {
+  JsonDocument document;
+  const Result<Field> parsed = document.Parse(list);
+  return parsed ? TypeName::OfItems(*parsed) : TypeName();
+}
+
+}  // namespace
+
+Result<> ReadSource(Source& source, const std::string& name, bool in_folder, Intake& intake) {
+  const auto file = std::make_shared<const std::string>(name);
+  bool in_list = false;
+  Result<> taken;  // The intake's errors name the file already.
+  const auto end_list = [&](std::string_view list) -> Result<> {
+    in_list = false;
+    STOWAGE_TRY(intake.Drain());
+    return intake.SettleUntyped(TypeOfItems(list), in_folder);
+  };
+  const ObjectSink sink{.list = [&](std::string_view head) { intake.Expect(TypeOfItems(head)); },
+                        .item =
+                            [&](std::string_view json, int line) {
+                              in_list = true;
+                              return taken = intake.Add(json, {{file, line}, 0, true, in_folder});
+                            },
+                        .document =
+                            [&](std::string_view json, int line) {
+                              if (in_list && !(taken = end_list(json))) return taken;
+                              intake.Expect({});
+                              return taken = intake.Add(json, {{file, line}, 0, false, in_folder});
+                            }};
+  const Result<> split = SplitObjects(source, sink);
+  STOWAGE_TRY(taken);
+  STOWAGE_TRY(intake.Drain());
+  if (!split) return split.error().In(name);
+  return {};
+}
+
+Result<> ReadPath(const std::string& path, Intake& intake) {
+  if (path.starts_with("http://") || path.starts_with("https://")) {
+    return Invalid("URLs are not fetched; download it, or pipe it to `-f -`").In(path);
+  }
+  std::error_code unknown;
+  if (path == "-" || !fs::is_directory(path, unknown)) return ReadOneFile(path, false, intake);
+  for (const fs::path& file : STOWAGE_TRY(ManifestsBelow(path))) {
+    STOWAGE_TRY(ReadOneFile(file, true, intake));
+  }
+  return {};
+}
+
+}  // namespace stowage::snapshot

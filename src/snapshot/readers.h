@@ -1,0 +1,25 @@
+#pragma once
+
+// Each reads one sort of input to its end, and leaves the intake drained.
+
+#include <string>
+
+#include <stowage/client.h>
+#include <stowage/result.h>
+
+#include "snapshot/intake.h"
+#include "snapshot/inventory.h"
+#include "snapshot/source.h"
+
+namespace stowage::snapshot {
+
+/// `name` starts each message about it.
+Result<> ReadSource(Source& source, const std::string& name, bool in_folder, Intake& intake);
+/// A file, "-" for standard input, or a folder with all the YAML and JSON below it.
+Result<> ReadPath(const std::string& path, Intake& intake);
+/// What `kustomize build`, or else `kubectl kustomize`, makes of a folder.
+Result<> ReadKustomization(const std::string& folder, Intake& intake);
+/// Only lists. Without access to a kind other than nodes and pods, it warns and goes on.
+Result<> ReadCluster(const Client& client, Intake& intake, Inventory& inventory);
+
+}  // namespace stowage::snapshot

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "snapshot/field.h"
+
+namespace stowage::snapshot {
+
+/// Checks the names of the fields that placement reads in a manifest, where a slip would otherwise
+/// go unseen. It complains of a field that is misspelt or at the wrong level, and returns the paths
+/// of other unknown ones, which may be from a later version.
+std::vector<std::string> CheckFieldNames(std::string_view kind, Field object);
+
+}  // namespace stowage::snapshot

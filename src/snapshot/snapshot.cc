@@ -1,0 +1,168 @@
+#include "snapshot/snapshot.h"
+
+#include <algorithm>
+#include <chrono>
+#include <memory>
+#include <set>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "snapshot/admission.h"
+#include "snapshot/claims.h"
+#include "snapshot/decoder.h"
+#include "snapshot/expansion.h"
+#include "snapshot/pod_template.h"
+#include "snapshot/readers.h"
+
+namespace stowage::snapshot {
+namespace {
+
+Result<> ReadInputs(const Inputs& inputs, const DecodeContext& context, Inventory& inventory) {
+  Intake intake(context, inventory, inputs.progress);
+  if (inputs.cluster) STOWAGE_TRY(ReadCluster(*inputs.cluster, intake, inventory));
+  for (const std::string& path : inputs.paths) STOWAGE_TRY(ReadPath(path, intake));
+  for (const std::string& folder : inputs.kustomizations)
+    STOWAGE_TRY(ReadKustomization(folder, intake));
+  if (intake.count() > 0 || inputs.cluster) return {};
+  return Invalid(
+      fmt::format("{}: no objects in the input",
+                  fmt::join(inputs.paths.empty() ? inputs.kustomizations : inputs.paths, ", ")));
+}
+
+Result<Admission> ReadAdmission(Inventory& inventory, JsonDocument& document) {
+  Admission admission;
+  for (const Record& record : inventory.records()) {
+    if (record.text.empty() || record.controller || record.kind == "Pod") continue;
+    const Field object = STOWAGE_TRY(document.Parse(record.text));
+    if (record.kind == "PriorityClass") admission.AddPriorityClass(object);
+    if (record.kind == "RuntimeClass") admission.AddRuntimeClass(object);
+    if (record.kind == "LimitRange") admission.AddLimitRange(object, record.id.namespace_name);
+    if (const Result<> sound = document.TakeComplaint(); !sound) {
+      STOWAGE_TRY(inventory.Refuse(record, sound.error().message, "that field is ignored"));
+    }
+  }
+  return admission;
+}
+
+// New pods queue behind the cluster's own. The clock is not asked, so that runs repeat.
+Time LatestCreation(Inventory& inventory) {
+  Time latest;
+  for (const Record& record : inventory.records()) {
+    if (record.pod) latest = std::max(latest, record.pod->created + std::chrono::seconds(1));
+  }
+  return latest;
+}
+
+Result<> AdmitPods(Inventory& inventory, const DecodeContext& context, NewClaims& claims,
+                   Time now) {
+  for (Record& record : inventory.records()) {
+    if (record.kind != "Pod" || record.pod) continue;
+    const Field object = STOWAGE_TRY(context.document.Parse(std::exchange(record.text, {})));
+    CheckPodSpec(object["spec"]);
+    engine::Pod pod = DecodePod(object, context);
+    if (pod.node_name.empty()) {
+      if (pod.created == Time()) pod.created = now;
+      CreateEphemeralClaims(object["spec"], pod, claims);
+    }
+    if (const Result<> sound = context.document.TakeComplaint(); !sound) {
+      STOWAGE_TRY(inventory.Refuse(record, sound.error().message, "that field is ignored"));
+    }
+    record.pod = std::make_shared<const engine::Pod>(std::move(pod));
+  }
+  return {};
+}
+
+void WarnOfPod(const Record& record, const engine::Pod& pod, const NewClaims& claims,
+               Inventory& inventory) {
+  if (pod.Finished()) return;
+  if (!pod.node_name.empty() && inventory.Find("Node", "", pod.node_name) == nullptr) {
+    inventory.Warn({"lost node",
+                    record.Locate(fmt::format("its node {} is not in the input", pod.node_name))});
+  }
+  for (const engine::ClaimUse& claim : pod.claims) {
+    if (claims.Exists({pod.namespace_name(), claim.name})) continue;
+    inventory.Warn(
+        {"lost claim", record.Locate(fmt::format("its claim {} is not in the input, so it cannot "
+                                                 "be placed or moved; add pvc,pv,storageclass",
+                                                 claim.name))});
+  }
+  if (!record.stored && pod.shape->requests.Get(engine::kMemory) == 1) {
+    inventory.Warn(
+        {"millibytes",
+         record.Locate("asks for one byte of memory; m means thousandths, and Mi mebibytes")});
+  }
+}
+
+void WarnOfGaps(Inventory& inventory, const Expansion& expansion, const NewClaims& claims) {
+  bool has_nodes = false;
+  for (const Record& record : inventory.records()) {
+    if (record.pod) WarnOfPod(record, *record.pod, claims, inventory);
+    if (!record.node) continue;
+    has_nodes = true;
+    if (!record.node->allocatable.Has(engine::kPods)) {
+      inventory.Warn({"podless", record.Locate("takes no pods; set status.allocatable.pods")});
+    }
+  }
+  for (const auto& [record, pods] : expansion.pods)
+    WarnOfPod(*record, *pods.front(), claims, inventory);
+  if (!has_nodes) {
+    inventory.Warn(
+        {"nodeless", "the input has no nodes; add `kubectl get nodes -o json`, or --live"});
+  }
+}
+
+void Collect(Inventory& inventory, Expansion& expansion, Snapshot& snapshot) {
+  for (Record& record : inventory.records()) {
+    if (record.node) snapshot.nodes.push_back(std::move(record.node));
+    if (record.pod) snapshot.pods.push_back(std::move(record.pod));
+    if (record.object) snapshot.objects.push_back(std::move(*record.object));
+    if (!record.controller) continue;
+    if (FindWatchedKind(record.kind) != nullptr) {
+      snapshot.objects.emplace_back(std::move(record.controller->workload));
+    }
+    for (engine::PodPtr& pod : expansion.pods[&record]) snapshot.pods.push_back(std::move(pod));
+  }
+  for (engine::Workload& set : expansion.replica_sets)
+    snapshot.objects.emplace_back(std::move(set));
+
+  std::set<std::string_view> namespaces;
+  for (const engine::PodPtr& pod : snapshot.pods) namespaces.insert(pod->namespace_name());
+  for (const std::string_view name : namespaces) {
+    if (inventory.Find("Namespace", "", name) != nullptr) continue;
+    snapshot.objects.emplace_back(engine::Namespace{
+        {.name = std::string(name)}, {{"kubernetes.io/metadata.name", std::string(name)}}});
+  }
+}
+
+}  // namespace
+
+void Snapshot::MoveInto(engine::Cluster& cluster) && {
+  for (engine::NodePtr& node : std::exchange(nodes, {})) cluster.SetNode(std::move(node));
+  for (engine::Object& object : std::exchange(objects, {})) cluster.Set(std::move(object));
+  for (engine::PodPtr& pod : std::exchange(pods, {})) cluster.SetPod(std::move(pod));
+}
+
+Result<Snapshot> Load(const Inputs& inputs) {
+  JsonDocument document;
+  engine::PodParts parts;
+  DecodeContext context{document, parts, inputs.needs, inputs.default_namespace};
+  Inventory inventory;
+  STOWAGE_TRY(ReadInputs(inputs, context, inventory));
+
+  const Admission admission = STOWAGE_TRY(ReadAdmission(inventory, document));
+  context.admission = &admission;
+  NewClaims claims(inventory);
+  const Time now = LatestCreation(inventory);
+  STOWAGE_TRY(AdmitPods(inventory, context, claims, now));
+  Expansion expansion = STOWAGE_TRY(ExpandWorkloads(inventory, context, claims, now));
+
+  Snapshot snapshot;
+  claims.Settle(snapshot.objects);
+  WarnOfGaps(inventory, expansion, claims);
+  Collect(inventory, expansion, snapshot);
+  snapshot.warnings = inventory.Warnings();
+  return snapshot;
+}
+
+}  // namespace stowage::snapshot

@@ -1,0 +1,151 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "loading.h"
+#include "snapshot/prices.h"
+
+namespace stowage::snapshot {
+namespace {
+
+using test::ErrorOf;
+using test::Must;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::string PodJson(std::string_view name,
+                    std::string_view type = R"("apiVersion": "v1", "kind": "Pod",)") {
+  return fmt::format(R"({{{} "metadata": {{"name": "{}", "annotations": {{"a": "}}]\\\"\\"}}}},)"
+                     "\n"
+                     R"("spec": {{"containers": [{{"name": "a"}}]}}}})",
+                     type, name);
+}
+
+std::string PodWith(std::string_view spec) {
+  return Manifest("v1", "Pod", "p", fmt::format("spec: {{{}}}", spec));
+}
+
+TEST(Reading, EveryWayToSaveTwoPodsGivesTheSame) {
+  const std::string a = PodJson("a");
+  const std::string b = PodJson("b");
+  const std::string bare = PodJson("a", "") + ',' + PodJson("b", "");
+  const std::vector<std::string> forms = {
+      a + b,
+      a + "\n---\n" + b,
+      "---\n---\n" + a + "\n...\n---\n" + b + "\n---\n",
+      '[' + a + ',' + b + ']',
+      R"({"items": [)" + a + ", null, " + b + R"(,], "kind": "List"})",
+      R"({"kind": "List", "items": [{"kind": "List", "items": [)" + a + "]}," + b + "]}",
+      R"({"apiVersion": "v1", "kind": "PodList", "items": [)" + bare + "]}",
+      R"({"apiVersion": "v1", "items": [)" + bare + R"(], "kind": "PodList"})",
+      "apiVersion: v1\nitems: [" + bare + "]\nkind: PodList\n",
+      a + R"({"apiVersion": "serving.knative.dev/v1", "kind": "Pod", "spec": 1})" + b,
+      a + R"({"apiVersion": "v1", "kind": "List", "items": null})" + b,
+  };
+  for (const std::string& form : forms) {
+    const Result<Snapshot> snapshot = LoadText(form);
+    ASSERT_TRUE(snapshot) << form << ErrorOf(snapshot);
+    EXPECT_THAT(PendingNames(*snapshot), ElementsAre("a", "b")) << form;
+  }
+}
+
+TEST(Reading, ALongListKeepsItsOrderAndItsLineNumbers) {
+  std::string text = "{\"kind\": \"List\", \"items\": [\n";
+  std::vector<std::string> names;
+  for (int i = 0; i < 700; ++i) {
+    names.push_back(fmt::format("p{}", i));
+    text +=
+        PodJson(names.back(), R"("apiVersion": "v1", "kind": "Pod",)" + std::string(9973, ' ')) +
+        ",\n";
+  }
+  EXPECT_EQ(PendingNames(Must(LoadText(text + "]}"))), names);
+  EXPECT_THAT(ErrorOf(LoadText(text + "{\n\"a\" \"b\" 1}]}")),
+              HasSubstr("line 1403: not valid JSON"));
+  EXPECT_THAT(ErrorOf(LoadText(text + "{\"a\": ")),
+              HasSubstr("line 1402: the file ends inside this object"));
+}
+
+TEST(Reading, AFolderIsReadInOrderWithoutWhatIsNoManifest) {
+  const TempDir folder;
+  folder.Write("b/pod.yml", PodJson("b"));
+  folder.Write("a.JSON", PodJson("a"));
+  folder.Write(".git/c.yaml", PodJson("c"));
+  folder.Write("README.md", "# text");
+  folder.Write("values.yaml", "replicas: 3");
+  const Snapshot snapshot = Must(Load({.paths = {folder.path()}}));
+  EXPECT_THAT(PendingNames(snapshot), ElementsAre("a", "b"));
+  EXPECT_THAT(snapshot.warnings,
+              Contains(HasSubstr("values.yaml: line 1: not a Kubernetes object")));
+}
+
+TEST(Reading, BadInputNamesItsCauseAndItsFix) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"", "no objects in the input"},
+      {"NAME STATUS\nn1 Ready\n", "not a Kubernetes object"},
+      {"metadata: {name: a}", "line 1: kind is required"},
+      {"PK\x03\x04", "zip archive"},
+      {Manifest("v1", "Deployment", "a", ""), "write apps/v1"},
+      {Manifest("apps/v1", "Deploymnet", "a", ""), "did you mean Deployment?"},
+      {Manifest("v1", "Node", "a, labels: {gpu: true}", ""),
+       "metadata.labels.gpu: must be a string in quotes"},
+      {PodWith("containers: []"), "needs at least one container"},
+      {PodWith("containers: [{}], nodeselector: {}"),
+       "line 2: Pod p: spec.nodeselector: unknown field; did you mean nodeSelector?"},
+      {PodWith("containers: [{requests: {cpu: 1}}]"), "it belongs under resources"},
+      {PodWith("containers: [{tolerations: []}]"), "check its indentation"},
+      {PodWith("containers: [{resources: {requests: {memory: 1GB}}}]"),
+       "requests.memory: \"1GB\" is not a quantity"},
+      {PodWith("containers: [{resources: {requests: {cpu: -1}}}]"), "must not be negative"},
+      {PodWith("containers: [{resources: {limits: {gpu: 1}}}]"), "unknown resource"},
+      {PodWith("containers: [{}], tolerations: [{key: a, effect: Never}]"),
+       "is not one of NoSchedule, "},
+  };
+  for (const auto& [text, message] : cases) {
+    const Result<Snapshot> snapshot = LoadText(text);
+    EXPECT_THAT(ErrorOf(snapshot), HasSubstr(message)) << text;
+    EXPECT_TRUE(!snapshot && snapshot.error().code == ErrorCode::kInvalid) << text;
+  }
+}
+
+TEST(Reading, NothingThatMattersIsDroppedInSilence) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {Manifest("policy/v1beta1", "PodDisruptionBudget", "a", ""), "read as policy/v1"},
+      {Manifest("batch/v1", "CronJob", "a", ""), "not expanded"},
+      {PodWith("containers: [{}], workloadRef: {}"), "spec.workloadRef: unknown field; ignored"},
+      {PodWith("containers: [{}], nodeName: gone"), "its node gone is not in the input"},
+      {PodWith("containers: [{resources: {requests: {memory: 512m}}}]"), "one byte of memory"},
+      {PodJson("a") + PodJson("a") + PodJson("a"), "(and 1 more)"},
+  };
+  for (const auto& [text, message] : cases) {
+    EXPECT_THAT(Must(LoadText(text)).warnings, Contains(HasSubstr(message))) << text;
+  }
+}
+
+TEST(Prices, EveryWayToSaveThemGivesTheSame) {
+  for (const char* text :
+       {"instanceTypes: {m5.large: 0.096, c5.xlarge: '$1.7'}", "m5.large,0.096\nc5.xlarge,1.7",
+        "\xef\xbb\xbfsep=;\r\nPrices: May "
+        "2025\r\n\r\nType;Price\r\nm5.large;0,096\r\nc5.xlarge;1,70 $\r\n;\r\n",
+        "type\tprice\r m5.large \t9.6E-02\rc5.xlarge\t1.7",
+        ",\"m5.large\",\"0,096\",\n,c5.xlarge,$1.70,"}) {
+    EXPECT_THAT(Must(ParsePrices(text)).instance_types,
+                ElementsAre(testing::Pair("c5.xlarge", 1.7), testing::Pair("m5.large", 0.096)))
+        << text;
+  }
+}
+
+TEST(Prices, WhatIsUnclearIsRefusedByLine) {
+  const std::vector<std::pair<const char*, const char*>> cases = {
+      {"a1,1\nb2,n/a", "line 2: b2: \"n/a\" is not a price"},
+      {"a1,1\na1,2", "line 2: a1 has two prices"},
+      {"a1,0,096", "line 1: expected two columns"},
+      {"resources:\n  cpu: -1", "line 2: cpu: \"-1\" is not a price"},
+      {"resources: {cpu: nan}", "is not a price"},
+      {"instancetypes: {}", "unknown field"},
+      {"", "no prices"}};
+  for (const auto& [text, message] : cases)
+    EXPECT_THAT(ErrorOf(ParsePrices(text)), HasSubstr(message)) << text;
+}
+
+}  // namespace
+}  // namespace stowage::snapshot
