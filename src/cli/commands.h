@@ -6,6 +6,8 @@
 
 namespace stowage::cli {
 
+Command RunCommand();
+Command CheckCommand();
 Command CompletionCommand();
 
 }  // namespace stowage::cli

@@ -25,6 +25,8 @@ Command Program(std::string name) {
           "--fail-on-unplaced.",
       .subcommands =
           {
+              RunCommand(),
+              CheckCommand(),
               CompletionCommand(),
           },
   };

@@ -69,8 +69,8 @@ struct SchedulerConfig {
   boost::json::object as_v1;
 };
 
-/// The configuration used without a file: one profile, `stowage`.
-SchedulerConfig DefaultSchedulerConfig();
+/// The configuration used without a file: one profile, which packs.
+SchedulerConfig DefaultSchedulerConfig(std::string profile_name = "stowage");
 
 /// Reads the configuration, which may sit in a ConfigMap. Errors and warnings start with
 /// "line N: " where one field is the cause. `registry` holds the plugins beyond the built-in ones.

@@ -1,0 +1,123 @@
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include <stowage/client.h>
+
+#include "api/json.h"
+#include "api/text.h"
+#include "api/yaml.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "config/policy.h"
+#include "config/scheduler_config.h"
+#include "scheduler/permissions.h"
+#include "scheduler/unserved.h"
+
+namespace stowage::cli {
+namespace {
+
+struct CheckFlags {
+  std::string config;
+  std::string policy;
+  std::string output = "table";
+  ClientOptions client;
+  std::optional<bool> leader_elect;
+  bool metrics = true;
+
+  bool WantsCluster() const {
+    return !client.kubeconfig.empty() || !client.context.empty() ||
+           !client.impersonate_user.empty();
+  }
+};
+
+Result<> PrintChecked(const CheckFlags& flags, const std::string& path,
+                      const boost::json::object& document) {
+  if (path.empty()) return {};
+  if (flags.output == "json") return Print(api::ToPrettyJson(document));
+  if (flags.output == "table") return Print(fmt::format("{} is valid.\n", api::Printable(path)));
+  const bool several = !flags.config.empty() && !flags.policy.empty();
+  return Print((several ? "---\n" : "") + api::ToYaml(document));
+}
+
+Result<Exit> CheckCluster(const CheckFlags& flags, const config::SchedulerConfig& config,
+                          const std::vector<scheduler::Permission>& wanted) {
+  const Client client = STOWAGE_TRY(Client::Connect(flags.client));
+  const scheduler::AccessReport access = STOWAGE_TRY(scheduler::ReviewAccess(client, wanted));
+  // This fails without the right to list pods, which is reported below.
+  if (const auto unserved = scheduler::FindUnservedPods(client, config)) {
+    for (const std::string& warning : *unserved) PrintWarning(warning);
+  }
+  if (access.missing.empty()) {
+    if (flags.output == "table") STOWAGE_TRY(Print("Every permission is granted.\n"));
+    return Exit::kDone;
+  }
+  for (const scheduler::Permission& permission : access.missing) {
+    PrintError("missing permission: " + permission.Describe());
+  }
+  if (flags.output != "json") STOWAGE_TRY(Print(access.grant));
+  return Exit::kFailed;
+}
+
+Result<Exit> RunCheck(const CheckFlags& flags, const Registry& registry) {
+  if (flags.config.empty() && flags.policy.empty() && !flags.WantsCluster()) {
+    return Invalid("nothing to check; give --config, --policy or --kubeconfig");
+  }
+  config::SchedulerConfig config = STOWAGE_TRY(config::LoadSchedulerConfig(flags.config, registry));
+  const config::PolicyFile policy = STOWAGE_TRY(config::LoadPolicy(flags.policy));
+  for (const auto& warnings : {config.warnings, config.live_warnings, policy.warnings}) {
+    for (const std::string& warning : warnings) PrintWarning(warning);
+  }
+  // With a cluster, stdout is left to the manifests that grant what is missing.
+  if (flags.output != "table" || !flags.WantsCluster()) {
+    STOWAGE_TRY(PrintChecked(flags, flags.config, config.as_v1));
+    STOWAGE_TRY(PrintChecked(flags, flags.policy, config::ToDocument(policy.policy)));
+  }
+  if (!flags.WantsCluster()) return Exit::kDone;
+
+  config.election.enabled = flags.leader_elect.value_or(config.election.enabled);
+  const std::vector<scheduler::Permission> wanted =
+      scheduler::SchedulerPermissions(config, flags.metrics);
+  return CheckCluster(flags, config, wanted);
+}
+
+}  // namespace
+
+Command CheckCommand() {
+  const auto flags = std::make_shared<CheckFlags>();
+  return {
+      .name = "check",
+      .summary = "Validate a configuration and a policy, and the permissions that they need",
+      .details =
+          "Examples:\n"
+          "  stowage check --config old-scheduler.yaml -o yaml > scheduler.yaml\n"
+          "  stowage check --policy descheduler.yaml -o yaml > policy.yaml\n"
+          "  stowage check --kubeconfig ~/.kube/config --as system:serviceaccount:stowage:stowage",
+      .flags =
+          {
+              {"--config", &flags->config, "A KubeSchedulerConfiguration of any version", "FILE"},
+              {"--policy", &flags->policy,
+               "A ConsolidationPolicy, DeschedulerPolicy, Provisioner or NodePool", "FILE"},
+              {"-o,--output",
+               &flags->output,
+               "With yaml or json, print them in the current version",
+               "FORMAT",
+               {"table", "yaml", "json"}},
+              {"--kubeconfig", &flags->client.kubeconfig, "Check permissions in this cluster",
+               "FILE"},
+              {"--context", &flags->client.context, "Check permissions in this context", "NAME"},
+              {"--as", &flags->client.impersonate_user,
+               "Check this user's, or system:serviceaccount:NAMESPACE:NAME's", "USER"},
+              {"--as-group", &flags->client.impersonate_groups, "A group of that user", "GROUP"},
+              {"--leader-elect", &flags->leader_elect,
+               "Whether the Lease's permissions are needed"},
+              {"--metrics", &flags->metrics, "Whether those for serving /metrics are needed"},
+          },
+      .run = [flags](const Context& context) { return RunCheck(*flags, context.registry); },
+  };
+}
+
+}  // namespace stowage::cli

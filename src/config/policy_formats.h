@@ -1,0 +1,24 @@
+#pragma once
+
+// One reader for each format of policy. What a file leaves unsaid keeps Stowage's default.
+
+#include <vector>
+
+#include "config/field.h"
+#include "planner/policy.h"
+
+namespace stowage::config {
+
+planner::Policy ReadNativePolicy(const Field& root);
+planner::Policy ReadDeschedulerPolicy(const Field& root);
+planner::Policy ReadProvisioner(const Field& root);
+planner::Policy ReadNodePool(const Field& root);
+
+planner::Policy::Percentages ReadPercentages(const Field& field);
+/// Budgets in Karpenter's form, without those that cover no kind of consolidation.
+std::vector<planner::NodeBudget> ReadNodeBudgets(const Field& list);
+/// A duration, or Never.
+std::optional<Duration> ReadConsolidateAfter(const Field& field, Duration otherwise);
+std::optional<std::int32_t> ReadOptionalInt(const Field& field, std::int32_t min = 0);
+
+}  // namespace stowage::config

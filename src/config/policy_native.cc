@@ -1,0 +1,269 @@
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include <absl/strings/numbers.h>
+#include <boost/json/array.hpp>
+#include <fmt/format.h>
+
+#include <stowage/cron.h>
+
+#include "config/policy.h"
+#include "config/policy_formats.h"
+
+namespace stowage::config {
+namespace {
+
+using planner::Policy;
+
+constexpr std::string_view kPolicyApiVersion = "stowage.dev/v1";
+
+constexpr std::array<std::pair<std::string_view, Policy::Handling Policy::*>, 6> kHandlingFields = {
+    {
+        {"singletons", &Policy::singletons},
+        {"localStorage", &Policy::local_storage},
+        {"jobs", &Policy::jobs},
+        {"foreignPods", &Policy::foreign_pods},
+        {"podsWithClaims", &Policy::pods_with_claims},
+        {"podsWithoutBudget", &Policy::pods_without_budget},
+    }};
+
+constexpr std::array<std::pair<std::string_view, std::optional<std::int32_t> Policy::*>, 3>
+    kEvictionLimitFields = {{
+        {"maxEvictions", &Policy::max_evictions},
+        {"maxEvictionsPerNode", &Policy::max_evictions_per_node},
+        {"maxEvictionsPerNamespace", &Policy::max_evictions_per_namespace},
+    }};
+
+engine::CountOrPercent ReadNodeCount(const Field& field) {
+  if (!field) return planner::NodeBudget{}.nodes;
+  if (field.json().is_number()) return {field.Int(0), false};
+  std::string text = field.Text();
+  engine::CountOrPercent count{.percent = text.ends_with('%')};
+  if (count.percent) text.pop_back();
+  if (!absl::SimpleAtoi(text, &count.value) || count.value < 0 ||
+      (count.percent && count.value > 100)) {
+    field.Fail("must be a count such as 5, or a percentage from 0% to 100%");
+  }
+  return count;
+}
+
+planner::NodeBudget ReadNodeBudget(const Field& item) {
+  item.Allow({"nodes", "schedule", "duration", "reasons"});
+  planner::NodeBudget budget{ReadNodeCount(item["nodes"]), item["schedule"].Text(),
+                             item["duration"].Span({})};
+  if (budget.schedule.empty() != (budget.duration == Duration::zero())) {
+    item.Fail("schedule and duration go together; give both or neither");
+  } else if (!budget.schedule.empty()) {
+    const Result<CronSchedule> schedule = CronSchedule::Parse(budget.schedule);
+    if (!schedule) item["schedule"].Fail(schedule.error().message);
+    if (budget.schedule.find("@every") != std::string::npos) {
+      item["schedule"].Fail("must name times of day, as in \"0 9 * * mon-fri\"");
+    }
+  }
+
+  const std::vector<Field> reasons = item["reasons"].Items();
+  budget.covers_empty = budget.covers_underused = reasons.empty();
+  bool drifted = false;
+  for (const Field& reason : reasons) {
+    *reason.Choice(&drifted, {{"Empty", &budget.covers_empty},
+                              {"Underutilized", &budget.covers_underused},
+                              {"Drifted", &drifted}}) = true;
+  }
+  return budget;
+}
+
+Duration ReadPositiveSpan(const Field& field, Duration otherwise) {
+  const Duration span = field.Span(otherwise);
+  if (span == Duration::zero()) field.Fail("must be longer than 0s");
+  return span;
+}
+
+void ReadPace(const Field& spec, Policy& policy) {
+  policy.mode = spec["mode"].Choice(
+      policy.mode, {{"Enforce", Policy::Mode::kEnforce}, {"Observe", Policy::Mode::kObserve}});
+  policy.interval = ReadPositiveSpan(spec["interval"], policy.interval);
+  policy.consolidate_after =
+      ReadConsolidateAfter(spec["consolidateAfter"], *policy.consolidate_after);
+  if (spec["budgets"]) policy.budgets = ReadNodeBudgets(spec["budgets"]);
+  policy.replacement_timeout =
+      ReadPositiveSpan(spec["replacementTimeout"], policy.replacement_timeout);
+  policy.removal = spec["removal"].Choice(
+      policy.removal,
+      {{"Autoscaler", Policy::Removal::kAutoscaler}, {"DeleteNode", Policy::Removal::kDeleteNode}});
+  policy.removal_timeout = ReadPositiveSpan(spec["removalTimeout"], policy.removal_timeout);
+  for (const auto& [key, member] : kEvictionLimitFields)
+    policy.*member = ReadOptionalInt(spec[key]);
+}
+
+void ReadScope(const Field& spec, Policy& policy) {
+  policy.node_selector = ReadSelector(spec["nodeSelector"]);
+  policy.thresholds = ReadPercentages(spec["thresholds"]);
+  policy.max_fill = ReadPercentages(spec["maxFill"]);
+  policy.only_empty_nodes = spec["onlyEmptyNodes"].Flag();
+  policy.min_candidate_nodes = spec["minCandidateNodes"].Int(0);
+  for (const auto& [key, member] : kHandlingFields) {
+    policy.*member = spec[key].Choice(
+        policy.*member, {{"Keep", Policy::Handling::kKeep}, {"Evict", Policy::Handling::kEvict}});
+  }
+  policy.min_replicas = spec["minReplicas"].Int(0);
+  policy.min_pod_age = spec["minPodAge"].Span({});
+  policy.priority_threshold = ReadOptionalInt(spec["priorityThreshold"], Field::kMinInt);
+  policy.pod_selector = ReadSelector(spec["podSelector"]);
+  policy.namespace_selector = ReadSelector(spec["namespaceSelector"]);
+  policy.excluded_namespaces = spec["excludedNamespaces"].Texts();
+}
+
+boost::json::array TextsToJson(const std::vector<std::string>& texts) {
+  boost::json::array list;
+  for (const std::string& text : texts) list.emplace_back(text);
+  return list;
+}
+
+boost::json::object SelectorToJson(const Selector& selector) {
+  constexpr std::array kOperators = {"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"};
+  boost::json::array expressions;
+  for (const Requirement& requirement : selector.requirements) {
+    boost::json::object item = {{"key", requirement.key},
+                                {"operator", kOperators[static_cast<std::size_t>(requirement.op)]}};
+    if (!requirement.values.empty()) item["values"] = TextsToJson(requirement.values);
+    expressions.emplace_back(std::move(item));
+  }
+  boost::json::object json;
+  if (!expressions.empty()) json["matchExpressions"] = std::move(expressions);
+  return json;
+}
+
+boost::json::object PercentagesToJson(const Policy::Percentages& percentages) {
+  boost::json::object json;
+  for (const auto& [resource, percent] : percentages) {
+    json[resource] = percent;
+    if (percent == std::trunc(percent)) json[resource] = static_cast<int>(percent);
+  }
+  return json;
+}
+
+boost::json::array BudgetsToJson(const std::vector<planner::NodeBudget>& budgets) {
+  boost::json::array list;
+  for (const planner::NodeBudget& budget : budgets) {
+    boost::json::object item = {
+        {"nodes", fmt::format("{}{}", budget.nodes.value, budget.nodes.percent ? "%" : "")}};
+    if (!budget.schedule.empty()) {
+      item["schedule"] = budget.schedule;
+      item["duration"] = FormatDuration(budget.duration);
+    }
+    if (budget.covers_empty != budget.covers_underused) {
+      item["reasons"] = TextsToJson({budget.covers_empty ? "Empty" : "Underutilized"});
+    }
+    list.emplace_back(std::move(item));
+  }
+  return list;
+}
+
+// The fields that few policies need are printed only where they are set.
+void AddRareFields(const Policy& policy, boost::json::object& spec) {
+  const auto add = [&](std::string_view key, bool set, const auto& value) {
+    if (set) spec[key] = value;
+  };
+  add("onlyEmptyNodes", policy.only_empty_nodes, true);
+  add("minCandidateNodes", policy.min_candidate_nodes > 0, policy.min_candidate_nodes);
+  add("minReplicas", policy.min_replicas > 0, policy.min_replicas);
+  add("minPodAge", policy.min_pod_age > Duration::zero(), FormatDuration(policy.min_pod_age));
+  if (policy.priority_threshold) spec["priorityThreshold"] = *policy.priority_threshold;
+  add("podSelector", policy.pod_selector != Selector{}, SelectorToJson(policy.pod_selector));
+  add("namespaceSelector", policy.namespace_selector != Selector{},
+      SelectorToJson(policy.namespace_selector));
+  add("excludedNamespaces", !policy.excluded_namespaces.empty(),
+      TextsToJson(policy.excluded_namespaces));
+  for (const auto& [key, member] : kEvictionLimitFields) {
+    if (policy.*member) spec[key] = *(policy.*member);
+  }
+}
+
+}  // namespace
+
+Policy::Percentages ReadPercentages(const Field& field) {
+  Policy::Percentages percentages;
+  for (const auto& [resource, value] : field.Entries()) {
+    const Words native = {"cpu", "memory", "pods", "ephemeral-storage"};
+    if (std::ranges::count(native, resource) == 0 && !resource.starts_with("hugepages-") &&
+        resource.find('/') == std::string::npos) {
+      value.Fail("unknown resource; " + SuggestWord(resource, native));
+    }
+    boost::json::value number = value ? value.json() : "";
+    if (double parsed = 0; number.is_string()) {
+      std::string text(number.get_string());
+      if (text.ends_with('%')) text.pop_back();
+      if (absl::SimpleAtod(text, &parsed)) number = parsed;
+    }
+    const double percent = percentages[resource] = value.Holding(number).Number(0, 0, 100);
+    if (percent > 0 && percent < 1) {
+      value.Warn(
+          fmt::format("is a percentage; for {:g}% write {:g}", percent * 100, percent * 100));
+    }
+  }
+  return percentages;
+}
+
+std::vector<planner::NodeBudget> ReadNodeBudgets(const Field& list) {
+  std::vector<planner::NodeBudget> budgets;
+  for (const Field& item : list.Items()) {
+    planner::NodeBudget budget = ReadNodeBudget(item);
+    if (budget.covers_empty || budget.covers_underused) {
+      budgets.push_back(std::move(budget));
+    } else {
+      item.Ignore("Stowage does not replace drifted nodes");
+    }
+  }
+  return budgets;
+}
+
+std::optional<Duration> ReadConsolidateAfter(const Field& field, Duration otherwise) {
+  if (field && field.json() == "Never") return std::nullopt;
+  return field.Span(otherwise);
+}
+
+std::optional<std::int32_t> ReadOptionalInt(const Field& field, std::int32_t min) {
+  return field ? std::optional(field.Int(0, min)) : std::nullopt;
+}
+
+Policy ReadNativePolicy(const Field& root) {
+  root.Allow({"apiVersion", "kind", "metadata", "spec"});
+  root["apiVersion"].Choice(true, {{kPolicyApiVersion, true}});
+  const Field spec = root["spec"];
+  Words keys = {
+      "mode",           "interval",          "consolidateAfter",   "budgets",   "nodeSelector",
+      "thresholds",     "maxFill",           "replacementTimeout", "removal",   "removalTimeout",
+      "onlyEmptyNodes", "minCandidateNodes", "minReplicas",        "minPodAge", "priorityThreshold",
+      "podSelector",    "namespaceSelector", "excludedNamespaces"};
+  for (const auto& field : kHandlingFields) keys.push_back(field.first);
+  for (const auto& field : kEvictionLimitFields) keys.push_back(field.first);
+  spec.Allow(keys);
+
+  Policy policy;
+  ReadPace(spec, policy);
+  ReadScope(spec, policy);
+  return policy;
+}
+
+boost::json::object ToDocument(const Policy& policy) {
+  boost::json::object spec;
+  spec["mode"] = policy.mode == Policy::Mode::kEnforce ? "Enforce" : "Observe";
+  spec["interval"] = FormatDuration(policy.interval);
+  spec["consolidateAfter"] =
+      policy.consolidate_after ? FormatDuration(*policy.consolidate_after) : "Never";
+  spec["budgets"] = BudgetsToJson(policy.budgets);
+  spec["nodeSelector"] = SelectorToJson(policy.node_selector);
+  spec["thresholds"] = PercentagesToJson(policy.thresholds);
+  spec["maxFill"] = PercentagesToJson(policy.max_fill);
+  for (const auto& [key, member] : kHandlingFields) {
+    spec[key] = policy.*member == Policy::Handling::kKeep ? "Keep" : "Evict";
+  }
+  spec["replacementTimeout"] = FormatDuration(policy.replacement_timeout);
+  spec["removal"] = policy.removal == Policy::Removal::kAutoscaler ? "Autoscaler" : "DeleteNode";
+  spec["removalTimeout"] = FormatDuration(policy.removal_timeout);
+  AddRareFields(policy, spec);
+  return {{"apiVersion", kPolicyApiVersion}, {"kind", "ConsolidationPolicy"}, {"spec", spec}};
+}
+
+}  // namespace stowage::config

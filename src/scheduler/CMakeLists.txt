@@ -1,0 +1,3 @@
+stowage_layer(scheduler
+  PUBLIC stowage::config stowage::runtime stowage::snapshot
+  PRIVATE absl::flat_hash_set fmt::fmt)

@@ -1,0 +1,363 @@
+#include "scheduler/binder.h"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <stowage/log.h>
+
+#include "client/waiting.h"
+#include "scheduler/binding_plugins.h"
+#include "scheduler/requests.h"
+#include "scheduler/volumes.h"
+
+namespace stowage::scheduler {
+namespace {
+
+// Enough to saturate an API server, and within the 100 streams of one connection.
+constexpr int kMaxBindsInFlight = 64;
+constexpr Duration kLongestPermitWait = std::chrono::minutes(15);
+// The API server gives a request up after a minute; as long again lets the watch catch up.
+constexpr std::chrono::minutes kLostBindLifetime(2);
+
+Result<> OutcomeOf(const Result<std::string>& answer) {
+  if (!answer) return answer.error();
+  return {};
+}
+
+}  // namespace
+
+struct Binder::Binding {
+  enum class Stage {
+    kPermit,
+    kClaiming,
+    kAwaitingVolumes,
+    kPreBind,
+    kReady,
+    kSent,
+    kInDoubt,   // Waits to be sent again, or to be given up.
+    kAccepted,  // Waits for the watch.
+    kOver,
+  };
+
+  Cycle cycle;
+  engine::NodeIndex node = engine::kNoNode;
+  std::string node_name;
+  Stage stage = Stage::kPermit;
+  bool waited = false;  // The cluster may have changed since the node was chosen.
+  std::set<std::size_t> awaited_permits;
+  std::vector<ClaimPlan> claims;
+  int sends = 0;
+  std::optional<Instant> may_land_until;  // Set by a bind of unknown outcome.
+  std::string last_error;
+
+  const engine::BindingPhases& phases() const { return cycle.profile->binding(); }
+  Errand MakeErrand() const { return {&phases(), cycle.pod, node_name, cycle.attempt.state}; }
+};
+
+Binder::Binder(const Core& core, Client client)
+    : core_(core),
+      client_(std::move(client)),
+      throttle_(core.config.client.qps, core.config.client.burst) {}
+
+Binder::~Binder() = default;
+
+bool Binder::saturated() const { return in_flight_ >= kMaxBindsInFlight; }
+
+Task Binder::IfUnchanged(const BindingPtr& binding, Step step) {
+  return [weak = std::weak_ptr(binding), stage = binding->stage, step = std::move(step)] {
+    const BindingPtr alive = weak.lock();
+    if (alive && alive->stage == stage) step(alive);
+  };
+}
+
+void Binder::Start(Cycle cycle, engine::NodeIndex node) {
+  const auto binding =
+      std::make_shared<Binding>(Binding{std::move(cycle), node, core_.cluster.node(node).name});
+  bindings_[binding->cycle.id()] = binding;
+  Permit(binding);
+}
+
+void Binder::Permit(const BindingPtr& binding) {
+  const auto& plugins = binding->phases().permit;
+  for (std::size_t i = 0; i < plugins.size(); ++i) binding->awaited_permits.insert(i);
+  if (plugins.empty()) return BindVolumes(binding);
+
+  for (std::size_t i = 0; i < plugins.size() && binding->stage == Binding::Stage::kPermit; ++i) {
+    const auto answer = [this, i, weak = std::weak_ptr(binding)](const Verdict& verdict) {
+      if (const BindingPtr alive = weak.lock()) OnPermitAnswer(alive, i, verdict);
+    };
+    const Waiter waiter([answer, post = core_.loop.poster()](Verdict verdict) {
+      post([answer, verdict = std::move(verdict)] { answer(verdict); });
+    });
+    const Verdict verdict = RunPermit(*plugins[i].plugin, binding->cycle.attempt.state,
+                                      *binding->cycle.pod, binding->node_name, waiter);
+    if (verdict.kind() != Verdict::Kind::kWait) {
+      answer(verdict);
+      continue;
+    }
+    binding->waited = true;
+    const Duration timeout = std::min(verdict.timeout(), kLongestPermitWait);
+    const Verdict late =
+        Verdict::Reject(fmt::format("rejected due to timeout after waiting {} at plugin {}",
+                                    FormatDuration(timeout), plugins[i].name));
+    core_.loop.After(timeout, [answer, late] { answer(late); });
+  }
+}
+
+void Binder::OnPermitAnswer(const BindingPtr& binding, std::size_t plugin, const Verdict& verdict) {
+  using Kind = Verdict::Kind;
+  if (binding->stage != Binding::Stage::kPermit) return;
+  if (binding->awaited_permits.erase(plugin) == 0) return;
+  if (verdict.kind() == Kind::kFail) {
+    Fail(binding, PluginFault("Permit", binding->phases().permit[plugin].name, verdict.message()));
+  } else if (verdict.kind() == Kind::kReject || verdict.kind() == Kind::kUnresolvable) {
+    Release(binding);
+    core_.ReportUnschedulable(binding->cycle,
+                              fmt::format("0/1 nodes are available: 1 {}.", verdict.message()));
+    core_.queue.BackOff(binding->cycle.id(), Clock::now());
+  } else if (binding->awaited_permits.empty()) {
+    BindVolumes(binding);
+  }
+}
+
+void Binder::BindVolumes(const BindingPtr& binding) {
+  if (!binding->phases().binds_volumes || binding->cycle.pod->claims.empty()) {
+    return PreBind(binding);
+  }
+  binding->claims = PlanClaims(core_.cluster, binding->cycle.id());
+  const auto bound =
+      ClaimsAreBound(core_.cluster, *binding->cycle.pod, binding->node_name, binding->claims);
+  if (bound && *bound) return PreBind(binding);
+
+  binding->stage = Binding::Stage::kClaiming;
+  binding->waited = true;
+  const auto started = std::make_shared<Result<>>();
+  const Task then = IfUnchanged(binding, [this, started](const BindingPtr& same) {
+    const auto fault = [](std::string_view cause) {
+      return PluginFault("PreBind", "VolumeBinding", fmt::format("binding volumes: {}", cause));
+    };
+    if (!*started) return Fail(same, fault(started->error().message));
+    same->stage = Binding::Stage::kAwaitingVolumes;
+    const auto spec = std::ranges::find(core_.config.profiles, same->cycle.profile->name(),
+                                        &plugins::ProfileSpec::name);
+    core_.loop.After(spec->volume_binding.bind_timeout,
+                     IfUnchanged(same, [this, fault](const BindingPtr& late) {
+                       Fail(late, fault("context deadline exceeded"));
+                     }));
+    CheckVolumes(same);
+  });
+  core_.workers.Submit([client = core_.client, claims = binding->claims, node = binding->node_name,
+                        started, then](const std::stop_token& stop) {
+    *started = StartClaims(client, claims, node, stop);
+    return then;
+  });
+}
+
+void Binder::CheckVolumes(const BindingPtr& binding) {
+  const Result<bool> bound =
+      ClaimsAreBound(core_.cluster, *binding->cycle.pod, binding->node_name, binding->claims);
+  if (!bound) {
+    Fail(binding,
+         PluginFault("PreBind", "VolumeBinding", bound.error().In("binding volumes").message));
+  } else if (*bound) {
+    PreBind(binding);
+  } else {
+    awaiting_volumes_.push_back(binding);
+  }
+}
+
+void Binder::OnStorageChanged() {
+  for (const BindingPtr& binding : std::exchange(awaiting_volumes_, {})) {
+    if (binding->stage == Binding::Stage::kAwaitingVolumes) CheckVolumes(binding);
+  }
+}
+
+void Binder::PreBind(const BindingPtr& binding) {
+  if (binding->phases().pre_bind.empty()) return Enqueue(binding);
+  binding->stage = Binding::Stage::kPreBind;
+  binding->waited = true;
+  const auto errand = std::make_shared<Errand>(binding->MakeErrand());
+  const auto outcome = std::make_shared<Result<>>();
+  const Task then = IfUnchanged(binding, [this, errand, outcome](const BindingPtr& same) {
+    same->cycle.attempt.state = std::move(errand->state);
+    *outcome ? Enqueue(same) : Fail(same, outcome->error().message);
+  });
+  core_.workers.Submit([errand, outcome, then](const std::stop_token&) {
+    *outcome = errand->PreBind();
+    return then;
+  });
+}
+
+void Binder::Enqueue(const BindingPtr& binding) {
+  binding->stage = Binding::Stage::kReady;
+  if (!binding->waited && CanSend(Clock::now())) return Send(binding);
+  ready_.push_back(binding);
+}
+
+void Binder::Pump() {
+  while (!ready_.empty() && CanSend(Clock::now())) {
+    const BindingPtr binding = std::move(ready_.front());
+    ready_.pop_front();
+    if (binding->stage != Binding::Stage::kReady) continue;
+    if (StillFits(*binding)) {
+      Send(binding);
+    } else if (!Withdraw(binding->cycle.id())) {
+      binding->stage = Binding::Stage::kInDoubt;
+      ResolveDoubt(binding);
+    }
+  }
+}
+
+void Binder::Send(const BindingPtr& binding) {
+  binding->stage = Binding::Stage::kSent;
+  ++binding->sends;
+  ++in_flight_;
+  throttle_.Take(Clock::now());
+
+  const auto& binders = binding->phases().bind;
+  if (!binders.empty() && binders[0].plugin == nullptr &&
+      !core_.extenders.Binds(*binding->cycle.pod)) {
+    client_.SendAsync(BindRequest(*binding->cycle.pod, binding->node_name),
+                      [this, binding = binding,
+                       post = core_.loop.poster()](const Result<std::string>& answer) mutable {
+                        post([this, binding = std::move(binding), outcome = OutcomeOf(answer)] {
+                          OnAnswer(binding, outcome);
+                        });
+                      });
+    return;
+  }
+  const auto errand = std::make_shared<Errand>(binding->MakeErrand());
+  core_.workers.Submit([this, binding, errand](const std::stop_token& stop) -> Task {
+    return [this, binding, errand, outcome = errand->Bind(core_.extenders, client_, stop)] {
+      binding->cycle.attempt.state = std::move(errand->state);
+      OnAnswer(binding, outcome);
+    };
+  });
+}
+
+void Binder::OnAnswer(const BindingPtr& binding, const Result<>& answer) {
+  --in_flight_;
+  if (binding->stage != Binding::Stage::kSent) return;
+  if (answer) {
+    binding->stage = Binding::Stage::kAccepted;
+    return Succeed(*binding);
+  }
+  // After a conflict the pod may be bound already, and to this very node.
+  const ErrorCode code = answer.error().code;
+  const bool unknown = code == ErrorCode::kUnavailable || code == ErrorCode::kConflict;
+  if (unknown || binding->may_land_until) return Doubt(binding, answer.error());
+  Fail(binding, "binding rejected: " + answer.error().message);
+}
+
+// The same bind is sent again: it is harmless if the first one landed, and needed if it did not.
+void Binder::Doubt(const BindingPtr& binding, const Error& error) {
+  binding->stage = Binding::Stage::kInDoubt;
+  binding->waited = true;
+  binding->last_error = error.message;
+  if (error.code == ErrorCode::kUnavailable || !binding->may_land_until) {
+    binding->may_land_until = Clock::now() + kLostBindLifetime;
+  }
+  if (error.code == ErrorCode::kUnavailable) {
+    core_.instruments.unknown_binds.Add();
+    const engine::Pod& pod = *binding->cycle.pod;
+    LogVerbose(binding->sends == 1 ? 1 : 3, "A bind's outcome is unknown; keeping its room",
+               {{"pod", pod.Key()}, {"node", binding->node_name}, {"error", error.message}});
+    if (binding->sends == 3) {
+      core_.reporter.Record(pod, {Reporter::SubjectOf(pod), EventType::kWarning, "FailedScheduling",
+                                  fmt::format("binding to {} keeps failing, and is repeated: {}",
+                                              binding->node_name, error.message),
+                                  "Binding"});
+    }
+  }
+  const Duration backoff =
+      client::Backoff(core_.config.initial_backoff, core_.config.max_backoff, binding->sends - 1);
+  core_.loop.After(backoff, IfUnchanged(binding, [this](const BindingPtr& same) {
+                     Clock::now() < *same->may_land_until ? Enqueue(same) : ResolveDoubt(same);
+                   }));
+}
+
+// A bind that should not be sent again keeps its room for as long as the first could still land.
+void Binder::ResolveDoubt(const BindingPtr& binding) {
+  const bool node_gone = !core_.cluster.nodes().Has(binding->node);
+  if (node_gone || Clock::now() >= *binding->may_land_until) {
+    return Fail(binding, "binding rejected: " + binding->last_error);
+  }
+  core_.loop.After(core_.config.max_backoff,
+                   IfUnchanged(binding, [this](const BindingPtr& same) { Enqueue(same); }));
+}
+
+void Binder::Succeed(Binding& binding) {
+  const Cycle& cycle = binding.cycle;
+  core_.instruments.CountAttempt(*cycle.profile, Instruments::Outcome::kScheduled, cycle.began);
+  core_.instruments.CountScheduledPod(core_.queue.HistoryOf(cycle.id()));
+  core_.reporter.Scheduled(*cycle.pod, binding.node_name);
+  if (binding.phases().post_bind.empty()) return;
+  core_.workers.Submit([errand = binding.MakeErrand()](const std::stop_token&) mutable {
+    errand.PostBind();
+    return Task();
+  });
+}
+
+void Binder::Settle(engine::PodId id, std::string_view node) {
+  const auto found = bindings_.find(id);
+  if (found == bindings_.end()) return;
+  const BindingPtr binding = found->second;
+  const bool accepted = binding->stage == Binding::Stage::kAccepted;
+  if (!accepted && (node != binding->node_name || binding->sends == 0)) return Release(binding);
+  if (!accepted) Succeed(*binding);
+  binding->stage = Binding::Stage::kOver;
+  bindings_.erase(id);
+}
+
+bool Binder::Withdraw(engine::PodId id) {
+  const auto found = bindings_.find(id);
+  if (found == bindings_.end() || found->second->sends > 0) return false;
+  Release(BindingPtr(found->second));
+  core_.queue.Return(id);
+  return true;
+}
+
+void Binder::WithdrawAll() {
+  std::vector<engine::PodId> ids;
+  for (const auto& [id, binding] : bindings_) ids.push_back(id);
+  for (const engine::PodId id : ids) Withdraw(id);
+}
+
+void Binder::Reconsider(engine::NodeIndex node) {
+  if (bindings_.empty()) return;
+  const auto on_node = core_.cluster.PodsOn(node);
+  const std::vector<engine::PodId> pods(on_node.rbegin(), on_node.rend());
+  for (const engine::PodId id : pods) {
+    const auto found = bindings_.find(id);
+    if (found != bindings_.end() && found->second->sends == 0 && !StillFits(*found->second)) {
+      Withdraw(id);
+    }
+  }
+}
+
+bool Binder::StillFits(Binding& binding) {
+  if (!core_.cluster.nodes().Has(binding.node)) return false;
+  const engine::Trial trial(core_.cluster);
+  engine::Attempt attempt{binding.cycle.id()};
+  core_.cluster.Unplace(attempt.pod);
+  const Result<bool> fits = binding.cycle.profile->Fits(attempt, binding.node);
+  return fits && *fits;
+}
+
+void Binder::Release(const BindingPtr& binding) {
+  binding->stage = Binding::Stage::kOver;
+  binding->cycle.profile->Unreserve(binding->cycle.attempt);
+  core_.holds.Reinstate(binding->cycle.id());
+  bindings_.erase(binding->cycle.id());
+}
+
+void Binder::Fail(const BindingPtr& binding, std::string error) {
+  Release(binding);
+  core_.Fail(binding->cycle, std::move(error));
+}
+
+}  // namespace stowage::scheduler

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+
+#include <stowage/client.h>
+
+#include "scheduler/core.h"
+#include "scheduler/throttle.h"
+
+namespace stowage::scheduler {
+
+/// Takes each pod from its reservation through Permit, its volumes and PreBind to the bind, and
+/// keeps its room until the watch shows the outcome. The API server never checks capacity, so
+/// room is given up only when it is certain that no bind of the pod can still land. Used on the
+/// engine's thread.
+class Binder {
+ public:
+  /// `client` has a connection that carries nothing but binds.
+  Binder(const Core& core, Client client);
+  ~Binder();
+
+  /// Pods are decided only when their bind can go at once, and so on the newest state.
+  bool CanSend(Instant now) const { return !saturated() && now >= throttle_.ready_at(); }
+  bool saturated() const;
+  Instant throttled_until() const { return throttle_.ready_at(); }
+  int in_flight() const { return in_flight_; }
+  bool has_waiting() const { return !ready_.empty(); }
+  std::size_t size() const { return bindings_.size(); }
+  bool Has(engine::PodId id) const { return bindings_.contains(id); }
+
+  /// For a pod that has just been reserved on `node`.
+  void Start(Cycle cycle, engine::NodeIndex node);
+  /// Sends the binds that wait, as far as it can.
+  void Pump();
+
+  /// The watch shows the pod on `node`, or gone if that is empty. Call it before the Cluster is
+  /// told.
+  void Settle(engine::PodId id, std::string_view node);
+  /// Takes back a reservation if its bind has not been sent, and returns whether it did.
+  bool Withdraw(engine::PodId id);
+  void WithdrawAll();
+  /// The node changed, or another scheduler's pod landed on it.
+  void Reconsider(engine::NodeIndex node);
+  void OnStorageChanged();
+
+ private:
+  struct Binding;
+  using BindingPtr = std::shared_ptr<Binding>;
+  using Step = std::function<void(const BindingPtr&)>;
+
+  /// A task that runs `step` only if the binding is then still at the stage that it is at now.
+  static Task IfUnchanged(const BindingPtr& binding, Step step);
+
+  void Permit(const BindingPtr& binding);
+  void OnPermitAnswer(const BindingPtr& binding, std::size_t plugin, const Verdict& verdict);
+  void BindVolumes(const BindingPtr& binding);
+  void CheckVolumes(const BindingPtr& binding);
+  void PreBind(const BindingPtr& binding);
+  void Enqueue(const BindingPtr& binding);
+  void Send(const BindingPtr& binding);
+  void OnAnswer(const BindingPtr& binding, const Result<>& answer);
+  void Doubt(const BindingPtr& binding, const Error& error);
+  void ResolveDoubt(const BindingPtr& binding);
+  void Succeed(Binding& binding);
+
+  bool StillFits(Binding& binding);
+  void Release(const BindingPtr& binding);
+  void Fail(const BindingPtr& binding, std::string error);
+
+  const Core& core_;
+  const Client client_;
+  Throttle throttle_;
+  absl::flat_hash_map<engine::PodId, BindingPtr> bindings_;
+  std::deque<BindingPtr> ready_;
+  std::vector<BindingPtr> awaiting_volumes_;
+  int in_flight_ = 0;
+};
+
+}  // namespace stowage::scheduler

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <string>
+
+#include <stowage/client.h>
+
+#include "config/scheduler_config.h"
+#include "engine/cluster.h"
+#include "engine/profile.h"
+#include "scheduler/extenders.h"
+#include "scheduler/holds.h"
+#include "scheduler/instruments.h"
+#include "scheduler/loop.h"
+#include "scheduler/queue.h"
+#include "scheduler/reporter.h"
+#include "scheduler/workers.h"
+
+namespace stowage::scheduler {
+
+/// One attempt at a pod that the queue holds as busy.
+struct Cycle {
+  engine::PodPtr pod;  ///< As it was when the attempt began.
+  engine::Profile* profile = nullptr;
+  engine::Attempt attempt;
+  Instant began;
+
+  engine::PodId id() const { return attempt.pod; }
+};
+
+/// What the decider, the preemptor and the binder share. All is borrowed, and belongs to the
+/// engine's thread.
+struct Core {
+  const config::SchedulerConfig& config;
+  Loop& loop;
+  Workers& workers;
+  const Client& client;  ///< For every write but binds.
+  const Extenders& extenders;
+  engine::Cluster& cluster;
+  const engine::Profiles& profiles;
+  PodQueue& queue;
+  Holds& holds;
+  Reporter& reporter;
+  Instruments& instruments;
+
+  /// Ends an attempt that went wrong. It is repeated after a backoff.
+  void Fail(const Cycle& cycle, std::string error) const {
+    instruments.CountAttempt(*cycle.profile, Instruments::Outcome::kError, cycle.began);
+    reporter.Failed(cycle.id(), kSchedulerErrorReason, std::move(error));
+    queue.BackOff(cycle.id(), Clock::now());
+  }
+
+  /// Says that the pod has nowhere to go, which makes an autoscaler buy a node.
+  void ReportUnschedulable(const Cycle& cycle, std::string message) const {
+    if (const Holds::Hold* hold = holds.Of(cycle.id())) holds.End(hold->id, false);
+    instruments.CountAttempt(*cycle.profile, Instruments::Outcome::kUnschedulable, cycle.began);
+    reporter.Failed(cycle.id(), kUnschedulableReason, std::move(message));
+    queue.SetUnschedulable(cycle.id(), true);
+  }
+};
+
+}  // namespace stowage::scheduler

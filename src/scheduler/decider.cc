@@ -1,0 +1,274 @@
+#include "scheduler/decider.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+namespace stowage::scheduler {
+namespace {
+
+// A plugin or an extender may change its mind for reasons that no watch shows.
+constexpr Duration kParkedPatience = std::chrono::minutes(5);
+constexpr Duration kExtenderPatience = std::chrono::seconds(30);
+
+constexpr Duration kAnticipationInterval = std::chrono::milliseconds(100);
+
+}  // namespace
+
+bool Decider::DecideNext(Instant now) {
+  AbsorbChanges();
+  const bool consulting = !call_in_flight_ && !aside_.empty();
+  std::optional<engine::PodId> id;
+  if (consulting) {
+    id = aside_.front();
+    aside_.pop_front();
+  } else {
+    AnticipateBurst(now);
+    id = core_.queue.Pop(now);
+    if (!id) return false;
+  }
+
+  Cycle cycle = Begin(*id);
+  const Extenders& extenders = core_.extenders;
+  Result<> outcome;
+  if (const std::string missing = feed_.MissingFor(*cycle.pod); !missing.empty()) {
+    core_.reporter.Failed(*id, kSchedulerErrorReason,
+                          fmt::format("the scheduler lacks the permission to {}; "
+                                      "`stowage check` prints the rule that grants it",
+                                      missing));
+    core_.queue.Park(*id, engine::kStorageChanged, kParkedPatience, now);
+  } else if (!extenders.Advises(*cycle.pod)) {
+    outcome = Decide(cycle, nullptr);
+  } else if (call_in_flight_) {
+    StandAside(*id);
+  } else {
+    outcome = Consult(cycle);
+  }
+  if (!outcome) core_.Fail(cycle, outcome.error().message);
+  return true;
+}
+
+void Decider::AbsorbChanges() {
+  const engine::Changes changes = core_.cluster.TakeChanges();
+  if (changes == engine::kNoChange) return;
+  changes_during_call_ |= changes;
+  core_.queue.Wake(changes);
+  if ((changes & engine::kStorageChanged) != 0) binder_.OnStorageChanged();
+}
+
+void Decider::Forget(engine::PodId id) {
+  preemptor_.Forget(id);
+  std::erase(aside_, id);
+  if (caller_ && caller_->id() == id) caller_.reset();
+}
+
+void Decider::Abandon() {
+  if (caller_) core_.queue.Return(caller_->id());
+  caller_.reset();
+  for (const engine::PodId id : std::exchange(aside_, {})) core_.queue.Return(id);
+}
+
+// Planning is worth its cost when a good part of the backlog is new. It takes at most a tenth of
+// the engine's time, and is never done for a lone pod.
+void Decider::AnticipateBurst(Instant now) {
+  const std::size_t backlog = core_.queue.count(PodQueue::State::kActive);
+  if (backlog == 0) anticipated_arrivals_ = core_.queue.arrivals();
+  const std::uint64_t unseen = core_.queue.arrivals() - anticipated_arrivals_;
+  if (backlog < 2 || unseen < 2 || unseen * 4 < backlog || now < next_anticipation_) return;
+
+  const std::vector<engine::PodId> pods = core_.queue.Backlog();
+  for (const auto& profile : core_.profiles.all) {
+    std::vector<engine::PodId> own;
+    std::ranges::copy_if(pods, std::back_inserter(own), [&](engine::PodId id) {
+      return core_.profiles.Find(core_.cluster.pod(id)) == profile.get();
+    });
+    profile->Anticipate(own);
+  }
+  anticipated_arrivals_ = core_.queue.arrivals();
+  next_anticipation_ =
+      now + std::max<Clock::duration>(kAnticipationInterval, (Clock::now() - now) * 10);
+}
+
+Cycle Decider::Begin(engine::PodId id) const {
+  const engine::PodPtr& pod = core_.cluster.pod_ptr(id);
+  return {pod, core_.profiles.Find(*pod), {id}, Clock::now()};
+}
+
+void Decider::StandAside(engine::PodId id) {
+  const auto before = [&](engine::PodId a, engine::PodId b) {
+    return core_.profiles.all[0]->Before(core_.cluster.pod(a), core_.cluster.pod(b));
+  };
+  aside_.insert(std::upper_bound(aside_.begin(), aside_.end(), id, before), id);
+}
+
+Result<> Decider::Decide(Cycle& cycle, const Advice* advice) {
+  engine::NodeSet allowed;
+  std::vector<std::pair<engine::NodeIndex, std::int32_t>> bonus;
+  if (advice != nullptr) {
+    for (const engine::NodePtr& node : advice->nodes) {
+      const engine::NodeIndex index = core_.cluster.FindNode(node->name);
+      if (index == engine::kNoNode) continue;
+      allowed.Add(index);
+      const auto scored = advice->bonus.find(node->name);
+      if (scored != advice->bonus.end()) bonus.emplace_back(index, scored->second);
+    }
+  }
+  const engine::Steering steering{advice != nullptr ? &allowed : nullptr, bonus};
+  if (STOWAGE_TRY(DecideHeld(cycle, steering.allowed))) return {};
+
+  const Instant began = Clock::now();
+  const engine::NodeIndex node = STOWAGE_TRY(cycle.profile->Choose(cycle.attempt, steering));
+  core_.instruments.algorithm_seconds.Observe(SecondsSince(began));
+  if (node != engine::kNoNode) return Reserve(cycle, node);
+  if (advice == nullptr || advice->nodes.empty()) return Reject(cycle, advice);
+  // The nodes that the extenders passed have filled up meanwhile.
+  core_.queue.Return(cycle.id());
+  return {};
+}
+
+// Returns false if the pod has no hold, or no longer.
+Result<bool> Decider::DecideHeld(Cycle& cycle, const engine::NodeSet* allowed) {
+  const Holds::Hold* hold = core_.holds.Of(cycle.id());
+  if (hold == nullptr) return false;
+  bool fits = allowed == nullptr || allowed->Has(hold->node);
+  if (fits) {
+    const engine::Trial trial(core_.cluster);
+    core_.cluster.Unplace(hold->placeholder);
+    fits = STOWAGE_TRY(cycle.profile->Fits(cycle.attempt, hold->node));
+  }
+  if (fits) {
+    core_.cluster.Unplace(hold->placeholder);
+    const Result<> reserved = Reserve(cycle, hold->node);
+    if (reserved) return true;
+    core_.holds.Reinstate(cycle.id());
+    return reserved.error();
+  }
+  if (!core_.holds.OriginalRemains(*hold)) {
+    core_.holds.End(hold->id, false);
+    return false;
+  }
+  core_.queue.Park(cycle.id(), engine::kAnyChange, kExtenderPatience, Clock::now());
+  return true;
+}
+
+Result<> Decider::Reserve(Cycle& cycle, engine::NodeIndex node) {
+  STOWAGE_TRY(cycle.profile->Reserve(cycle.attempt, node));
+  core_.queue.SetUnschedulable(cycle.id(), false);
+  core_.reporter.Forget(cycle.id());
+  binder_.Start(std::move(cycle), node);
+  return {};
+}
+
+Result<> Decider::Consult(Cycle& cycle) {
+  std::vector<engine::NodePtr> nodes;
+  {
+    const engine::Trial trial(core_.cluster);
+    if (const Holds::Hold* hold = core_.holds.Of(cycle.id())) {
+      core_.cluster.Unplace(hold->placeholder);
+    }
+    for (const engine::NodeIndex node : *STOWAGE_TRY(cycle.profile->Feasible(cycle.attempt))) {
+      nodes.push_back(core_.cluster.node_ptr(node));
+    }
+  }
+  if (nodes.empty()) {
+    const Advice none;
+    return Decide(cycle, &none);
+  }
+  CallExtenders(cycle, [this, pod = cycle.pod, nodes](const std::stop_token& stop) -> Resume {
+    return [this, advice = core_.extenders.Advise(*pod, nodes, stop)](Cycle& same) -> Result<> {
+      return advice ? Decide(same, &*advice) : advice.error();
+    };
+  });
+  return {};
+}
+
+Result<> Decider::Reject(Cycle& cycle, const Advice* advice) {
+  engine::Diagnosis diagnosis = STOWAGE_TRY(cycle.profile->Diagnose(cycle.attempt));
+  const bool by_extender = advice != nullptr && !advice->rejections.empty();
+  if (by_extender) {
+    for (const auto& [reason, nodes] : advice->rejections) diagnosis.reasons[reason] += nodes;
+    diagnosis.retry_on = engine::kAnyChange;
+  }
+
+  engine::Preemption preemption;
+  if (!feed_.CanRead("PodDisruptionBudget")) {
+    preemption.message =
+        "preemption: the scheduler lacks the permission to list and watch "
+        "poddisruptionbudgets.policy.";
+  } else if (!preemptor_.IsMakingRoom(cycle.id())) {
+    core_.instruments.preemption_attempts.Add();
+    preemption = STOWAGE_TRY(cycle.profile->Preempt(cycle.attempt, diagnosis));
+  }
+  const bool has_victims = !preemption.options.empty() && !preemption.options[0].victims.empty();
+  if (!has_victims || !core_.extenders.ReviewsPreemption(*cycle.pod)) {
+    Park(cycle, diagnosis, preemption, by_extender);
+  } else if (call_in_flight_) {
+    StandAside(cycle.id());
+  } else {
+    ReviewPreemption(cycle, diagnosis, preemption, by_extender);
+  }
+  return {};
+}
+
+void Decider::ReviewPreemption(Cycle& cycle, const engine::Diagnosis& diagnosis,
+                               const engine::Preemption& preemption, bool by_extender) {
+  std::vector<Proposal> proposals;
+  for (const engine::Eviction& option : preemption.options) {
+    proposals.push_back(preemptor_.Propose(option));
+  }
+  const auto conclude = [this, diagnosis, by_extender](Cycle& same,
+                                                       const std::vector<Proposal>& accepted) {
+    engine::Preemption reviewed{.options = preemptor_.Accept(accepted)};
+    if (reviewed.options.empty()) reviewed.message = "preemption: an extender accepted no victims.";
+    Park(same, diagnosis, reviewed, by_extender || reviewed.options.empty());
+  };
+  CallExtenders(
+      cycle, [this, pod = cycle.pod, proposals, conclude](const std::stop_token& stop) -> Resume {
+        return [conclude, accepted = core_.extenders.ReviewPreemption(*pod, proposals, stop)](
+                   Cycle& same) -> Result<> {
+          if (!accepted) return accepted.error().In("preemption");
+          conclude(same, *accepted);
+          return {};
+        };
+      });
+}
+
+void Decider::Park(const Cycle& cycle, const engine::Diagnosis& diagnosis,
+                   const engine::Preemption& preemption, bool by_extender) {
+  engine::Changes retry_on = diagnosis.retry_on;
+  if (!preemption.options.empty()) {
+    preemptor_.MakeRoom(cycle, preemption.options[0]);
+    retry_on |= engine::kRoomFreed;
+  } else if (preemption.clear_nomination) {
+    core_.cluster.Nominate(cycle.id(), engine::kNoNode);
+  }
+  std::string message = diagnosis.Message();
+  if (!preemption.message.empty()) message += " " + preemption.message;
+  core_.ReportUnschedulable(cycle, std::move(message));
+  core_.queue.Park(cycle.id(), retry_on, by_extender ? kExtenderPatience : kParkedPatience,
+                   Clock::now());
+}
+
+void Decider::CallExtenders(Cycle& cycle, std::function<Resume(const std::stop_token&)> call) {
+  call_in_flight_ = true;
+  changes_during_call_ = engine::kNoChange;
+  caller_ = std::move(cycle);
+  core_.workers.Submit([this, call = std::move(call)](const std::stop_token& stop) -> Task {
+    return [this, resume = call(stop)] {
+      call_in_flight_ = false;
+      std::optional<Cycle> same = std::exchange(caller_, std::nullopt);
+      if (!same) return;
+      if (!feed_.current()) return core_.queue.Return(same->id());
+      // If the pod is parked now, it has missed these.
+      const engine::Changes missed = changes_during_call_;
+      if (const Result<> outcome = resume(*same); !outcome) {
+        core_.Fail(*same, outcome.error().message);
+      }
+      core_.queue.Wake(missed);
+    };
+  });
+}
+
+}  // namespace stowage::scheduler

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "scheduler/binder.h"
+#include "scheduler/core.h"
+#include "scheduler/feed.h"
+#include "scheduler/preemptor.h"
+
+namespace stowage::scheduler {
+
+/// Finds each queued pod a node and hands it to the binder, or says why there is none. Pods that
+/// need an extender stand aside and consult it one at a time, as extenders expect, while the rest
+/// go by. Used on the engine's thread.
+class Decider {
+ public:
+  Decider(const Core& core, const Feed& feed, Binder& binder)
+      : core_(core), feed_(feed), binder_(binder), preemptor_(core, binder) {}
+
+  /// Tries one pod, and returns whether there was one to try.
+  bool DecideNext(Instant now);
+  /// Wakes what waits on the cluster's changes since the last call.
+  void AbsorbChanges();
+  /// The pod is bound or gone.
+  void Forget(engine::PodId id);
+  /// Returns the pods that wait for extenders to the queue.
+  void Abandon();
+
+ private:
+  void AnticipateBurst(Instant now);
+  Cycle Begin(engine::PodId id) const;
+  void StandAside(engine::PodId id);
+
+  /// Each of these leaves the pod with the binder, the queue or an extender, unless it fails.
+  Result<> Decide(Cycle& cycle, const Advice* advice);
+  Result<bool> DecideHeld(Cycle& cycle, const engine::NodeSet* allowed);
+  Result<> Reserve(Cycle& cycle, engine::NodeIndex node);
+  Result<> Consult(Cycle& cycle);
+  Result<> Reject(Cycle& cycle, const Advice* advice);
+  void ReviewPreemption(Cycle& cycle, const engine::Diagnosis& diagnosis,
+                        const engine::Preemption& preemption, bool by_extender);
+  void Park(const Cycle& cycle, const engine::Diagnosis& diagnosis,
+            const engine::Preemption& preemption, bool by_extender);
+
+  using Resume = std::function<Result<>(Cycle&)>;
+  /// Runs `call` on a worker, and then what it returns here, unless the pod has gone meanwhile.
+  void CallExtenders(Cycle& cycle, std::function<Resume(const std::stop_token&)> call);
+
+  const Core& core_;
+  const Feed& feed_;
+  Binder& binder_;
+  Preemptor preemptor_;
+
+  std::deque<engine::PodId> aside_;  // In queue order.
+  bool call_in_flight_ = false;
+  std::optional<Cycle> caller_;
+  engine::Changes changes_during_call_ = engine::kNoChange;
+
+  std::uint64_t anticipated_arrivals_ = 0;
+  Instant next_anticipation_;
+};
+
+}  // namespace stowage::scheduler

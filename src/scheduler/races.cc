@@ -1,0 +1,80 @@
+#include "scheduler/races.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <fmt/format.h>
+
+#include <stowage/log.h>
+
+namespace stowage::scheduler {
+namespace {
+
+constexpr std::array<std::string_view, 4> kKubeletRefusals = {
+    "UnexpectedAdmissionError", "NodePorts", "NodeAffinity", "TopologyAffinityError"};
+
+// A placeholder takes no room from a kubelet.
+std::optional<std::string> OverfullResource(const engine::Cluster& cluster, engine::NodeIndex node,
+                                            const engine::Pod& pod) {
+  engine::Resources asked = pod.shape->requests;
+  asked.Set(engine::kPods, 1);
+  for (const auto& [resource, amount] : asked) {
+    std::int64_t excess = cluster.Requested(node, resource) - cluster.Allocatable(node, resource);
+    if (amount == 0 || excess <= 0 || cluster.Allocatable(node, resource) == 0) continue;
+    for (const engine::PodId id : cluster.PodsOn(node)) {
+      const engine::Pod& other = cluster.pod(id);
+      if (!IsPlaceholder(other)) continue;
+      excess -= resource == engine::kPods ? 1 : other.shape->requests.Get(resource);
+    }
+    if (excess > 0) return resource;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void CheckForRace(const Core& core, engine::PodId landed) {
+  const engine::Cluster& cluster = core.cluster;
+  const engine::NodeIndex node = cluster.NodeOf(landed);
+  if (node == engine::kNoNode || !cluster.nodes().Has(node)) return;
+  const engine::Pod& foreign = cluster.pod(landed);
+  const std::optional<std::string> resource = OverfullResource(cluster, node, foreign);
+  if (!resource) return;
+
+  for (const engine::PodId id : cluster.PodsOn(node)) {
+    const engine::Pod& ours = cluster.pod(id);
+    if (id == landed || core.profiles.Find(ours) == nullptr || IsPlaceholder(ours) ||
+        ours.phase != engine::PodPhase::kPending) {
+      continue;
+    }
+    const std::string note = fmt::format(
+        "Node {} has too little {} now that {} was bound to it by another scheduler; its kubelet "
+        "may refuse one of the pods",
+        foreign.node_name, *resource, foreign.Key());
+    core.instruments.races.Add();
+    LogWarning(note, {{"pod", ours.Key()}});
+    core.reporter.Record(
+        ours, {Reporter::SubjectOf(ours), EventType::kWarning, "SchedulerRace", note, "Binding"});
+    return;
+  }
+}
+
+void CheckForRejection(const Core& core, const engine::Pod& failed) {
+  const std::string& reason = failed.failure_reason;
+  if (core.profiles.Find(failed) == nullptr) return;
+  if (!reason.starts_with("OutOf") && std::ranges::count(kKubeletRefusals, reason) == 0) return;
+  const std::string note = fmt::format(
+      "The kubelet of {} refused the pod ({}), which fitted when it was bound. Most often another "
+      "scheduler took the same room at the same moment; giving each scheduler its own nodes "
+      "prevents that",
+      failed.node_name, reason);
+  core.instruments.CountRejection(reason);
+  LogWarning(note, {{"pod", failed.Key()}});
+  core.reporter.Record(failed, {Reporter::SubjectOf(failed), EventType::kWarning, "KubeletRejected",
+                                note, "Binding"});
+}
+
+}  // namespace stowage::scheduler

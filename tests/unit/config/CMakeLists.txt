@@ -1,0 +1,1 @@
+stowage_test(config_test unit LINKS stowage::config)

@@ -1,0 +1,184 @@
+#include "config/policy.h"
+
+#include <chrono>
+#include <string>
+
+#include <gmock/gmock.h>
+
+#include "api/yaml.h"
+#include "support/results.h"
+
+namespace stowage::config {
+namespace {
+
+using planner::Policy;
+using test::ErrorOf;
+using test::Must;
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Pair;
+
+constexpr const char* kNativeHead = "apiVersion: stowage.dev/v1\nkind: ConsolidationPolicy\n";
+
+// Also checks that the printed policy reads back the same.
+PolicyFile Converted(const std::string& text) {
+  PolicyFile file = Must(ParsePolicy(text));
+  const PolicyFile again = Must(ParsePolicy(api::ToYaml(ToDocument(file.policy))));
+  EXPECT_EQ(ToDocument(again.policy), ToDocument(file.policy));
+  EXPECT_THAT(again.warnings, IsEmpty());
+  return file;
+}
+
+TEST(Policy, AnEmptyOneHasTheDefaults) {
+  EXPECT_EQ(ToDocument(Converted(kNativeHead).policy), ToDocument(Policy{}));
+}
+
+TEST(Policy, EveryFieldIsReadAndPrinted) {
+  const std::string text = kNativeHead + std::string(R"(spec:
+  mode: Observe
+  interval: 30s
+  consolidateAfter: Never
+  budgets: [{nodes: "3"}, {nodes: 0%, schedule: "0 9 * * 1", duration: 45s, reasons: [Empty]}]
+  nodeSelector: {matchExpressions: [{key: pool, operator: In, values: [a]}]}
+  thresholds: {cpu: 50}
+  maxFill: {memory: 87.5}
+  singletons: Evict
+  localStorage: Evict
+  jobs: Evict
+  foreignPods: Keep
+  podsWithClaims: Keep
+  podsWithoutBudget: Keep
+  replacementTimeout: 20s
+  removal: DeleteNode
+  removalTimeout: 10s
+  onlyEmptyNodes: true
+  minCandidateNodes: 2
+  minReplicas: 3
+  minPodAge: 5s
+  priorityThreshold: -1
+  podSelector: {matchExpressions: [{key: a, operator: Exists}]}
+  namespaceSelector: {matchExpressions: [{key: b, operator: DoesNotExist}]}
+  excludedNamespaces: [kube-system]
+  maxEvictions: 9
+  maxEvictionsPerNode: 0
+  maxEvictionsPerNamespace: 4
+)");
+  EXPECT_EQ(boost::json::value(ToDocument(Converted(text).policy)),
+            Must(api::ParseYaml(text))[0].value);
+}
+
+TEST(Policy, ASelectorHasThreeForms) {
+  for (const char* form : {"{pool: a}", "{matchLabels: {pool: a}}", "pool=a"}) {
+    const Policy policy =
+        Converted(kNativeHead + std::string("spec:\n  nodeSelector: ") + form).policy;
+    EXPECT_TRUE(policy.node_selector.Matches({{"pool", "a"}})) << form;
+    EXPECT_FALSE(policy.node_selector.Matches({{"pool", "b"}})) << form;
+  }
+}
+
+TEST(Policy, ReadsADeschedulersProfile) {
+  const Policy policy = Converted(R"(
+apiVersion: descheduler/v1alpha2
+kind: DeschedulerPolicy
+maxNoOfPodsToEvictTotal: 50
+profiles:
+  - name: pack
+    plugins: {balance: {enabled: [HighNodeUtilization]}}
+    pluginConfig:
+      - name: DefaultEvictor
+        args:
+          minReplicas: 3
+          priorityThreshold: {value: 1000}
+          podProtections: {defaultDisabled: [PodsWithLocalStorage], extraEnabled: [PodsWithPVC]}
+      - name: HighNodeUtilization
+        args: {thresholds: {cpu: 20, pods: 30}, evictableNamespaces: {exclude: [kube-system]}}
+)")
+                            .policy;
+  EXPECT_THAT(policy.thresholds, ElementsAre(Pair("cpu", 20), Pair("pods", 30)));
+  EXPECT_EQ(policy.max_evictions, 50);
+  EXPECT_EQ(policy.min_replicas, 3);
+  EXPECT_EQ(policy.priority_threshold, 1000);
+  EXPECT_EQ(policy.local_storage, Policy::Handling::kEvict);
+  EXPECT_EQ(policy.pods_with_claims, Policy::Handling::kKeep);
+  EXPECT_THAT(policy.excluded_namespaces, ElementsAre("kube-system"));
+}
+
+TEST(Policy, UnderstandsOldStrategiesUnderTheNewVersion) {
+  const PolicyFile file = Converted(R"(apiVersion: descheduler/v1alpha2
+kind: DeschedulerPolicy
+strategies:
+  RemoveDuplicates: {enabled: false}
+  HighNodeUtilization:
+    enabled: true
+    params:
+      nodeResourceUtilizationThresholds:
+        thresholds: {cpu: 20}
+        targetThresholds: {cpu: 70}
+)");
+  EXPECT_THAT(file.policy.max_fill, ElementsAre(Pair("cpu", 70)));
+  EXPECT_THAT(file.warnings, Contains(HasSubstr("line 3: strategies: belongs to")));
+  EXPECT_THAT(file.warnings, Contains(HasSubstr("read as maxFill")));
+}
+
+TEST(Policy, UnderstandsAProvisionerWithBothKindsOfRemoval) {
+  const PolicyFile file = Converted(R"(apiVersion: karpenter.sh/v1alpha5
+kind: Provisioner
+metadata: {name: default}
+spec:
+  consolidation: {enabled: true}
+  ttlSecondsAfterEmpty: 30
+  limits: {resources: {cpu: 1000}}
+)");
+  EXPECT_FALSE(file.policy.only_empty_nodes);
+  EXPECT_EQ(file.policy.consolidate_after, std::chrono::seconds(30));
+  EXPECT_THAT(file.warnings, Contains(HasSubstr("read as consolidateAfter")));
+  EXPECT_THAT(file.warnings, Contains(HasSubstr("left to Karpenter")));
+}
+
+TEST(Policy, ReadsANodePoolAmongOtherObjects) {
+  const Policy policy = Converted(R"(kind: EC2NodeClass
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
+spec:
+  template: {spec: {requirements: [{key: generation, operator: Gt, values: ["2"]}]}}
+  disruption:
+    consolidationPolicy: WhenEmpty
+    budgets: [{nodes: "1", reasons: [Drifted]}, {nodes: 20%, reasons: [Underutilized, Drifted]}]
+)")
+                            .policy;
+  EXPECT_TRUE(policy.only_empty_nodes);
+  EXPECT_EQ(policy.consolidate_after, Duration::zero());
+  EXPECT_TRUE(policy.node_selector.Matches({{"generation", "3"}}));
+  ASSERT_EQ(policy.budgets.size(), 1U);
+  EXPECT_EQ(policy.budgets[0].nodes, (engine::CountOrPercent{20, true}));
+  EXPECT_FALSE(policy.budgets[0].covers_empty);
+}
+
+TEST(Policy, ErrorsGiveTheLineAndTheFix) {
+  const std::vector<std::pair<const char*, const char*>> mistakes = {
+      {"singleton: Evict", "line 3: spec.singleton: unknown field; did you mean singletons?"},
+      {"jobs: evict", "did you mean Evict?"},
+      {"interval: 60", "with a unit"},
+      {"interval: 0s", "longer than 0s"},
+      {"thresholds: {cpu: 150}", "from 0 to 100"},
+      {"maxFill: {memroy: 50}", "did you mean memory?"},
+      {"budgets: [{nodes: lots}]", "a percentage"},
+      {"budgets: [{schedule: '@daily'}]", "give both or neither"},
+      {"budgets: [{schedule: '*****/5', duration: 1h}]", "*/5 * * * *"},
+  };
+  for (const auto& [field, fix] : mistakes) {
+    EXPECT_THAT(ErrorOf(ParsePolicy(kNativeHead + std::string("spec: {") + field + "}")),
+                HasSubstr(fix));
+  }
+  const std::string descheduler = "apiVersion: descheduler/v1alpha1\nkind: DeschedulerPolicy\n";
+  EXPECT_THAT(ErrorOf(ParsePolicy(descheduler + "strategies: {PodLifeTime: {enabled: true}}")),
+              HasSubstr("PodLifeTime is not implemented"));
+  EXPECT_THAT(ErrorOf(ParsePolicy(descheduler)), HasSubstr("enable HighNodeUtilization"));
+  EXPECT_THAT(ErrorOf(ParsePolicy(descheduler + "---\n" + kNativeHead)), HasSubstr("keep one"));
+}
+
+}  // namespace
+}  // namespace stowage::config

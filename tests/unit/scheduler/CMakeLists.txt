@@ -1,0 +1,1 @@
+stowage_test(scheduler_test unit LINKS stowage::scheduler)
