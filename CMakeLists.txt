@@ -15,7 +15,7 @@ stowage_add_subdirectories(src)
 
 if(STOWAGE_DEVELOPER)
   enable_testing()
-  stowage_add_subdirectories(examples)
+  stowage_add_subdirectories(examples .dir)
   add_subdirectory(tests EXCLUDE_FROM_ALL)
   add_subdirectory(bench EXCLUDE_FROM_ALL)
 endif()

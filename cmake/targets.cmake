@@ -1,9 +1,11 @@
-# Adds every folder under `parent` that has a CMakeLists.txt.
+# Adds every folder under `parent` that has a CMakeLists.txt. A second argument ends the name of each
+# build folder, which leaves the plain name free for a program.
 function(stowage_add_subdirectories parent)
   file(GLOB lists CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${parent}/*/CMakeLists.txt)
   foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
-    add_subdirectory(${folder})
+    cmake_path(GET folder FILENAME name)
+    add_subdirectory(${folder} ${parent}/${name}${ARGN})
   endforeach()
 endfunction()
 
