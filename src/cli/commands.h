@@ -9,5 +9,6 @@ namespace stowage::cli {
 Command RunCommand();
 Command CheckCommand();
 Command CompletionCommand();
+Command GenerateCommand();
 
 }  // namespace stowage::cli

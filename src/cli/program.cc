@@ -27,6 +27,7 @@ Command Program(std::string name) {
           {
               RunCommand(),
               CheckCommand(),
+              GenerateCommand(),
               CompletionCommand(),
           },
   };

@@ -1,0 +1,3 @@
+stowage_layer(codegen
+  PUBLIC stowage::client
+  PRIVATE absl::strings fmt::fmt)

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "codegen/catalog.h"
+
+// What is to be generated. All are plain values.
+namespace stowage::codegen {
+
+struct Member {
+  std::string json_name;  ///< Empty for the member that collects all other fields.
+  std::string name;
+  std::string type;
+  std::string initializer;
+  bool required = false;
+};
+
+struct Struct {
+  std::string name;
+  std::vector<Member> members;
+  std::optional<Resource> resource;
+};
+
+/// One version of one group: a namespace, a header and a source file.
+struct Package {
+  std::string namespace_;         ///< "apps::v1"
+  std::vector<Struct> structs;    ///< Each comes after those that it uses.
+  std::set<std::string> imports;  ///< The file stems of the packages that it uses.
+};
+
+/// The structs for every kind in the catalog and all that they contain, by file stem: "apps_v1".
+Result<std::map<std::string, Package>> MakePackages(const Catalog& catalog);
+
+}  // namespace stowage::codegen

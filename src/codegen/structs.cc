@@ -1,0 +1,99 @@
+#include "codegen/structs.h"
+
+#include <algorithm>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "api/text.h"
+#include "codegen/names.h"
+#include "codegen/packages.h"
+
+namespace stowage::codegen {
+namespace {
+
+std::string Include(const StructOptions& options, const std::string& stem) {
+  if (options.include_prefix.empty()) return fmt::format("#include \"{}.h\"\n", stem);
+  return fmt::format("#include <{}.h>\n",
+                     (std::filesystem::path(options.include_prefix) / stem).string());
+}
+
+std::string Declaration(const Struct& type) {
+  std::string text = fmt::format("struct {} {{\n", type.name);
+  for (const Member& member : type.members)
+    text += fmt::format("  {} {}{};\n", member.type, member.name, member.initializer);
+  text += '\n';
+  if (type.resource) text += "  static stowage::Resource Kind();\n";
+  return text + "  void Describe(stowage::Schema& schema) const;\n};\n\n";
+}
+
+std::string KindDefinition(const std::string& name, const Resource& resource) {
+  std::vector<std::string> short_names;
+  short_names.reserve(resource.short_names.size());
+  for (const auto& short_name : resource.short_names) short_names.push_back(Literal(short_name));
+  return fmt::format(
+      "stowage::Resource {}::Kind() {{\n  return {{{}, {}, {}, stowage::Scope::{}, "
+      "{{{}}}}};\n}}\n\n",
+      name, Literal(resource.api_version), Literal(resource.kind), Literal(resource.plural),
+      resource.scope == Scope::kCluster ? "kCluster" : "kNamespaced", fmt::join(short_names, ", "));
+}
+
+std::string Definition(const Struct& type) {
+  std::string text = type.resource ? KindDefinition(type.name, *type.resource) : "";
+  text += fmt::format("void {}::Describe(stowage::Schema& schema) const {{\n", type.name);
+  for (const Member& member : type.members) {
+    const std::string name = member.name == "schema" ? "this->schema" : member.name;
+    text += member.json_name.empty()
+                ? fmt::format("  schema.Rest({});\n", name)
+                : fmt::format("  schema.Field({}, {}){};\n", Literal(member.json_name), name,
+                              member.required ? ".Required()" : "");
+  }
+  return text + "}\n\n";
+}
+
+std::string FileText(const std::string& preamble, const std::string& namespace_,
+                     const std::string& body) {
+  return fmt::format("{0}// clang-format off\n{1}\nnamespace {2} {{\n\n{3}}}  // namespace {2}\n",
+                     kGeneratedMark, preamble, namespace_, body);
+}
+
+Result<> CheckNamespace(const std::string& name) {
+  const std::vector<std::string> parts = absl::StrSplit(name, "::");
+  for (const std::string& part : parts) {
+    const bool word =
+        std::ranges::all_of(part, [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
+    if (!word || (Identifier(part) != part && part != "stowage"))
+      return Invalid(api::Quoted(name) + " cannot be a C++ namespace");
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Files> GenerateStructs(const Catalog& catalog, const StructOptions& options) {
+  STOWAGE_TRY(CheckNamespace(options.namespace_));
+  Files files;
+  for (const auto& [stem, package] : STOWAGE_TRY(MakePackages(catalog))) {
+    if (package.structs.empty()) continue;
+    std::string includes =
+        "#pragma once\n\n#include <cstdint>\n#include <map>\n#include <optional>\n"
+        "#include <string>\n#include <vector>\n\n#include <stowage/object.h>\n";
+    for (const std::string& import : package.imports) includes += Include(options, import);
+    std::string declarations;
+    std::string definitions;
+    for (const Struct& type : package.structs) {
+      declarations += Declaration(type);
+      definitions += Definition(type);
+    }
+    const std::string namespace_ = options.namespace_ + "::" + package.namespace_;
+    files[(options.headers.empty() ? options.sources : options.headers) / (stem + ".h")] =
+        FileText(includes, namespace_, declarations);
+    files[options.sources / (stem + ".cc")] =
+        FileText(Include(options, stem), namespace_, definitions);
+  }
+  return files;
+}
+
+}  // namespace stowage::codegen
