@@ -6,6 +6,9 @@
 
 namespace stowage::cli {
 
+Command SimulateCommand();
+Command ExplainCommand();
+Command PlanCommand();
 Command RunCommand();
 Command CheckCommand();
 Command CompletionCommand();

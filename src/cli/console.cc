@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "api/text.h"
@@ -47,6 +48,11 @@ void PrintError(std::string_view message) { PrintLabelled("error", 31, message);
 bool WantsColor(std::FILE* stream) {
   const char* no_color = std::getenv("NO_COLOR");
   return IsCapableTerminal(stream) && (no_color == nullptr || *no_color == '\0');
+}
+
+std::size_t TerminalWidth() {
+  winsize size{};
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
 ProgressLine::ProgressLine()

@@ -21,6 +21,9 @@ void PrintError(std::string_view message);
 /// Whether `stream` is a terminal, and NO_COLOR and TERM allow colour.
 bool WantsColor(std::FILE* stream);
 
+/// Of stdout, in columns; 0 if it is no terminal.
+std::size_t TerminalWidth();
+
 /// A line that shows how far long work has come, and is erased when the work ends. It appears only
 /// on a terminal, and only once the work has taken a moment. Not thread-safe.
 class ProgressLine {
@@ -32,6 +35,10 @@ class ProgressLine {
 
   /// `total` is 0 if it is not known.
   void Show(std::string_view activity, std::size_t done, std::size_t total);
+  /// Calls `Show`. It must not outlive this line.
+  auto For(std::string_view activity) {
+    return [this, activity](std::size_t done, std::size_t total) { Show(activity, done, total); };
+  }
   void Erase();
 
  private:

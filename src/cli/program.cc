@@ -25,6 +25,9 @@ Command Program(std::string name) {
           "--fail-on-unplaced.",
       .subcommands =
           {
+              SimulateCommand(),
+              ExplainCommand(),
+              PlanCommand(),
               RunCommand(),
               CheckCommand(),
               GenerateCommand(),

@@ -1,0 +1,104 @@
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "api/text.h"
+#include "cli/commands.h"
+#include "cli/offline.h"
+#include "engine/simulation.h"
+
+namespace stowage::cli {
+namespace {
+
+struct ExplainOptions : OfflineOptions {
+  std::string pod;
+  bool simulated = false;
+};
+
+// Without a namespace, a name is looked for in the default one and then, unless that was named by a
+// flag, in all.
+Result<engine::PodId> FindNamedPod(const Workspace& workspace, const ExplainOptions& options) {
+  const engine::Cluster& cluster = workspace.cluster;
+  const std::size_t slash = options.pod.find('/');
+  const bool qualified = slash != std::string::npos;
+  const std::string name = options.pod.substr(qualified ? slash + 1 : 0);
+  const std::string namespace_name =
+      qualified ? options.pod.substr(0, slash) : workspace.default_namespace;
+  if (const auto found = cluster.FindPod(namespace_name, name)) return *found;
+
+  std::vector<engine::PodId> similar;
+  for (const engine::PodId id : cluster.Pods()) {
+    if (cluster.pod(id).name.starts_with(name)) similar.push_back(id);
+  }
+  const auto inexact = std::ranges::stable_partition(
+      similar, [&](engine::PodId id) { return cluster.pod(id).name == name; });
+  const auto exact = inexact.begin() - similar.begin();
+  const bool searches = (!qualified || namespace_name == "pod") && options.namespace_name.empty();
+  if (searches && exact == 1) return similar.front();
+
+  std::vector<std::string> keys;
+  for (std::size_t i = 0; i < similar.size() && i < 3; ++i)
+    keys.push_back(cluster.pod(similar[i]).Key());
+  const std::string problem =
+      searches && exact > 1 ? "several namespaces have a pod" : "there is no pod";
+  return Invalid(
+      fmt::format("{} named {}{}", problem, api::Quoted(options.pod),
+                  keys.empty() ? "" : fmt::format("; did you mean {}?", fmt::join(keys, " or "))));
+}
+
+std::vector<std::string> ExplainNotes(const Workspace& workspace, engine::PodId id,
+                                      bool simulated) {
+  const engine::Cluster& cluster = workspace.cluster;
+  const engine::Pod& pod = cluster.pod(id);
+  std::vector<std::string> notes;
+  if (workspace.profiles.Find(pod) == nullptr) {
+    notes.push_back(UnknownSchedulerNote(pod.Key(), pod.shape->scheduler_name, workspace.profiles) +
+                    " `run` would leave the pod to a scheduler of that name.");
+  }
+  const std::size_t others = std::ranges::count_if(cluster.Pods(), [&](engine::PodId other) {
+    return other != id && cluster.pod(other).node_name.empty() && !cluster.pod(other).Finished();
+  });
+  if (others > 0 && !simulated) {
+    notes.push_back(fmt::format("This leaves out {}; --simulated places them too.",
+                                api::Counted(others, "other pending pod")));
+  }
+  return notes;
+}
+
+Result<Exit> RunExplain(const ExplainOptions& options, const Registry& registry) {
+  const auto workspace = STOWAGE_TRY(OpenWorkspace(options, registry));
+  const engine::PodId pod = STOWAGE_TRY(FindNamedPod(*workspace, options));
+  std::vector<std::string> notes = ExplainNotes(*workspace, pod, options.simulated);
+  if (options.simulated) SimulateWithProgress(*workspace);
+  const engine::Explanation explanation =
+      STOWAGE_TRY(engine::Explain(workspace->cluster, workspace->profiles, pod));
+  STOWAGE_TRY(Print(
+      report::Render(workspace->cluster, explanation, ReportOptions(options, std::move(notes)))));
+  return Exit::kDone;
+}
+
+}  // namespace
+
+Command ExplainCommand() {
+  const auto options = std::make_shared<ExplainOptions>();
+  return {
+      .name = "explain",
+      .summary = "Show why a pod would go where it would, or why nowhere",
+      .details =
+          "It never writes to a cluster. A bound pod is explained as if it were pending.\n\n"
+          "Examples:\n"
+          "  stowage explain shop/web-0\n"
+          "  stowage explain web-0 -f cluster.json --config scheduler.yaml -o json",
+      .flags = OfflineFlags(*options, {{"--simulated", &options->simulated,
+                                        "Explain it in the state that `simulate` ends in"},
+                                       {.names = "POD",
+                                        .target = &options->pod,
+                                        .help = "NAME or NAMESPACE/NAME",
+                                        .required = true}}),
+      .run = [options](const Context& context) { return RunExplain(*options, context.registry); },
+  };
+}
+
+}  // namespace stowage::cli

@@ -1,0 +1,107 @@
+#include "cli/offline.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "config/scheduler_config.h"
+#include "plugins/builtins.h"
+#include "snapshot/prices.h"
+#include "snapshot/snapshot.h"
+
+namespace stowage::cli {
+namespace {
+
+// In the order of report::Format.
+constexpr std::array<const char*, 5> kOutputFormats = {"table", "wide", "json", "yaml", "html"};
+
+Result<snapshot::Inputs> InputsOf(const OfflineOptions& options) {
+  if (std::ranges::count(options.paths, "-") > 1) return Invalid("-f - can be given only once");
+  snapshot::Inputs inputs{.paths = options.paths, .kustomizations = options.kustomizations};
+  if (options.live || (options.paths.empty() && options.kustomizations.empty())) {
+    Result<Client> client = Client::Connect(options.client);
+    if (!client && options.live) return client.error();
+    if (!client)
+      return Error{client.error().code, client.error().message + "; or read files with -f"};
+    inputs.default_namespace = client->default_namespace();
+    inputs.cluster = *std::move(client);
+  } else if (!options.client.kubeconfig.empty() || !options.client.context.empty()) {
+    PrintWarning("only the files are read; --live adds them to the cluster");
+  }
+  if (!options.namespace_name.empty()) inputs.default_namespace = options.namespace_name;
+  return inputs;
+}
+
+}  // namespace
+
+std::vector<Flag> OfflineFlags(OfflineOptions& options, const std::vector<Flag>& own) {
+  std::vector<Flag> flags = {
+      {"-f,--filename", &options.paths, "A file or folder of objects, or - for stdin; repeatable",
+       "PATH"},
+      {"-k,--kustomize", &options.kustomizations, "A kustomization's folder; repeatable", "DIR"},
+      {"--live", &options.live,
+       "Add the files to the cluster, which is otherwise read only without them"},
+      {"--kubeconfig", &options.client.kubeconfig, "In place of $KUBECONFIG or ~/.kube/config",
+       "FILE"},
+      {"--context", &options.client.context, "The kubeconfig's context", "NAME"},
+      {"-n,--namespace", &options.namespace_name, "For objects that name none", "NAME"},
+      {"--config", &options.config, "A KubeSchedulerConfiguration of any version", "FILE"},
+      {"--prices", &options.prices, "Hourly prices, as YAML or CSV", "FILE"},
+      {"-o,--output",
+       &options.output,
+       "The format",
+       "",
+       {kOutputFormats.begin(), kOutputFormats.end()}},
+  };
+  flags.insert(flags.end(), own.begin(), own.end());
+  return flags;
+}
+
+Result<std::unique_ptr<Workspace>> OpenWorkspace(const OfflineOptions& options,
+                                                 const Registry& registry) {
+  const config::SchedulerConfig config =
+      STOWAGE_TRY(config::LoadSchedulerConfig(options.config, registry));
+  auto workspace = std::make_unique<Workspace>(STOWAGE_TRY(snapshot::LoadPrices(options.prices)));
+  workspace->profiles =
+      STOWAGE_TRY(plugins::BuildProfiles(config.profiles, registry, workspace->cluster));
+
+  snapshot::Inputs inputs = STOWAGE_TRY(InputsOf(options));
+  ProgressLine progress;
+  inputs.needs = workspace->profiles.needs();
+  inputs.progress = [&](std::size_t objects) { progress.Show("Reading objects", objects, 0); };
+  snapshot::Snapshot snapshot = STOWAGE_TRY(snapshot::Load(inputs));
+
+  for (const std::string& warning : config.warnings) PrintWarning(warning);
+  if (!config.extenders.empty()) {
+    PrintWarning(options.config +
+                 ": extenders are called only by `run`, so it may decide otherwise");
+  }
+  for (const std::string& warning : snapshot.warnings) PrintWarning(warning);
+  std::move(snapshot).MoveInto(workspace->cluster);
+  workspace->default_namespace = inputs.default_namespace;
+  return workspace;
+}
+
+engine::Simulation SimulateWithProgress(Workspace& workspace) {
+  ProgressLine progress;
+  return engine::Simulate(workspace.cluster, workspace.profiles, progress.For("Placing pods"));
+}
+
+report::Options ReportOptions(const OfflineOptions& options, std::vector<std::string> notes) {
+  const auto format = static_cast<report::Format>(
+      std::ranges::find(kOutputFormats, options.output) - kOutputFormats.begin());
+  if (format != report::Format::kTable && format != report::Format::kWide) {
+    for (const std::string& note : notes) PrintWarning(note);
+  }
+  return {format, WantsColor(stdout), TerminalWidth(), std::move(notes)};
+}
+
+std::string UnknownSchedulerNote(std::string_view pods, std::string_view scheduler,
+                                 const engine::Profiles& profiles) {
+  return fmt::format(
+      "No profile serves the schedulerName {} of {}, so the first, {}, stands in here.", scheduler,
+      pods, profiles.all.front()->name());
+}
+
+}  // namespace stowage::cli

@@ -1,0 +1,60 @@
+#pragma once
+
+// What simulate, explain and plan share.
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <stowage/client.h>
+#include <stowage/registry.h>
+#include <stowage/result.h>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "engine/cluster.h"
+#include "engine/profile.h"
+#include "engine/simulation.h"
+#include "report/report.h"
+
+namespace stowage::cli {
+
+struct OfflineOptions {
+  std::vector<std::string> paths;
+  std::vector<std::string> kustomizations;
+  ClientOptions client;
+  bool live = false;
+  std::string namespace_name;
+  std::string config;
+  std::string prices;
+  std::string output = "table";
+};
+
+/// The common flags, which point into `options`, and then the command's `own`.
+std::vector<Flag> OfflineFlags(OfflineOptions& options, const std::vector<Flag>& own);
+
+/// A cluster that is loaded and ready to be asked. Not thread-safe.
+struct Workspace {
+  explicit Workspace(engine::PriceList prices) : cluster(std::move(prices)) {}
+
+  engine::Cluster cluster;
+  engine::Profiles profiles;
+  std::string default_namespace;
+};
+
+/// Reads all that the flags name, and prints the warnings.
+Result<std::unique_ptr<Workspace>> OpenWorkspace(const OfflineOptions& options,
+                                                 const Registry& registry);
+
+engine::Simulation SimulateWithProgress(Workspace& workspace);
+
+/// The report options for stdout. Unless the notes will be seen in a table, they are also warnings.
+report::Options ReportOptions(const OfflineOptions& options, std::vector<std::string> notes);
+
+/// Says that `pods`, such as "3 pods", asked for a scheduler that no profile serves.
+std::string UnknownSchedulerNote(std::string_view pods, std::string_view scheduler,
+                                 const engine::Profiles& profiles);
+
+}  // namespace stowage::cli

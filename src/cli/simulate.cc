@@ -1,0 +1,48 @@
+#include <memory>
+#include <utility>
+
+#include "api/text.h"
+#include "cli/commands.h"
+#include "cli/offline.h"
+#include "engine/simulation.h"
+
+namespace stowage::cli {
+namespace {
+
+struct SimulateOptions : OfflineOptions {
+  bool fail_on_unplaced = false;
+};
+
+Result<Exit> RunSimulate(const SimulateOptions& options, const Registry& registry) {
+  const auto workspace = STOWAGE_TRY(OpenWorkspace(options, registry));
+  const engine::Simulation simulation = SimulateWithProgress(*workspace);
+
+  std::vector<std::string> notes;
+  for (const auto& [scheduler, pods] : simulation.unknown_schedulers) {
+    notes.push_back(
+        UnknownSchedulerNote(api::Counted(pods, "pod"), scheduler, workspace->profiles));
+  }
+  STOWAGE_TRY(Print(
+      report::Render(workspace->cluster, simulation, ReportOptions(options, std::move(notes)))));
+  return options.fail_on_unplaced && !simulation.unplaced.empty() ? Exit::kUnplaced : Exit::kDone;
+}
+
+}  // namespace
+
+Command SimulateCommand() {
+  const auto options = std::make_shared<SimulateOptions>();
+  return {
+      .name = "simulate",
+      .summary = "Show where the pending pods would go",
+      .details =
+          "It never writes to a cluster. Workloads are expanded to their missing replicas.\n\n"
+          "Examples:\n"
+          "  stowage simulate -f nodes.yaml -f manifests/\n"
+          "  helm template shop | stowage simulate --live -f - --fail-on-unplaced",
+      .flags = OfflineFlags(*options, {{"--fail-on-unplaced", &options->fail_on_unplaced,
+                                        "Exit with 3 if a pod fits nowhere"}}),
+      .run = [options](const Context& context) { return RunSimulate(*options, context.registry); },
+  };
+}
+
+}  // namespace stowage::cli

@@ -1,0 +1,12 @@
+stowage_layer(report
+  PUBLIC stowage::planner
+  PRIVATE absl::flat_hash_set absl::strings)
+
+# The page's three files become one string in the program.
+foreach(part css js html)
+  file(READ page/page.${part} PAGE_${part})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/page.${part})
+endforeach()
+string(CONFIGURE "${PAGE_html}" page @ONLY)
+file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
+target_include_directories(stowage_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,159 @@
+// The page is a fixed template and one block of JSON. Its script puts every string into the
+// document as text, so the block is the only place that needs escaping.
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <utility>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+#include <absl/strings/str_replace.h>
+#include <boost/json/value.hpp>
+
+#include "api/json.h"
+#include "api/text.h"
+#include "report/view.h"
+#include "report/wording.h"
+
+namespace stowage::report {
+namespace {
+
+constexpr std::string_view kPage =
+#include "page.inc"
+    ;
+constexpr std::string_view kDataSlot = "{{data}}";
+constexpr std::size_t kMostResources = 8;
+
+boost::json::array ShownStrings(const std::vector<std::string>& strings) {
+  boost::json::array array;
+  for (const std::string& text : strings) array.emplace_back(api::Printable(text));
+  return array;
+}
+
+boost::json::object ViewData(const View& view) {
+  boost::json::array figures;
+  for (const auto& [label, value, detail] : view.figures) {
+    figures.push_back(ShownStrings({label, value, detail}));
+  }
+  boost::json::array sections;
+  for (const Section& section : view.sections) {
+    if (!section.on_page || section.rows.empty()) continue;
+    boost::json::array columns;
+    for (const auto& [name, numeric] : section.columns)
+      columns.push_back({{"name", name}, {"numeric", numeric}});
+    boost::json::array rows;
+    for (const auto& row : section.rows) rows.push_back(ShownStrings(row));
+    sections.push_back({{"title", section.title},
+                        {"urgent", section.urgent},
+                        {"columns", std::move(columns)},
+                        {"rows", std::move(rows)}});
+  }
+  return {{"command", view.command},
+          {"headline", api::Printable(view.headline)},
+          {"figures", std::move(figures)},
+          {"sections", std::move(sections)},
+          {"notes", ShownStrings(view.notes)}};
+}
+
+// Pods are most of the page, so they are rows of numbers that point into shared tables.
+class DrawingData {
+ public:
+  DrawingData(const Drawing& drawing, const engine::Cluster& cluster)
+      : drawing_(drawing), cluster_(cluster) {
+    ChooseResources();
+    for (const Drawing::Node& node : drawing.nodes) rows_.emplace(node.index, rows_.size());
+  }
+
+  void AddTo(boost::json::object& data) && {
+    absl::flat_hash_set<const engine::Pod*> stepping;
+    for (const auto& [pod, from, to] : drawing_.steps) {
+      stepping.insert(pod);
+      AddPod(*pod, from, to);
+    }
+    boost::json::array nodes;
+    for (const Drawing::Node& node : drawing_.nodes) {
+      nodes.push_back(NodeData(node));
+      for (const engine::PodId id : cluster_.PodsOn(node.index)) {
+        const engine::Pod& pod = cluster_.pod(id);
+        if (!stepping.contains(&pod))
+          AddPod(pod, node.index, node.removed ? engine::kNoNode : node.index);
+      }
+    }
+    data["resources"] = ShownStrings(resources_);
+    data["nodes"] = std::move(nodes);
+    data["pods"] = std::move(pods_);
+    data["requests"] = std::move(requests_);
+    data["steps"] = drawing_.steps.size();
+    data["stepsTitle"] = drawing_.steps_title;
+  }
+
+ private:
+  void ChooseResources() {
+    resources_ = {std::string(engine::kCpu), std::string(engine::kMemory)};
+    for (const engine::PodId id : cluster_.Pods()) {
+      for (const auto& [name, amount] : cluster_.pod(id).shape->requests) {
+        if (amount > 0 && resources_.size() < kMostResources &&
+            std::ranges::count(resources_, name) == 0) {
+          resources_.push_back(name);
+        }
+      }
+    }
+    resources_.emplace_back(engine::kPods);
+  }
+
+  boost::json::array AmountsOf(const engine::Resources& resources) const {
+    boost::json::array amounts;
+    for (const std::string& name : resources_) amounts.emplace_back(resources.Get(name));
+    return amounts;
+  }
+
+  boost::json::value NodeData(const Drawing::Node& drawn) const {
+    constexpr std::array<const char*, 4> kTones = {"good", "notice", "plain", "quiet"};
+    const engine::Node& node = cluster_.node(drawn.index);
+    return {{"name", api::Printable(node.name)},
+            {"type", api::Printable(TypeOf(node))},
+            {"zone", api::Printable(node.labels.Get(engine::kZoneLabel).value_or(""))},
+            {"price", MonthlyDollars(cluster_.PriceOf(drawn.index).hourly)},
+            {"room", AmountsOf(node.allocatable)},
+            {"tone", kTones.at(static_cast<std::size_t>(drawn.tone))},
+            {"status", api::Printable(drawn.status)},
+            {"remark", api::Printable(drawn.remark)},
+            {"removed", drawn.removed}};
+  }
+
+  void AddPod(const engine::Pod& pod, engine::NodeIndex from, engine::NodeIndex to) {
+    const auto [request, added] = request_rows_.try_emplace(pod.shape.get(), requests_.size());
+    if (added) {
+      requests_.push_back(AmountsOf(pod.shape->requests));
+      requests_.back().get_array().back() = 1;
+    }
+    pods_.push_back(boost::json::array{api::Printable(pod.Key()), request->second, RowOf(from),
+                                       RowOf(to), pod.BelongsToNode() ? 1 : 0});
+  }
+
+  std::int64_t RowOf(engine::NodeIndex node) const {
+    const auto found = rows_.find(node);
+    return found == rows_.end() ? -1 : static_cast<std::int64_t>(found->second);
+  }
+
+  const Drawing& drawing_;
+  const engine::Cluster& cluster_;
+  std::vector<std::string> resources_;
+  absl::flat_hash_map<engine::NodeIndex, std::size_t> rows_;
+  absl::flat_hash_map<const engine::PodShape*, std::size_t> request_rows_;
+  boost::json::array pods_;
+  boost::json::array requests_;
+};
+
+}  // namespace
+
+std::string LayOutPage(const View& view, const Drawing& drawing, const engine::Cluster& cluster) {
+  boost::json::value data = ViewData(view);
+  DrawingData(drawing, cluster).AddTo(data.get_object());
+  const std::string block = absl::StrReplaceAll(
+      api::ToJson(data), {{"<", "\\u003c"}, {">", "\\u003e"}, {"&", "\\u0026"}});
+  return std::string(kPage).replace(kPage.find(kDataSlot), kDataSlot.size(), block);
+}
+
+}  // namespace stowage::report

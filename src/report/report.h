@@ -1,0 +1,40 @@
+#pragma once
+
+// Each function renders a result together with the cluster that it came from. All are pure.
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "engine/cluster.h"
+#include "engine/outcomes.h"
+#include "engine/simulation.h"
+#include "planner/plan.h"
+
+namespace stowage::report {
+
+enum class Format {
+  kTable,  ///< Long lists are summed up or cut short.
+  kWide,   ///< The table with every row.
+  kJson,
+  kYaml,
+  kHtml,
+};
+
+/// A plain value.
+struct Options {
+  Format format = Format::kTable;
+  bool color = false;
+  std::size_t width = 0;           ///< Of the terminal; with 0, no line is wrapped.
+  std::vector<std::string> notes;  ///< Shown with the report's own.
+};
+
+/// `cluster` is as the simulation left it.
+std::string Render(const engine::Cluster& cluster, const engine::Simulation& simulation,
+                   const Options& options);
+std::string Render(const engine::Cluster& cluster, const engine::Explanation& explanation,
+                   const Options& options);
+std::string Render(const engine::Cluster& cluster, const planner::Plan& plan,
+                   const Options& options);
+
+}  // namespace stowage::report

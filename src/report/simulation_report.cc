@@ -1,0 +1,241 @@
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <map>
+#include <set>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "api/text.h"
+#include "report/report.h"
+#include "report/view.h"
+#include "report/wording.h"
+
+namespace stowage::report {
+namespace {
+
+constexpr std::size_t kMostPodsListed = 25;
+
+// The nodes of one type.
+struct Pool {
+  std::size_t nodes = 0;
+  std::size_t in_use = 0;
+  double hourly = 0;
+  std::array<double, 3> requested{};  // CPU, memory and GPUs, of the nodes in use.
+  std::array<double, 3> allocatable{};
+
+  void Use(const engine::Cluster& cluster, engine::NodeIndex node) {
+    ++in_use;
+    hourly += cluster.PriceOf(node).hourly;
+    for (const auto& [name, amount] : cluster.node(node).allocatable) {
+      if (name != engine::kCpu && name != engine::kMemory && !IsGpu(name)) continue;
+      const std::size_t slot = name == engine::kCpu ? 0 : name == engine::kMemory ? 1 : 2;
+      requested.at(slot) += static_cast<double>(cluster.Requested(node, name));
+      allocatable.at(slot) += static_cast<double>(amount);
+    }
+  }
+};
+
+std::vector<std::string> KeysOf(const std::vector<engine::PodPtr>& pods) {
+  std::vector<std::string> keys;
+  keys.reserve(pods.size());
+  for (const engine::PodPtr& pod : pods) keys.push_back(pod->Key());
+  return keys;
+}
+
+class SimulationReport {
+ public:
+  SimulationReport(const engine::Cluster& cluster, const engine::Simulation& simulation,
+                   const Options& options)
+      : cluster_(cluster),
+        simulation_(simulation),
+        wide_(options.format == Format::kWide),
+        notes_(options.notes) {
+    for (const engine::NodeIndex node : cluster.NodesByName()) {
+      Pool& pool = pools_[TypeOf(cluster.node(node))];
+      ++pool.nodes;
+      ++all_.nodes;
+      if (!cluster.nodes_in_use().Has(node)) continue;
+      pool.Use(cluster, node);
+      all_.Use(cluster, node);
+    }
+    estimated_ = NoteEstimates(cluster, cluster.nodes_in_use(), notes_);
+  }
+
+  boost::json::value Data() const {
+    boost::json::array placements;
+    for (const auto& [pod, node, preempts] : simulation_.placements) {
+      placements.push_back({{"pod", pod->Key()},
+                            {"node", cluster_.node(node).name},
+                            {"preempts", JsonStrings(KeysOf(preempts))}});
+    }
+    boost::json::array unplaced;
+    for (const auto& [pod, message] : simulation_.unplaced) {
+      unplaced.push_back({{"pod", pod->Key()}, {"message", message}});
+    }
+    return {{"placements", std::move(placements)},
+            {"unplaced", std::move(unplaced)},
+            {"summary",
+             {{"nodes", all_.nodes},
+              {"nodesInUse", all_.in_use},
+              {"hourlyCost", RoundedDollars(all_.hourly)},
+              {"pricesEstimated", estimated_}}},
+            {"notes", JsonStrings(notes_)}};
+  }
+
+  View MakeView() const {
+    View view{.command = "simulate", .headline = Headline(), .notes = notes_};
+    view.figures = {
+        {"Nodes in use", api::WithCommas(all_.in_use), "of " + api::WithCommas(all_.nodes)},
+        {"Their cost", MonthlyDollars(all_.hourly) + " a month", Dollars(all_.hourly) + " an hour"},
+        {"Requested", Percent(all_.requested[0], all_.allocatable[0]) + " of their CPU",
+         Percent(all_.requested[1], all_.allocatable[1]) + " of memory"}};
+    if (all_.allocatable[2] > 0) {
+      view.figures.back().detail +=
+          ", " + Percent(all_.requested[2], all_.allocatable[2]) + " of GPUs";
+    }
+    if (all_.in_use == 0) view.figures.resize(1);
+    const bool each_pod = wide_ || simulation_.placements.size() <= kMostPodsListed;
+    view.sections = {each_pod ? PlacedPods() : PlacedWorkloads(), Preempted(), Unplaced(), Pools()};
+    if (!simulation_.unplaced.empty()) {
+      view.notes.insert(view.notes.begin(),
+                        fmt::format("`explain --simulated {}` shows the nearest misses.",
+                                    simulation_.unplaced.front().pod->Key()));
+    }
+    return view;
+  }
+
+  Drawing Draw() const {
+    Drawing drawing{.steps_title = "Placements"};
+    std::map<engine::NodeIndex, std::size_t> arrivals;
+    for (const auto& [pod, node, preempts] : simulation_.placements) {
+      for (const engine::PodPtr& victim : preempts)
+        drawing.steps.push_back({victim.get(), node, engine::kNoNode});
+      drawing.steps.push_back({pod.get(), engine::kNoNode, node});
+      ++arrivals[node];
+    }
+    for (const engine::NodeIndex node : cluster_.NodesByName()) {
+      if (arrivals.contains(node)) {
+        drawing.nodes.push_back(
+            {node, Drawing::Tone::kGood, "Receives", api::Counted(arrivals[node], "pod")});
+      } else if (cluster_.nodes_in_use().Has(node)) {
+        drawing.nodes.push_back({node, Drawing::Tone::kPlain, "Unchanged"});
+      } else {
+        drawing.nodes.push_back({node, Drawing::Tone::kQuiet, "Not in use"});
+      }
+    }
+    std::ranges::stable_sort(drawing.nodes, {}, &Drawing::Node::tone);
+    return drawing;
+  }
+
+ private:
+  std::string Headline() const {
+    const std::size_t placed = simulation_.placements.size();
+    const std::size_t pending = placed + simulation_.unplaced.size();
+    if (pending == 0) return "No pod is pending.";
+    if (placed == pending)
+      return fmt::format("Placed {}{}.", pending > 1 ? "all " : "",
+                         api::Counted(pending, "pending pod"));
+    return fmt::format("Placed {} of {}; {} nowhere.", api::WithCommas(placed),
+                       api::Counted(pending, "pending pod"),
+                       api::Counted(pending - placed, "fits", "fit"));
+  }
+
+  Section PlacedPods() const {
+    Section section{"Placed", {{"POD"}, {"NODE"}, {"TYPE"}}, {}, kMostPodsListed, false};
+    for (const auto& [pod, node, preempts] : simulation_.placements) {
+      section.rows.push_back({pod->Key(), cluster_.node(node).name, TypeOf(cluster_.node(node))});
+    }
+    return section;
+  }
+
+  Section PlacedWorkloads() const {
+    std::map<std::string, std::pair<std::size_t, std::set<std::string>>> workloads;
+    for (const auto& [pod, node, preempts] : simulation_.placements) {
+      auto& [pods, nodes] =
+          workloads[pod->traits->controller ? WorkloadOf(cluster_, *pod)
+                                            : pod->namespace_name() + " (bare pods)"];
+      ++pods;
+      nodes.insert(cluster_.node(node).name);
+    }
+    std::vector<std::pair<std::string, std::pair<std::size_t, std::set<std::string>>>>
+        largest_first(workloads.begin(), workloads.end());
+    std::ranges::stable_sort(largest_first, std::greater(),
+                             [](const auto& entry) { return entry.second.first; });
+    Section section{"Placed, by workload (-o wide lists each pod)",
+                    {{"WORKLOAD"}, {"PODS", true}, {"ON"}},
+                    {},
+                    15,
+                    false};
+    for (const auto& [name, placed] : largest_first) {
+      const std::vector<std::string> nodes(placed.second.begin(), placed.second.end());
+      section.rows.push_back({name, api::WithCommas(placed.first), Listed(nodes, 2)});
+    }
+    return section;
+  }
+
+  Section Preempted() const {
+    Section section{"Preempted", {{"POD"}, {"NODE"}, {"TO MAKE ROOM FOR"}}};
+    for (const auto& [pod, node, preempts] : simulation_.placements) {
+      for (const engine::PodPtr& victim : preempts) {
+        section.rows.push_back({victim->Key(), cluster_.node(node).name, pod->Key()});
+      }
+    }
+    return section;
+  }
+
+  Section Unplaced() const {
+    std::vector<std::pair<std::string_view, std::vector<std::string>>> groups;
+    std::map<std::string_view, std::size_t> positions;
+    for (const auto& [pod, message] : simulation_.unplaced) {
+      const auto [position, added] = positions.try_emplace(message, groups.size());
+      if (added) groups.push_back({message, {}});
+      groups[position->second].second.push_back(pod->Key());
+    }
+    Section section{.title = "Unplaced", .short_rows = 8, .urgent = true};
+    for (const auto& [message, pods] : groups) {
+      section.rows.push_back({Listed(pods, wide_ ? pods.size() : 3), std::string(message)});
+    }
+    return section;
+  }
+
+  Section Pools() const {
+    std::vector<std::pair<std::string, Pool>> pools(pools_.begin(), pools_.end());
+    std::ranges::stable_sort(pools, std::greater(),
+                             [](const auto& entry) { return entry.second.hourly; });
+    Section section{"Nodes in use, by type",
+                    {{"TYPE"}, {"IN USE", true}, {"OF", true}, {"CPU", true}, {"MEMORY", true}},
+                    {},
+                    8};
+    const bool gpus = all_.allocatable[2] > 0;
+    if (gpus) section.columns.push_back({"GPU", true});
+    section.columns.push_back({"A MONTH", true});
+    for (const auto& [type, pool] : pools) {
+      if (pool.in_use == 0 || pools.size() == 1) continue;
+      auto& row = section.rows.emplace_back();
+      row = {type, api::WithCommas(pool.in_use), api::WithCommas(pool.nodes)};
+      for (std::size_t i = 0; i < (gpus ? 3U : 2U); ++i)
+        row.push_back(Percent(pool.requested.at(i), pool.allocatable.at(i)));
+      row.push_back(MonthlyDollars(pool.hourly));
+    }
+    return section;
+  }
+
+  const engine::Cluster& cluster_;
+  const engine::Simulation& simulation_;
+  bool wide_;
+  std::vector<std::string> notes_;
+  std::map<std::string, Pool> pools_;
+  Pool all_;
+  bool estimated_ = false;
+};
+
+}  // namespace
+
+std::string Render(const engine::Cluster& cluster, const engine::Simulation& simulation,
+                   const Options& options) {
+  return RenderAs(SimulationReport(cluster, simulation, options), cluster, options);
+}
+
+}  // namespace stowage::report

@@ -1,0 +1,89 @@
+#pragma once
+
+// What a report says to people, before it is laid out for a terminal or a browser. All are plain
+// values, and all text is raw: each layout escapes it in its own way.
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include <boost/json/value.hpp>
+
+#include "api/json.h"
+#include "api/yaml.h"
+#include "engine/cluster.h"
+#include "report/report.h"
+
+namespace stowage::report {
+
+struct Figure {
+  std::string label;
+  std::string value;
+  std::string detail;
+};
+
+struct Column {
+  std::string name;
+  bool numeric = false;
+};
+
+struct Section {
+  std::string title;
+  std::vector<Column> columns;  ///< With none, each row is a statement and then its details.
+  std::vector<std::vector<std::string>> rows;
+  std::size_t short_rows = 12;  ///< How many a table shows.
+  bool on_page = true;          ///< False if the page's drawing of the nodes says the same.
+  bool urgent = false;          ///< On the page it stands above the nodes.
+};
+
+struct View {
+  std::string command;
+  std::string headline;
+  std::vector<Figure> figures;
+  std::vector<Section> sections;
+  std::vector<std::string> notes;
+};
+
+/// The nodes as the page draws them.
+struct Drawing {
+  enum class Tone { kGood, kNotice, kPlain, kQuiet };
+  struct Node {
+    engine::NodeIndex index = engine::kNoNode;
+    Tone tone = Tone::kPlain;
+    std::string status;  ///< A word or two, by which the nodes can be filtered.
+    std::string remark;
+    bool removed = false;
+  };
+  struct Step {
+    const engine::Pod* pod = nullptr;
+    engine::NodeIndex from = engine::kNoNode;
+    engine::NodeIndex to = engine::kNoNode;
+  };
+
+  std::vector<Node> nodes;
+  std::vector<Step> steps;  ///< Every other pod stays where the cluster has it.
+  std::string steps_title;
+};
+
+std::string LayOutText(const View& view, const Options& options);
+/// One page that needs no other file and no network.
+std::string LayOutPage(const View& view, const Drawing& drawing, const engine::Cluster& cluster);
+
+/// Gives the format that `options` asks for. A `Report` has Data(), MakeView() and Draw().
+template <typename Report>
+std::string RenderAs(const Report& report, const engine::Cluster& cluster, const Options& options) {
+  switch (options.format) {
+    case Format::kJson:
+      return api::ToPrettyJson(report.Data());
+    case Format::kYaml:
+      return api::ToYaml(report.Data());
+    case Format::kHtml:
+      return LayOutPage(report.MakeView(), report.Draw(), cluster);
+    case Format::kTable:
+    case Format::kWide:
+      break;
+  }
+  return LayOutText(report.MakeView(), options);
+}
+
+}  // namespace stowage::report

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <boost/json/array.hpp>
+
+#include "engine/cluster.h"
+
+namespace stowage::report {
+
+/// "$0.096", "$4.21", "$1,130": cents matter less as the sum grows.
+std::string Dollars(double amount);
+std::string MonthlyDollars(double hourly);
+/// For JSON, without the noise that sums of doubles gather.
+double RoundedDollars(double amount);
+/// "57%", or "-" of nothing.
+std::string Percent(double part, double whole);
+
+/// "a", "a and b", "a, b and 7 more".
+std::string Listed(std::span<const std::string> names, std::size_t most);
+boost::json::array JsonStrings(std::span<const std::string> strings);
+
+/// Its instance type, or else its size: "32 CPU, 256Gi, 2 GPU".
+std::string TypeOf(const engine::Node& node);
+/// "shop/web" for a pod of that Deployment or other controller, else the pod's own key.
+std::string WorkloadOf(const engine::Cluster& cluster, const engine::Pod& pod);
+bool IsGpu(std::string_view resource);
+
+/// Adds a note if any of the nodes has a price that is an estimate. Returns whether one has.
+bool NoteEstimates(const engine::Cluster& cluster, const engine::NodeSet& nodes,
+                   std::vector<std::string>& notes);
+
+}  // namespace stowage::report

@@ -1,0 +1,1 @@
+stowage_test(cli_test unit LINKS stowage::cli)
