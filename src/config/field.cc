@@ -2,27 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
-#include <absl/strings/ascii.h>
 #include <fmt/format.h>
+
+#include "api/spelling.h"
 
 namespace stowage::config {
 namespace {
-
-std::size_t EditDistance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      const bool same = absl::ascii_tolower(letter) == absl::ascii_tolower(b[j - 1]);
-      const std::size_t best = std::min({row[j] + 1, row[j - 1] + 1, diagonal + (same ? 0 : 1)});
-      diagonal = std::exchange(row[j], best);
-    }
-  }
-  return row.back();
-}
 
 Requirement ReadRequirement(const Field& field) {
   using Operator = Requirement::Operator;
@@ -163,23 +149,9 @@ std::string Field::Locate(std::string_view message) const {
                      path_, path_.empty() ? "" : ": ", message);
 }
 
-std::optional<std::string_view> NearestWord(std::string_view word, const Words& words) {
-  constexpr std::size_t kLongestWord = 100;
-  if (word.size() > kLongestWord) return std::nullopt;
-  std::optional<std::string_view> nearest;
-  std::size_t limit = word.size() / 4 + 2;
-  for (const std::string_view candidate : words) {
-    if (const std::size_t distance = EditDistance(word, candidate); distance < limit) {
-      nearest = candidate;
-      limit = distance;
-    }
-  }
-  return nearest;
-}
-
 std::string SuggestWord(std::string_view word, const Words& words) {
   if (words.empty()) return "remove it";
-  if (const auto nearest = NearestWord(word, words)) {
+  if (const auto nearest = api::NearestWord(word, words)) {
     return fmt::format("did you mean {}?", *nearest);
   }
   return fmt::format("use one of {}", fmt::join(words, ", "));

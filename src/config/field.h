@@ -88,8 +88,6 @@ class Field {
   std::string path_;
 };
 
-/// The one of `words` that `word` is probably a misspelling of.
-std::optional<std::string_view> NearestWord(std::string_view word, const Words& words);
 /// "did you mean X?", or else "use one of X, Y".
 std::string SuggestWord(std::string_view word, const Words& words);
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "api/spelling.h"
 #include "config/profile_draft.h"
 #include "plugins/builtins.h"
 
@@ -55,7 +56,7 @@ class ProfileResolver {
   }
 
   std::string Unknown(std::string_view name) const {
-    if (const auto nearest = NearestWord(name, names_)) {
+    if (const auto nearest = api::NearestWord(name, names_)) {
       return fmt::format("unknown plugin \"{}\"; did you mean {}?", name, *nearest);
     }
     return fmt::format(
@@ -174,7 +175,7 @@ class ProfileResolver {
       ReadBuiltinArgs(entry, spec);
     } else if (Known(entry.name)) {
       spec.custom_args[entry.name] = entry.args.get_object();
-    } else if (NearestWord(entry.name, names_)) {
+    } else if (api::NearestWord(entry.name, names_)) {
       entry.origin["name"].Fail(Unknown(entry.name));
     } else {
       entry.origin["name"].Warn(Unknown(entry.name));

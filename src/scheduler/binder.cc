@@ -53,6 +53,8 @@ struct Binder::Binding {
   int sends = 0;
   std::optional<Instant> may_land_until;  // Set by a bind of unknown outcome.
   std::string last_error;
+  bool state_lent = false;  // To a Bind plugin, which the watch may overtake.
+  bool succeeded = false;
 
   const engine::BindingPhases& phases() const { return cycle.profile->binding(); }
   Errand MakeErrand() const { return {&phases(), cycle.pod, node_name, cycle.attempt.state}; }
@@ -230,10 +232,13 @@ void Binder::Send(const BindingPtr& binding) {
                       });
     return;
   }
+  binding->state_lent = true;
   const auto errand = std::make_shared<Errand>(binding->MakeErrand());
   core_.workers.Submit([this, binding, errand](const std::stop_token& stop) -> Task {
     return [this, binding, errand, outcome = errand->Bind(core_.extenders, client_, stop)] {
       binding->cycle.attempt.state = std::move(errand->state);
+      binding->state_lent = false;
+      if (binding->succeeded) PostBind(*binding);
       OnAnswer(binding, outcome);
     };
   });
@@ -295,6 +300,11 @@ void Binder::Succeed(Binding& binding) {
   core_.instruments.CountAttempt(*cycle.profile, Instruments::Outcome::kScheduled, cycle.began);
   core_.instruments.CountScheduledPod(core_.queue.HistoryOf(cycle.id()));
   core_.reporter.Scheduled(*cycle.pod, binding.node_name);
+  binding.succeeded = true;
+  if (!binding.state_lent) PostBind(binding);
+}
+
+void Binder::PostBind(const Binding& binding) {
   if (binding.phases().post_bind.empty()) return;
   core_.workers.Submit([errand = binding.MakeErrand()](const std::stop_token&) mutable {
     errand.PostBind();

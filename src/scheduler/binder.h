@@ -70,6 +70,7 @@ class Binder {
   void Doubt(const BindingPtr& binding, const Error& error);
   void ResolveDoubt(const BindingPtr& binding);
   void Succeed(Binding& binding);
+  void PostBind(const Binding& binding);
 
   bool StillFits(Binding& binding);
   void Release(const BindingPtr& binding);

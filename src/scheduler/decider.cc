@@ -197,7 +197,9 @@ Result<> Decider::Reject(Cycle& cycle, const Advice* advice) {
     preemption.message =
         "preemption: the scheduler lacks the permission to list and watch "
         "poddisruptionbudgets.policy.";
-  } else if (!preemptor_.IsMakingRoom(cycle.id())) {
+  } else if (preemptor_.IsMakingRoom(cycle.id())) {
+    preemption.message = "preemption: not eligible due to a terminating pod on the nominated node.";
+  } else {
     core_.instruments.preemption_attempts.Add();
     preemption = STOWAGE_TRY(cycle.profile->Preempt(cycle.attempt, diagnosis));
   }

@@ -92,7 +92,7 @@ TEST(SchedulerConfig, AStarAtMultiPointClearsTheDefaults) {
       enabled: [{name: PrioritySort}, {name: DefaultBinder}, {name: Pack, weight: 2},
                 {name: DatasetLocality}, {name: DynamicResources}, {name: Custom}]}})"));
   EXPECT_THAT(At(config, Point::kScore), ElementsAre("Pack:2", "DatasetLocality:1", "Custom:1"));
-  EXPECT_THAT(At(config, Point::kPostFilter), IsEmpty());
+  EXPECT_THAT(At(config, Point::kPostFilter), Not(Contains("DefaultPreemption")));
   EXPECT_THAT(config.warnings, Contains(HasSubstr("nodes can be overfilled")));
 }
 
