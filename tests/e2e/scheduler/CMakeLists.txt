@@ -1,0 +1,1 @@
+stowage_test(scheduler_e2e e2e LINKS e2e_support stowage::scheduler DEPENDS stowage label-scheduler)
