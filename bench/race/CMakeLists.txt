@@ -1,0 +1,6 @@
+add_executable(race main.cc race.cc report.cc workload.cc)
+target_link_libraries(race PRIVATE stowage::cli stowage::testing absl::strings fmt::fmt)
+target_compile_definitions(race PRIVATE STOWAGE_PROGRAM="$<TARGET_FILE:stowage>")
+stowage_warnings(race)
+add_dependencies(race stowage)
+add_dependencies(benchmarks race)

@@ -1,0 +1,93 @@
+// Races `stowage run` against the real kube-scheduler and a client that only binds.
+
+#include <algorithm>
+#include <cstdio>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "cli/console.h"
+#include "cli/parse.h"
+#include "race.h"
+
+namespace stowage::bench {
+namespace {
+
+cli::Command Describe(Settings& settings) {
+  return {
+      .name = "race",
+      .summary = "Race stowage run, kube-scheduler and a client that only binds",
+      .details =
+          "basic and constrained: every pod exists before the scheduler starts.\n"
+          "steady: pods arrive at a fixed rate. start-up: one pod is pending in a full cluster.\n"
+          "stowage scores as kube-scheduler does; stowage-pack uses Stowage's own profile.",
+      .flags =
+          {
+              {"--workload",
+               &settings.workloads,
+               "Repeatable; by default basic and constrained",
+               "NAME",
+               {"basic", "constrained", "steady", "start-up"}},
+              {"--contender",
+               &settings.contenders,
+               "Repeatable; by default all",
+               "NAME",
+               {"stowage", "stowage-pack", "kube-scheduler", "bind-only"}},
+              {"--nodes", &settings.nodes, "How many nodes", "COUNT"},
+              {"--pods", &settings.pods, "How many pods, in basic and constrained", "COUNT"},
+              {"--runs", &settings.runs, "Report the median of this many runs", "COUNT"},
+              {"--steady-rate", &settings.steady_rate, "Pods a second, in steady", "RATE"},
+              {"--steady-pods", &settings.steady_pods, "How many pods, in steady", "COUNT"},
+              {"--bound-pods", &settings.bound_pods, "How many bound pods, in start-up", "COUNT"},
+              {"--program", &settings.program, "The stowage to run", "FILE"},
+          },
+      .run = [](const cli::Context&) { return Result<cli::Exit>(cli::Exit::kDone); },
+  };
+}
+
+// Contenders take turns, so that a slow spell of the machine falls on all alike.
+Result<> RunWorkload(const Settings& settings, const std::string& workload) {
+  const bool backlog = workload == "basic" || workload == "constrained";
+  std::map<std::string, std::vector<Figures>> runs;
+  for (int run = 1; run <= settings.runs; ++run) {
+    for (const std::string& contender : settings.contenders) {
+      if (contender == "bind-only" && !backlog) continue;
+      fmt::print(stderr, "{}: {}, run {} of {}\n", workload, contender, run, settings.runs);
+      runs[contender].push_back(STOWAGE_TRY(Race(settings, workload, contender)));
+    }
+  }
+  const int other_pods = workload == "steady" ? settings.steady_pods : settings.bound_pods;
+  return cli::Print(
+      Report(fmt::format("{}: {} nodes, {} pods, median of {}", workload, settings.nodes,
+                         backlog ? settings.pods : other_pods, settings.runs),
+             runs));
+}
+
+Result<> Run(const std::vector<std::string>& arguments) {
+  Settings settings;
+  const cli::Command command = Describe(settings);
+  const cli::Invocation invocation = STOWAGE_TRY(cli::ParseArguments(command, arguments));
+  if (invocation.command == nullptr) return cli::Print(invocation.text);
+  if (std::min({settings.nodes, settings.pods - 1, settings.runs, settings.steady_pods}) < 1) {
+    return Invalid("a race needs a node, two pods and a run");
+  }
+  if (settings.workloads.empty()) settings.workloads = {"basic", "constrained"};
+  if (settings.contenders.empty()) {
+    settings.contenders = {"bind-only", "stowage", "stowage-pack", "kube-scheduler"};
+  }
+  for (const std::string& workload : settings.workloads) {
+    STOWAGE_TRY(RunWorkload(settings, workload));
+  }
+  return {};
+}
+
+}  // namespace
+}  // namespace stowage::bench
+
+int main(int argc, char** argv) {
+  const stowage::Result<> outcome = stowage::bench::Run({argv + 1, argv + argc});
+  if (outcome) return 0;
+  stowage::cli::PrintError(outcome.error().message);
+  return outcome.error().code == stowage::ErrorCode::kInvalid ? 2 : 1;
+}

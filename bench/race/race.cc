@@ -1,0 +1,211 @@
+#include "race.h"
+
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <memory>
+#include <sstream>
+#include <thread>
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <stowage/testing.h>
+
+#include "client/list.h"
+#include "workload.h"
+
+namespace stowage::bench {
+namespace {
+
+constexpr std::chrono::minutes kLongestRace(30);
+
+double Seconds(Duration duration) { return std::chrono::duration<double>(duration).count(); }
+
+double CpuSeconds(int pid) {
+  std::ifstream file(fmt::format("/proc/{}/stat", pid));
+  std::string line;
+  std::getline(file, line);
+  std::istringstream fields(line.substr(line.rfind(')') + 1));
+  std::string skipped;
+  for (int field = 3; field < 14; ++field) fields >> skipped;
+  double user = 0;
+  double system = 0;
+  fields >> user >> system;
+  return (user + system) / static_cast<double>(sysconf(_SC_CLK_TCK));
+}
+
+double PeakMebibytes(int pid) {
+  std::ifstream file(fmt::format("/proc/{}/status", pid));
+  std::string word;
+  while (file >> word && word != "VmHWM:") {
+  }
+  double kibibytes = 0;
+  file >> kibibytes;
+  return kibibytes / 1024;
+}
+
+// A scheduler goes on writing events after its last bind, and that counts.
+void AwaitQuiet(int pid) {
+  for (double before = -1; CpuSeconds(pid) - before > 0.025;) {
+    before = CpuSeconds(pid);
+    std::this_thread::sleep_for(std::chrono::seconds(2));
+  }
+}
+
+// Follows the log as it grows, which costs the API server nothing.
+Result<> AwaitBinds(const ControlPlane& plane, int count, ChildProcess& scheduler) {
+  std::ifstream log(plane.folder().path() / "audit.log");
+  const auto deadline = std::chrono::steady_clock::now() + kLongestRace;
+  std::string line;
+  for (int bound = 0; bound < count;) {
+    std::string piece;
+    std::getline(log, piece);
+    line += piece;
+    if (log.good()) {
+      const bool bind = line.find(R"("subresource":"binding")") != std::string::npos;
+      if (bind && line.find(R"("code":201)") != std::string::npos) ++bound;
+      line.clear();
+      continue;
+    }
+    log.clear();
+    std::this_thread::sleep_for(std::chrono::milliseconds(250));
+    if (scheduler.Wait({}) || std::chrono::steady_clock::now() > deadline) {
+      return Failure(
+          fmt::format("only {} of {} pods were bound:\n{}", bound, count, scheduler.Errors()));
+    }
+  }
+  return {};
+}
+
+// When each pod's creation was asked for, and when its bind was accepted.
+struct Timeline {
+  std::map<std::string, Time> created;
+  std::map<std::string, Time> bound;
+};
+
+Result<Timeline> ReadTimeline(const ControlPlane& plane) {
+  Timeline timeline;
+  for (const boost::json::value& event : plane.AuditLog()) {
+    if (event.at("responseStatus").at("code") != 201) continue;
+    const boost::json::object& target = event.at("objectRef").as_object();
+    const bool bind = target.contains("subresource");
+    const Time at = STOWAGE_TRY(
+        ParseTime(event.at(bind ? "stageTimestamp" : "requestReceivedTimestamp").as_string()));
+    (bind ? timeline.bound : timeline.created)[target.at("name").as_string().c_str()] = at;
+  }
+  if (timeline.bound.empty()) return Failure("the audit log shows no bind");
+  return timeline;
+}
+
+double RateOf(const Timeline& timeline) {
+  const auto [first, last] =
+      std::ranges::minmax_element(timeline.bound, {}, &std::pair<const std::string, Time>::second);
+  return static_cast<double>(timeline.bound.size() - 1) / Seconds(last->second - first->second);
+}
+
+Result<std::unique_ptr<ChildProcess>> StartContender(const Settings& settings,
+                                                     const ControlPlane& plane,
+                                                     const std::string& contender) {
+  std::vector<std::string> command = {settings.program, "run"};
+  if (contender == "kube-scheduler") command = {contender};
+  command.insert(command.end(), {"--leader-elect=false", "--secure-port=0"});
+  if (contender == "stowage-pack") {
+    command.insert(command.end(),
+                   {"--scheduler-name", kSchedulerName, "--kubeconfig", plane.kubeconfig()});
+    return ChildProcess::Start(command);
+  }
+  const std::string config = fmt::format(
+      "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n"
+      "clientConnection: {{kubeconfig: '{}', qps: 100000, burst: 100000}}\n"
+      "profiles: [{{schedulerName: {}}}]\n",
+      plane.kubeconfig().string(), kSchedulerName);
+  command.insert(command.end(), {"--config", plane.folder().Write("racer.yaml", config)});
+  return ChildProcess::Start(command);
+}
+
+Result<> AddCosts(const ControlPlane& plane, const ChildProcess& scheduler, Figures& figures) {
+  AwaitQuiet(scheduler.pid());
+  figures[Figure::kCpu] = CpuSeconds(scheduler.pid());
+  figures[Figure::kMemory] = PeakMebibytes(scheduler.pid());
+  double& events = figures[Figure::kEvents];
+  STOWAGE_TRY(client::List(
+      plane.client(),
+      {.path = "/api/v1/events", .field_selector = "reason=Scheduled", .metadata_only = true},
+      [&](std::string_view) { ++events; }, [&] { events = 0; }));
+  return {};
+}
+
+Result<Figures> RaceBacklog(const Settings& settings, const ControlPlane& plane,
+                            const std::string& contender, bool constrained) {
+  STOWAGE_TRY(
+      SendAll(plane.client(), settings.pods, [&](int i) { return CreatePod(i, constrained); }));
+  Figures figures;
+  if (contender == "bind-only") {
+    STOWAGE_TRY(SendAll(plane.client(), settings.pods,
+                        [&](int i) { return BindPod(i, i % settings.nodes); }));
+  } else {
+    const auto scheduler = STOWAGE_TRY(StartContender(settings, plane, contender));
+    STOWAGE_TRY(AwaitBinds(plane, settings.pods, *scheduler));
+    STOWAGE_TRY(AddCosts(plane, *scheduler, figures));
+  }
+  figures[Figure::kRate] = RateOf(STOWAGE_TRY(ReadTimeline(plane)));
+  return figures;
+}
+
+Result<Figures> RaceSteady(const Settings& settings, const ControlPlane& plane,
+                           const std::string& contender) {
+  // One pod shows that the scheduler has started, and is left out of the figures.
+  const auto scheduler = STOWAGE_TRY(StartContender(settings, plane, contender));
+  STOWAGE_TRY(plane.client().Send(CreatePod(0, false)));
+  STOWAGE_TRY(AwaitBinds(plane, 1, *scheduler));
+  STOWAGE_TRY(SendAll(
+      plane.client(), settings.steady_pods, [](int i) { return CreatePod(i + 1, false); },
+      settings.steady_rate));
+  STOWAGE_TRY(AwaitBinds(plane, settings.steady_pods + 1, *scheduler));
+
+  Figures figures;
+  STOWAGE_TRY(AddCosts(plane, *scheduler, figures));
+  Timeline timeline = STOWAGE_TRY(ReadTimeline(plane));
+  timeline.bound.erase(timeline.bound.begin());
+  std::vector<double> waits;
+  waits.reserve(timeline.bound.size());
+  for (const auto& [pod, at] : timeline.bound) {
+    waits.push_back(1000 * Seconds(at - timeline.created.at(pod)));
+  }
+  std::ranges::sort(waits);
+  figures[Figure::kMedianLatency] = waits[waits.size() / 2];
+  figures[Figure::kTailLatency] = waits[(waits.size() - 1) * 99 / 100];
+  return figures;
+}
+
+Result<Figures> RaceStartUp(const Settings& settings, const ControlPlane& plane,
+                            const std::string& contender) {
+  STOWAGE_TRY(SendAll(plane.client(), settings.bound_pods,
+                      [&](int i) { return CreateBoundPod(i, i % settings.nodes); }));
+  STOWAGE_TRY(plane.client().Send(CreatePod(0, false)));
+  const Time start = std::chrono::floor<Duration>(std::chrono::system_clock::now());
+  const auto scheduler = STOWAGE_TRY(StartContender(settings, plane, contender));
+  STOWAGE_TRY(AwaitBinds(plane, 1, *scheduler));
+
+  Figures figures;
+  STOWAGE_TRY(AddCosts(plane, *scheduler, figures));
+  figures[Figure::kFirstBind] =
+      Seconds(STOWAGE_TRY(ReadTimeline(plane)).bound.begin()->second - start);
+  return figures;
+}
+
+}  // namespace
+
+Result<Figures> Race(const Settings& settings, const std::string& workload,
+                     const std::string& contender) {
+  ControlPlaneOptions options{.audited = {"pods/binding"}};
+  if (workload == "steady") options.audited.emplace_back("pods");
+  const auto plane = STOWAGE_TRY(ControlPlane::Start(options));
+  STOWAGE_TRY(SendAll(plane->client(), settings.nodes, CreateNode));
+  if (workload == "steady") return RaceSteady(settings, *plane, contender);
+  if (workload == "start-up") return RaceStartUp(settings, *plane, contender);
+  return RaceBacklog(settings, *plane, contender, workload == "constrained");
+}
+
+}  // namespace stowage::bench

@@ -1,0 +1,115 @@
+#include "workload.h"
+
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include <fmt/format.h>
+
+namespace stowage::bench {
+namespace {
+
+constexpr const char* kPodsPath = "/api/v1/namespaces/default/pods";
+constexpr int kReplicas = 50;
+
+constexpr const char* kRequests =
+    R"("resources": {"requests": {"cpu": "100m", "memory": "128Mi"}})";
+
+std::string Constraints(int app) {
+  const std::string selector =
+      fmt::format(R"("labelSelector": {{"matchLabels": {{"app": "app-{}"}}}})", app);
+  return fmt::format(R"(
+    "topologySpreadConstraints": [{{"maxSkew": 1, "topologyKey": "topology.kubernetes.io/zone",
+                                    "whenUnsatisfiable": "DoNotSchedule", {0}}}],
+    "affinity": {{"podAntiAffinity": {{"requiredDuringSchedulingIgnoredDuringExecution":
+                  [{{"topologyKey": "kubernetes.io/hostname", {0}}}]}}}},)",
+                     selector);
+}
+
+}  // namespace
+
+Request CreateNode(int index) {
+  return {"POST", "/api/v1/nodes",
+          fmt::format(R"({{
+    "metadata": {{"name": "node-{0:05}", "labels": {{"kubernetes.io/hostname": "node-{0:05}",
+                  "topology.kubernetes.io/zone": "zone-{1}"}}}},
+    "status": {{"capacity": {{"cpu": "16", "memory": "64Gi", "pods": "110"}},
+                "conditions": [{{"type": "Ready", "status": "True"}}]}}}})",
+                      index, index % 3)};
+}
+
+Request CreatePod(int index, bool constrained) {
+  const int app = index / kReplicas;
+  return {"POST", kPodsPath,
+          fmt::format(R"({{
+    "metadata": {{"name": "pod-{:06}", "labels": {{"app": "app-{}"}}}},
+    "spec": {{"schedulerName": "{}", {} "containers": [{{"name": "app", "image": "app:1", {}}}]}}}})",
+                      index, app, kSchedulerName, constrained ? Constraints(app) : "", kRequests)};
+}
+
+Request CreateBoundPod(int index, int node) {
+  std::string environment;
+  for (int i = 0; i < 12; ++i) {
+    environment += fmt::format(
+        R"({}{{"name": "SERVICE_{}_URL", "value": "http://service-{}.default.svc:8080/api"}})",
+        i == 0 ? "" : ",", i, i);
+  }
+  return {"POST", kPodsPath,
+          fmt::format(R"({{
+    "metadata": {{"name": "service-{0:06}",
+      "labels": {{"app": "service-{1}", "pod-template-hash": "6d5f7c9b8", "team": "payments"}},
+      "annotations": {{"prometheus.io/scrape": "true", "prometheus.io/port": "9090"}}}},
+    "spec": {{"nodeName": "node-{2:05}",
+      "volumes": [{{"name": "config", "configMap": {{"name": "service-{1}"}}}},
+                  {{"name": "scratch", "emptyDir": {{}}}}],
+      "containers": [{{"name": "app", "image": "registry.example.com/service-{1}:1.24.3", {3},
+        "args": ["--config=/etc/service/config.yaml", "--listen=:8080"], "env": [{4}],
+        "ports": [{{"name": "http", "containerPort": 8080}}],
+        "readinessProbe": {{"httpGet": {{"path": "/ready", "port": "http"}}}},
+        "livenessProbe": {{"httpGet": {{"path": "/live", "port": "http"}}}},
+        "volumeMounts": [{{"name": "config", "mountPath": "/etc/service"}},
+                         {{"name": "scratch", "mountPath": "/tmp"}}]}}]}}}})",
+                      index, index / kReplicas, node, kRequests, environment)};
+}
+
+Request BindPod(int index, int node) {
+  return {"POST", fmt::format("{}/pod-{:06}/binding", kPodsPath, index),
+          fmt::format(R"({{"metadata":{{"name":"pod-{:06}"}},"target":{{"name":"node-{:05}"}}}})",
+                      index, node)};
+}
+
+Result<> SendAll(const Client& client, int count, const std::function<Request(int)>& request,
+                 double per_second) {
+  constexpr int kWindow = 64;
+  std::mutex mutex;
+  std::condition_variable answered;
+  int in_flight = 0;
+  std::optional<Error> error;
+
+  const auto start = std::chrono::steady_clock::now();
+  for (int i = 0; i < count; ++i) {
+    if (per_second > 0) {
+      std::this_thread::sleep_until(start + std::chrono::duration<double>(i / per_second));
+    }
+    {
+      std::unique_lock lock(mutex);
+      answered.wait(lock, [&] { return in_flight < kWindow; });
+      if (error) break;
+      ++in_flight;
+    }
+    client.SendAsync(request(i), [&](const Result<std::string>& answer) {
+      const std::scoped_lock lock(mutex);
+      if (!answer) error = answer.error();
+      --in_flight;
+      answered.notify_one();
+    });
+  }
+  std::unique_lock lock(mutex);
+  answered.wait(lock, [&] { return in_flight == 0; });
+  if (error) return *error;
+  return {};
+}
+
+}  // namespace stowage::bench

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include <stowage/client.h>
+#include <stowage/result.h>
+
+namespace stowage::bench {
+
+inline constexpr const char* kSchedulerName = "racer";
+
+/// Of 16 CPUs and 64 GiB, in one of three zones.
+Request CreateNode(int index);
+/// Pending, asking for 100m and 128Mi. A constrained pod is one of an app's 50 replicas, which must
+/// spread over zones and never share a host.
+Request CreatePod(int index, bool constrained);
+/// Already on a node, with the labels, probes, environment and volumes of a real service.
+Request CreateBoundPod(int index, int node);
+Request BindPod(int index, int node);
+
+/// Sends `count` requests, 64 at a time and no faster than `per_second` if that is not 0.
+Result<> SendAll(const Client& client, int count, const std::function<Request(int)>& request,
+                 double per_second = 0);
+
+}  // namespace stowage::bench
