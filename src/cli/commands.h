@@ -13,5 +13,6 @@ Command RunCommand();
 Command CheckCommand();
 Command CompletionCommand();
 Command GenerateCommand();
+Command NewCommand();
 
 }  // namespace stowage::cli

@@ -1,0 +1,3 @@
+# The libraries are static, so whoever links them needs what they were built with.
+include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/StowageTargets.cmake)

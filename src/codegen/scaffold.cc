@@ -1,0 +1,122 @@
+#include "codegen/scaffold.h"
+
+#include <algorithm>
+#include <map>
+#include <system_error>
+#include <vector>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
+#include <fmt/format.h>
+
+#include "api/text.h"
+#include "codegen/names.h"
+
+namespace stowage::codegen {
+namespace {
+
+namespace fs = std::filesystem;
+using Substitutions = std::map<std::string, std::string>;
+
+struct Template {
+  std::string_view path;
+  std::string_view text;
+};
+
+constexpr Template kTemplates[] = {
+#include "templates.inc"
+};
+
+Files Expand(const fs::path& folder, std::initializer_list<std::string_view> sets,
+             const Substitutions& values) {
+  Files files;
+  for (const Template& entry : kTemplates) {
+    const std::size_t slash = entry.path.find('/');
+    if (std::ranges::count(sets, entry.path.substr(0, slash)) == 0) continue;
+    const std::string path = absl::StrReplaceAll(std::string(entry.path.substr(slash + 1)), values);
+    files[(folder / path).lexically_normal()] =
+        absl::StrReplaceAll(std::string(entry.text), values);
+  }
+  return files;
+}
+
+bool IsDnsLabel(std::string_view text) {
+  return !text.empty() && text.size() <= 63 && text.front() != '-' && text.back() != '-' &&
+         text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == text.npos;
+}
+
+/// The limit leaves room for the suffixes of derived names.
+Result<> CheckLabel(std::string_view what, const std::string& text) {
+  if (IsDnsLabel(text) && absl::ascii_islower(text.front()) && text.size() <= 50) return {};
+  return Invalid(
+      fmt::format("{} {} must start with a letter, and have at most 50 lower-case letters, digits "
+                  "and inner hyphens",
+                  what, api::Quoted(text)));
+}
+
+Result<> CheckProjectName(const std::string& name) {
+  // CMake, the SDK and the project itself have targets or build folders of these names.
+  for (const std::string_view taken :
+       {"all", "clean", "help", "install", "manifests", "package", "stowage", "test"}) {
+    if (name == taken)
+      return Invalid(fmt::format("the build needs the name \"{0}\" itself; try my-{0}", name));
+  }
+  return CheckLabel("the name", name);
+}
+
+Result<Substitutions> KindValues(const fs::path& folder, const std::string& kind) {
+  if (kind.empty() || kind.size() > 50 || !absl::ascii_isupper(kind.front()) ||
+      UpperCamelCase(kind) != kind || Identifier(kind) != kind) {
+    return Invalid(
+        fmt::format("the kind {} must be in upper camel case, such as CronTab", api::Quoted(kind)));
+  }
+  if (std::error_code error; !fs::exists(folder / "src/set_up.h", error)) {
+    return Invalid(
+        fmt::format("{} holds no operator; make one with `stowage new operator NAME`, and run this "
+                    "in its folder",
+                    api::Quoted(folder.string())));
+  }
+  return Substitutions{{"%KIND%", kind}, {"%FILE%", SnakeCase(kind)}};
+}
+
+}  // namespace
+
+Result<Files> ScaffoldPlugin(const fs::path& folder, const std::string& name) {
+  STOWAGE_TRY(CheckProjectName(name));
+  return Expand(folder, {"project", "plugin"},
+                {{"%NAME%", name}, {"%PLUGIN%", UpperCamelCase(name)}});
+}
+
+Result<Files> ScaffoldOperator(const fs::path& folder, const std::string& name) {
+  STOWAGE_TRY(CheckProjectName(name));
+  return Expand(folder, {"project", "operator"}, {{"%NAME%", name}});
+}
+
+Result<Files> ScaffoldApi(const fs::path& folder, const ApiOptions& options) {
+  Substitutions values = STOWAGE_TRY(KindValues(folder, options.kind));
+  const std::vector<std::string> labels = absl::StrSplit(options.group, '.');
+  if (labels.size() < 2 || !std::ranges::all_of(labels, IsDnsLabel)) {
+    return Invalid(fmt::format("the group {} must be a domain name, such as shop.example.com",
+                               api::Quoted(options.group)));
+  }
+  const std::string plural = options.plural.empty() ? Plural(options.kind) : options.plural;
+  STOWAGE_TRY(CheckLabel("the version", options.version));
+  STOWAGE_TRY(CheckLabel("the plural", plural));
+  values["%API_VERSION%"] = options.group + "/" + options.version;
+  values["%PLURAL%"] = plural;
+  values["%SCOPE%"] = options.cluster_scoped ? "kCluster" : "kNamespaced";
+  return Expand(folder, {"api"}, values);
+}
+
+Result<Files> ScaffoldWebhook(const fs::path& folder, const std::string& kind) {
+  const Substitutions values = STOWAGE_TRY(KindValues(folder, kind));
+  const fs::path header = folder / "src" / (SnakeCase(kind) + "_types.h");
+  if (std::error_code error; !fs::exists(header, error)) {
+    return Invalid(fmt::format("{} is missing; run `stowage new api --kind {} --group GROUP` first",
+                               header.lexically_normal().string(), kind));
+  }
+  return Expand(folder, {"webhook"}, values);
+}
+
+}  // namespace stowage::codegen
