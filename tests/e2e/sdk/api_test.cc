@@ -1,0 +1,131 @@
+#include <stowage/discovery.h>
+#include <stowage/generated/apps_v1.h>
+
+#include "e2e/sdk/fixture.h"
+
+namespace stowage::test {
+namespace {
+
+using k8s::apps::v1::Deployment;
+using k8s::core::v1::ConfigMap;
+
+class TypedApi : public ::testing::Test {
+ protected:
+  static Deployment Web() {
+    return Must(FromJson<Deployment>(Yaml(R"(
+metadata: {name: web}
+spec:
+  replicas: 0
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      containers:
+      - {name: a, image: a, securityContext: {allowPrivilegeEscalation: false}, resources: {limits: {memory: 1.5Gi}}}
+      - {name: b, image: b})")));
+  }
+
+  const std::string namespace_ = NewNamespace(plane->client());
+  const Api<Deployment> deployments_{plane->client(), namespace_};
+  const Api<ConfigMap> config_maps_{plane->client(), namespace_};
+};
+
+TEST_F(TypedApi, ZerosReachTheServer) {
+  const Deployment made = Must(deployments_.Create(Web()));
+  const auto& container = made.spec.template_.spec.containers.at(0);
+  EXPECT_EQ(made.spec.replicas, 0);
+  EXPECT_EQ(container.security_context->allow_privilege_escalation, false);
+  EXPECT_EQ(container.resources.limits.at("memory"), Must(Quantity::Parse("1536Mi")));
+}
+
+TEST_F(TypedApi, UpdatesNeedTheCurrentVersion) {
+  Deployment web = Must(deployments_.Create(Web()));
+  web.status.replicas = 2;
+  EXPECT_EQ(Must(deployments_.UpdateStatus(web)).status.replicas, 2);
+  EXPECT_EQ(deployments_.Update(web).error().code, ErrorCode::kConflict);
+  EXPECT_EQ(Must(deployments_.SetScale("web", 5)).desired, 5);
+  const Scale scale = Must(deployments_.GetScale("web"));
+  EXPECT_EQ(scale.current, 2);
+  EXPECT_EQ(scale.selector, "app=web");
+}
+
+TEST_F(TypedApi, EachKindOfPatchWorks) {
+  Must(deployments_.Create(Web()));
+  Must(deployments_.Patch("web", PatchType::kMerge, Yaml("spec: {paused: true}")));
+  Must(deployments_.Patch("web", PatchType::kJson,
+                          Yaml("[{op: replace, path: /spec/replicas, value: 3}]")));
+  const auto web = Must(
+      deployments_.Patch("web", PatchType::kStrategicMerge,
+                         Yaml("spec: {template: {spec: {containers: [{name: b, image: c}]}}}")));
+  EXPECT_EQ(web.spec.paused, true);
+  EXPECT_EQ(web.spec.replicas, 3);
+  EXPECT_EQ(web.spec.template_.spec.containers.at(1).image, "c");
+}
+
+TEST_F(TypedApi, AnApplyOwnsOnlyWhatItSets) {
+  Must(deployments_.Apply(Web()));
+  const Deployment scaled{.metadata = {.name = "web"}, .spec = {.replicas = 4}};
+  EXPECT_EQ(deployments_.Apply(scaled, {.field_manager = "scaler"}).error().code,
+            ErrorCode::kConflict);
+  const auto web = Must(deployments_.Apply(scaled, {.field_manager = "scaler", .force = true}));
+  EXPECT_EQ(web.spec.replicas, 4);
+  EXPECT_EQ(web.spec.template_.spec.containers.size(), 2);
+}
+
+struct OldSpec {
+  std::optional<int> replicas;
+};
+BOOST_DESCRIBE_STRUCT(OldSpec, (), (replicas))
+
+struct OldDeployment {
+  ObjectMeta metadata;
+  OldSpec spec;
+};
+BOOST_DESCRIBE_STRUCT(OldDeployment, (), (metadata, spec))
+
+TEST_F(TypedApi, FieldsUnknownToAStructSurviveAnUpdate) {
+  Deployment expected = Must(deployments_.Create(Web()));
+  const Api<OldDeployment> api(plane->client(), namespace_, Deployment::Kind());
+  OldDeployment old = Must(api.List()).items.at(0);
+  expected.spec.replicas = old.spec.replicas = 7;
+  Must(api.Update(old));
+  EXPECT_EQ(ToJson(Must(deployments_.Get("web")).spec), ToJson(expected.spec));
+}
+
+TEST_F(TypedApi, ListsSelectAndWatchesTakeUpFromThem) {
+  Must(config_maps_.Create({.metadata = {.name = "a", .labels = {{"tier", "x"}}}}));
+  Must(config_maps_.Create({.metadata = {.name = "b"}}));
+  Must(config_maps_.Create({.metadata = {.name = "c"}}, {.dry_run = true}));
+  EXPECT_EQ(Must(config_maps_.List({.label_selector = "tier in (x, y)"})).items.size(), 1);
+  const auto list = Must(config_maps_.ListMetadata());
+  ASSERT_EQ(list.items.size(), 2);
+
+  EXPECT_EQ(config_maps_.Delete("").error().code, ErrorCode::kInvalid);
+  EXPECT_EQ(config_maps_.Delete("..").error().code, ErrorCode::kInvalid);
+  EXPECT_EQ(config_maps_.Delete("b", {.uid = list.items[0].uid}).error().code,
+            ErrorCode::kConflict);
+  Must(config_maps_.Delete("b", {.uid = list.items[1].uid}));
+  std::stop_source stop;
+  Must(config_maps_.Watch({}, list.resource_version, stop.get_token(),
+                          [&](WatchEvent event, const ConfigMap& object) {
+                            EXPECT_EQ(event, WatchEvent::kDeleted);
+                            EXPECT_EQ(object.metadata.name, "b");
+                            stop.request_stop();
+                          }));
+}
+
+TEST_F(TypedApi, DiscoveryLeadsToADynamicClient) {
+  const Discovery discovery(plane->client());
+  EXPECT_EQ(Must(discovery.ForKind("v1", "Node")).scope, Scope::kCluster);
+  EXPECT_EQ(discovery.ForKind("example.com/v1", "Thing").error().code, ErrorCode::kNotFound);
+  EXPECT_EQ(Must(discovery.ForName("events.events.k8s.io")).api_version, "events.k8s.io/v1");
+  EXPECT_EQ(Must(discovery.ForName("hpa")).api_version, "autoscaling/v2");
+
+  const DynamicApi api(plane->client(), namespace_, Must(discovery.ForName("cm")));
+  Must(api.Create({{.name = "a"}, Yaml("data: {key: value}").as_object()}));
+  EXPECT_EQ(Must(api.List()).items.at(0).content.at("kind"), "ConfigMap");
+  EXPECT_EQ(Must(config_maps_.Get("a")).data.at("key"), "value");
+}
+
+}  // namespace
+}  // namespace stowage::test

@@ -1,0 +1,1 @@
+stowage_test(client_test unit LINKS stowage::testing)

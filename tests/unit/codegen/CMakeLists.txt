@@ -1,0 +1,1 @@
+stowage_test(codegen_test unit LINKS stowage::codegen stowage::testing)

@@ -1,0 +1,81 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <stowage/testing.h>
+
+#include "api/file.h"
+#include "api/yaml.h"
+#include "codegen/names.h"
+#include "codegen/scaffold.h"
+#include "codegen/structs.h"
+#include "support/paths.h"
+#include "support/results.h"
+
+namespace stowage::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+Result<codegen::Files> StructsFor(std::string_view yaml,
+                                  const codegen::StructOptions& options = {}) {
+  codegen::Catalog catalog;
+  for (const auto& document : Must(api::ParseYaml(yaml))) STOWAGE_TRY(catalog.Add(document.value));
+  return codegen::GenerateStructs(catalog, options);
+}
+
+TEST(Names, AcronymsStayWhole) {
+  EXPECT_EQ(codegen::SnakeCase("podIPs"), "pod_ips");
+  EXPECT_EQ(codegen::SnakeCase("HTTPGet"), "http_get");
+  EXPECT_EQ(codegen::SnakeCase("openAPIV3Schema"), "open_apiv3_schema");
+  EXPECT_EQ(codegen::SnakeCase("$ref"), "ref");
+  EXPECT_EQ(codegen::Plural("Ingress"), "ingresses");
+  EXPECT_EQ(codegen::Plural("Gateway"), "gateways");
+}
+
+TEST(Structs, AnyFieldNameBecomesAMemberOfItsOwn) {
+  const std::string crd = Must(api::ReadFile(SourcePath("tests/e2e/scaffold/awkward_crd.yaml")));
+  const std::string header = Must(StructsFor(crd)).at("generated/stowage_v1alpha1.h");
+  for (const char* line :
+       {"std::string class_;", "bool x2fa = false;", "std::optional<std::string> pod_ip2;",
+        "std::map<std::string, Kind_SpecByZone> by_zone;", "boost::json::object other_fields2;"}) {
+    EXPECT_THAT(header, HasSubstr(line));
+  }
+  EXPECT_THAT(ErrorOf(StructsFor(crd, {.namespace_ = "a b"})),
+              HasSubstr("cannot be a C++ namespace"));
+}
+
+TEST(Structs, UnusableInputIsNamed) {
+  EXPECT_THAT(ErrorOf(StructsFor("kind: Pod")), HasSubstr("found no CustomResourceDefinition"));
+  EXPECT_THAT(ErrorOf(StructsFor("swagger: '2.0'")), HasSubstr("/openapi/v3"));
+  EXPECT_THAT(
+      ErrorOf(StructsFor("{kind: CustomResourceDefinition, apiVersion: apiextensions.k8s.io/v1}")),
+      HasSubstr("spec needs group"));
+}
+
+TEST(Scaffolding, NothingIsWrittenIfOneFileExists) {
+  const TempDir folder;
+  const auto readme = folder.Write("README.md", "mine");
+  EXPECT_THAT(ErrorOf(codegen::WriteFiles(Must(codegen::ScaffoldOperator(folder.path(), "shop")))),
+              HasSubstr("README.md exists"));
+  EXPECT_FALSE(codegen::WriteFiles({{readme, "new"}}, codegen::kGeneratedMark));
+  EXPECT_EQ(Must(api::ReadFile(readme)), "mine");
+  EXPECT_FALSE(std::filesystem::exists(folder.path() / "CMakeLists.txt"));
+}
+
+TEST(Scaffolding, NamesThatWouldBreakTheProjectAreRefused) {
+  const TempDir folder;
+  for (const char* name : {"", "../up", "Shop", "1st", "a\"b", "test"})
+    EXPECT_FALSE(codegen::ScaffoldOperator(folder.path(), name)) << name;
+  EXPECT_THAT(ErrorOf(codegen::ScaffoldApi(folder.path(), {"Widget", "example.com"})),
+              HasSubstr("stowage new operator"));
+  Must(codegen::WriteFiles(Must(codegen::ScaffoldOperator(folder.path(), "shop"))));
+  EXPECT_THAT(ErrorOf(codegen::ScaffoldApi(folder.path(), {"widget", "example.com"})),
+              HasSubstr("upper camel case"));
+  EXPECT_THAT(ErrorOf(codegen::ScaffoldApi(folder.path(), {"Widget", "shop"})),
+              HasSubstr("domain name"));
+  EXPECT_THAT(ErrorOf(codegen::ScaffoldWebhook(folder.path(), "Widget")),
+              HasSubstr("stowage new api"));
+}
+
+}  // namespace
+}  // namespace stowage::test

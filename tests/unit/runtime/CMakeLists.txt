@@ -1,0 +1,1 @@
+stowage_test(runtime_test unit LINKS stowage::testing)
