@@ -1,6 +1,13 @@
 #include "client/framing.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <optional>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 namespace stowage::client {
 namespace {
@@ -21,11 +28,59 @@ std::string_view TakeValue(std::string_view& text) {
   return value;
 }
 
-Error Oversized() { return {ErrorCode::kUnavailable, "the server sent an object of over 64 MiB"}; }
+constexpr std::size_t kBlockBytes = 64;
 
-}  // namespace
+/// One bit for each byte of a block.
+struct BlockMasks {
+  std::uint64_t quotes = 0;
+  std::uint64_t backslashes = 0;
+  std::uint64_t opening = 0;
+  std::uint64_t closing = 0;
+};
 
-std::size_t Nesting::Close(std::string_view text) {
+#ifdef __SSE2__
+std::optional<BlockMasks> MasksOf(const char* block) {
+  BlockMasks masks;
+  for (std::size_t offset = 0; offset < kBlockBytes; offset += 16) {
+    const auto where = [offset](__m128i bytes, char wanted) {
+      const int bits = _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted)));
+      return static_cast<std::uint64_t>(bits) << offset;
+    };
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(block + offset));
+    const __m128i braces = _mm_or_si128(bytes, _mm_set1_epi8(0x20));  // Makes [ a { and ] a }.
+    masks.quotes |= where(bytes, '"');
+    masks.backslashes |= where(bytes, '\\');
+    masks.opening |= where(braces, '{');
+    masks.closing |= where(braces, '}');
+  }
+  return masks;
+}
+#else
+std::optional<BlockMasks> MasksOf(const char* /*block*/) { return std::nullopt; }
+#endif
+
+/// Moves past a whole block at once, unless it has escapes or may hold the end.
+bool SkipBlock(const char* block, Nesting& nesting) {
+  if (nesting.escaped || nesting.depth <= 0) return false;
+  const std::optional<BlockMasks> masks = MasksOf(block);
+  if (!masks || masks->backslashes != 0) return false;
+  // A byte is in a string if an odd number of quotes come before it.
+  std::uint64_t quoted = masks->quotes;
+  for (int shift = 1; shift < 64; shift *= 2) quoted ^= quoted << shift;
+  if (nesting.in_string) quoted = ~quoted;
+  int depth = nesting.depth;
+  for (std::uint64_t bits = (masks->opening | masks->closing) & ~quoted; bits != 0;
+       bits &= bits - 1) {
+    depth += (masks->opening >> std::countr_zero(bits) & 1) != 0 ? 1 : -1;
+    if (depth == 0) return false;
+  }
+  nesting.depth = depth;
+  nesting.in_string = quoted >> 63 != 0;
+  return true;
+}
+
+std::size_t CloseByteByByte(std::string_view text, Nesting& nesting) {
+  auto& [depth, in_string, escaped] = nesting;
   const char* const end = text.data() + text.size();
   for (const char* at = text.data(); at != end;) {
     if (escaped) {
@@ -43,6 +98,19 @@ std::size_t Nesting::Close(std::string_view text) {
     } else if ((c == '}' || c == ']') && --depth == 0) {
       return at - text.data();
     }
+  }
+  return kNoEnd;
+}
+
+Error Oversized() { return {ErrorCode::kUnavailable, "the server sent an object of over 64 MiB"}; }
+
+}  // namespace
+
+std::size_t Nesting::Close(std::string_view text) {
+  for (std::size_t at = 0; at < text.size(); at += kBlockBytes) {
+    if (text.size() - at >= kBlockBytes && SkipBlock(text.data() + at, *this)) continue;
+    const std::size_t size = CloseByteByByte(text.substr(at, kBlockBytes), *this);
+    if (size != kNoEnd) return at + size;
   }
   return kNoEnd;
 }
