@@ -97,6 +97,8 @@ Amounts PodLevelRequests(Field resources, const std::vector<ContainerRequests>& 
 void DecodeRequests(Field spec, Field status, const std::string& namespace_name,
                     const Admission* admission, engine::PodShape& shape) {
   std::vector<ContainerRequests> containers = ReadContainers(spec);
+  // Defaulting comes before admission, so a LimitRange has no part in this.
+  const Amounts pod_level = PodLevelRequests(spec["resources"], containers);
   Amounts overhead(spec["overhead"]);
   if (admission != nullptr) {
     for (auto& [container, amounts, runs_to_completion] : containers) {
@@ -104,7 +106,6 @@ void DecodeRequests(Field spec, Field status, const std::string& namespace_name,
     }
     if (overhead.empty()) overhead = admission->OverheadOf(spec);
   }
-  const Amounts pod_level = PodLevelRequests(spec["resources"], containers);
   ApplyResize(status, containers);
 
   const auto total_assuming = [&](const Amounts& assumed) {
