@@ -113,8 +113,11 @@ Result<Quantity> Quantity::Parse(std::string_view text) {
   const std::optional<Scale> scale = ScaleOf(rest);
   if (digits.empty() || !scale) return NotAQuantity(text);
 
-  for (int i = 0; i < scale->kibis; ++i) MultiplyBy1024(digits);
-  const Wide nanos = Shifted(digits, 9 + scale->tens - std::ssize(fraction));
+  // Without a fraction nothing is rounded, so the cheaper multiplication can come last.
+  const int late_kibis = fraction.empty() ? scale->kibis : 0;
+  for (int i = late_kibis; i < scale->kibis; ++i) MultiplyBy1024(digits);
+  Wide nanos = Shifted(digits, 9 + scale->tens - std::ssize(fraction));
+  for (int i = 0; i < late_kibis; ++i) nanos = std::min(nanos, kLargestNanos) * 1024;
   return Quantity(negative ? -nanos : nanos, scale->format);
 }
 

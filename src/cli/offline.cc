@@ -22,8 +22,7 @@ Result<snapshot::Inputs> InputsOf(const OfflineOptions& options) {
   if (options.live || (options.paths.empty() && options.kustomizations.empty())) {
     Result<Client> client = Client::Connect(options.client);
     if (!client && options.live) return client.error();
-    if (!client)
-      return Error{client.error().code, client.error().message + "; or read files with -f"};
+    if (!client) return Invalid(client.error().message + "; or read files with -f");
     inputs.default_namespace = client->default_namespace();
     inputs.cluster = *std::move(client);
   } else if (!options.client.kubeconfig.empty() || !options.client.context.empty()) {

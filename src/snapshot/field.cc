@@ -59,17 +59,20 @@ JsonDocument::JsonDocument() : state_(std::make_unique<State>()) {}
 JsonDocument::~JsonDocument() = default;
 
 Result<Field> JsonDocument::Parse(std::string_view text) {
+  state_->padded.assign(text).append(kPadding, ' ');
+  return ParsePadded({state_->padded.data(), text.size()});
+}
+
+Result<Field> JsonDocument::ParsePadded(std::string_view text) {
+  static_assert(kPadding >= simdjson::SIMDJSON_PADDING);
   State& state = *state_;
   state.complaint.reset();
   simdjson::error_code error = simdjson::SUCCESS;
-  if (const std::size_t needed = text.size() + simdjson::SIMDJSON_PADDING;
-      state.padded.size() < needed) {
-    error = state.parser.allocate(needed, api::kMaxDepth);
-    state.padded.resize(needed);
+  if (state.parser.capacity() <= text.size()) {
+    error = state.parser.allocate(text.size() + text.size() / 4 + kPadding, api::kMaxDepth);
   }
-  text.copy(state.padded.data(), text.size());
   if (error == simdjson::SUCCESS) {
-    error = state.parser.parse(state.padded.data(), text.size(), false).get(state.root);
+    error = state.parser.parse(text.data(), text.size(), false).get(state.root);
   }
   if (error == simdjson::SUCCESS) return Field(&state, HandleOf(state.root));
   if (error == simdjson::MEMALLOC) return Failure("out of memory");

@@ -24,6 +24,8 @@ class Field;
 /// fields, so that decoders need no error handling of their own. Not thread-safe.
 class JsonDocument {
  public:
+  static constexpr std::size_t kPadding = 64;
+
   JsonDocument();
   JsonDocument(const JsonDocument&) = delete;
   JsonDocument& operator=(const JsonDocument&) = delete;
@@ -31,6 +33,8 @@ class JsonDocument {
 
   /// The root and all its fields are valid until the next call. `text` is not needed for them.
   Result<Field> Parse(std::string_view text);
+  /// The same without a copy, for text that is followed by kPadding readable bytes.
+  Result<Field> ParsePadded(std::string_view text);
   /// The first complaint since the last call, which starts with the field's path.
   Result<> TakeComplaint();
   bool HasComplaint() const;

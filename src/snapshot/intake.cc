@@ -8,7 +8,7 @@
 namespace stowage::snapshot {
 namespace {
 
-constexpr std::size_t kBatchBytes = 2 << 20;
+constexpr std::size_t kBatchBytes = 1 << 20;
 
 std::size_t MostBatchesAtOnce() {
   static const std::size_t kMost = std::clamp(std::thread::hardware_concurrency(), 2U, 8U);
@@ -72,6 +72,7 @@ Result<Reading> Intake::Decode(const Batch& batch, const DecodeContext& shared) 
 
 void Intake::Launch(std::launch policy) {
   if (open_.ends.empty()) return;
+  open_.text.append(JsonDocument::kPadding, ' ');
   const auto batch = std::make_shared<const Batch>(std::exchange(open_, {.type = open_.type}));
   running_.push_back(
       std::async(policy, [batch, &context = context_] { return Decode(*batch, context); }));

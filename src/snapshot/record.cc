@@ -80,7 +80,7 @@ class ObjectReader {
       : position_(position), context_(context), reading_(reading) {}
 
   Result<> ReadText(std::string_view json, const TypeName& type) {
-    const Result<Field> object = context_.document.Parse(json);
+    const Result<Field> object = context_.document.ParsePadded(json);
     if (object) return Read(*object, type, position_.is_item);
     // kubectl falls back on YAML, which forgives a comment or a trailing comma.
     const auto documents = api::ParseYaml(json);

@@ -84,7 +84,8 @@ struct Position {
 };
 
 /// Adds what `json` holds to `reading`: nothing for an unrelated kind, and several records for a
-/// list. `type` stands in if the object has none. An error starts with the origin.
+/// list. `json` must be padded as JsonDocument asks. `type` stands in if the object has none. An
+/// error starts with the origin.
 Result<> ReadObject(std::string_view json, const TypeName& type, const Position& position,
                     const DecodeContext& context, Reading& reading);
 
