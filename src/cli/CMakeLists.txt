@@ -1,7 +1,7 @@
 stowage_layer(cli
   PUBLIC stowage::api
-  PRIVATE stowage::codegen stowage::config stowage::report stowage::scheduler stowage::snapshot
-          CLI11::CLI11 fmt::fmt)
+  PRIVATE stowage::codegen stowage::config stowage::consolidator stowage::report stowage::scheduler
+          stowage::snapshot CLI11::CLI11 fmt::fmt)
 target_compile_definitions(stowage_cli PRIVATE STOWAGE_VERSION="${PROJECT_VERSION}")
 
 add_executable(stowage main.cc)

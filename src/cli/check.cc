@@ -14,6 +14,7 @@
 #include "cli/console.h"
 #include "config/policy.h"
 #include "config/scheduler_config.h"
+#include "consolidator/service.h"
 #include "scheduler/permissions.h"
 #include "scheduler/unserved.h"
 
@@ -79,8 +80,12 @@ Result<Exit> RunCheck(const CheckFlags& flags, const Registry& registry) {
   if (!flags.WantsCluster()) return Exit::kDone;
 
   config.election.enabled = flags.leader_elect.value_or(config.election.enabled);
-  const std::vector<scheduler::Permission> wanted =
+  std::vector<scheduler::Permission> wanted =
       scheduler::SchedulerPermissions(config, flags.metrics);
+  if (!flags.policy.empty()) {
+    const auto more = consolidator::ConsolidatorPermissions(policy.policy);
+    wanted.insert(wanted.end(), more.begin(), more.end());
+  }
   return CheckCluster(flags, config, wanted);
 }
 

@@ -30,6 +30,7 @@ Command Program(std::string name) {
               PlanCommand(),
               RunCommand(),
               CheckCommand(),
+              ReleaseCommand(),
               NewCommand(),
               GenerateCommand(),
               CompletionCommand(),

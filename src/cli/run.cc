@@ -11,8 +11,10 @@
 
 #include "cli/commands.h"
 #include "config/scheduler_config.h"
+#include "consolidator/service.h"
 #include "runtime/signals.h"
 #include "scheduler/service.h"
+#include "snapshot/prices.h"
 
 namespace stowage::cli {
 namespace {
@@ -24,6 +26,10 @@ struct RunFlags {
   ClientOptions client;
   std::optional<double> qps;
   std::optional<int> burst;
+
+  std::optional<std::string> policy;
+  consolidator::PolicyOverrides overrides;
+  std::string prices;
 
   std::optional<bool> leader_elect;
   std::optional<std::string> lease_name, lease_namespace;
@@ -86,6 +92,22 @@ Result<> ApplyServingFlags(const RunFlags& flags, scheduler::ServiceOptions& opt
   return {};
 }
 
+Result<> ApplyPolicyFlags(const RunFlags& flags, scheduler::ServiceOptions& options) {
+  if (!flags.policy) {
+    if (!flags.overrides.unneeded_time && !flags.overrides.utilization_threshold) return {};
+    return Invalid("the --scale-down flags adjust a policy; give one with --policy");
+  }
+  if (flags.policy->empty()) return Invalid("--policy takes the name of a file");
+  consolidator::PolicySource source(*flags.policy, flags.overrides);
+  const config::PolicyFile file = STOWAGE_TRY(source.Load());
+  for (const std::string& warning : file.warnings) LogWarning(warning);
+  for (scheduler::Permission& permission : consolidator::ConsolidatorPermissions(file.policy)) {
+    options.companion_permissions.push_back(std::move(permission));
+  }
+  options.scheduler.companions.push_back(consolidator::ConsolidatorFactory(source, file.policy));
+  return {};
+}
+
 void LogRunWarnings(const RunFlags& flags, const config::SchedulerConfig& config) {
   for (const std::string& warning : config.warnings) LogWarning(warning);
   for (const std::string& warning : config.live_warnings) LogWarning(warning);
@@ -108,6 +130,8 @@ Result<Exit> RunScheduler(const RunFlags& flags, const Registry& registry) {
   STOWAGE_TRY(ApplyServingFlags(flags, options));
   if (options.client.kubeconfig.empty()) options.client.kubeconfig = config.client.kubeconfig;
   options.scheduler.registry = registry;
+  options.scheduler.prices = STOWAGE_TRY(snapshot::LoadPrices(flags.prices));
+  STOWAGE_TRY(ApplyPolicyFlags(flags, options));
   LogRunWarnings(flags, config);
 
   STOWAGE_TRY(scheduler::Serve(std::move(options), runtime::StopOnSignal()));
@@ -134,6 +158,14 @@ std::vector<Flag> FlagsOfRun(RunFlags& flags) {
       {"--config", &flags.config, "A KubeSchedulerConfiguration of any version", "FILE"},
       {"--scheduler-name", &flags.scheduler_name,
        "Without --config, the schedulerName to serve in place of stowage", "NAME"},
+      {"--policy", &flags.policy,
+       "Also consolidate, by a ConsolidationPolicy, DeschedulerPolicy, Provisioner or NodePool",
+       "FILE"},
+      {"--scale-down-unneeded-time", &flags.overrides.unneeded_time,
+       "Replaces the policy's consolidateAfter", "DURATION"},
+      {"--scale-down-utilization-threshold", &flags.overrides.utilization_threshold,
+       "Replaces the policy's thresholds for CPU and memory; from 0 to 1", "SHARE"},
+      {"--prices", &flags.prices, "What nodes cost; OpenCost's rates by default", "FILE"},
       {"--kubeconfig", &flags.client.kubeconfig,
        "By default the configuration's, $KUBECONFIG, ~/.kube/config or the pod's account", "FILE"},
       {"--context", &flags.client.context, "The kubeconfig's context to use", "NAME"},
@@ -182,11 +214,11 @@ Command RunCommand() {
   const auto flags = std::make_shared<RunFlags>();
   return {
       .name = "run",
-      .summary = "Schedule the pods that ask for Stowage",
+      .summary = "Schedule the pods that ask for Stowage, and with a policy consolidate",
       .details =
           "Examples:\n"
           "  stowage run --kubeconfig ~/.kube/config --leader-elect=false --secure-port=0\n"
-          "  stowage run --config /etc/stowage/scheduler.yaml",
+          "  stowage run --config /etc/stowage/scheduler.yaml --policy /etc/stowage/policy.yaml",
       .flags = FlagsOfRun(*flags),
       .run = [flags](const Context& context) { return RunScheduler(*flags, context.registry); },
   };

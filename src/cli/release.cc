@@ -1,0 +1,69 @@
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include <stowage/client.h>
+
+#include "api/text.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "consolidator/requests.h"
+
+namespace stowage::cli {
+namespace {
+
+struct ReleaseFlags {
+  ClientOptions client;
+  bool dry_run = false;
+};
+
+Result<Exit> RunRelease(const ReleaseFlags& flags) {
+  const Client client = STOWAGE_TRY(Client::Connect(flags.client));
+  const std::vector<consolidator::NodeName> nodes =
+      STOWAGE_TRY(consolidator::ListMarkedNodes(client));
+  if (nodes.empty()) STOWAGE_TRY(Print("No node carries a mark of a drain.\n"));
+
+  Exit exit = Exit::kDone;
+  for (const consolidator::NodeName& node : nodes) {
+    const Result<> written =
+        flags.dry_run ? Result<>() : consolidator::WriteMark(client, node, std::nullopt);
+    if (written) {
+      STOWAGE_TRY(Print(fmt::format("node/{} released{}\n", api::Printable(node.name),
+                                    flags.dry_run ? " (dry run)" : "")));
+    } else if (written.error().code != ErrorCode::kNotFound) {
+      PrintError(written.error().In("node/" + node.name).message);
+      exit = Exit::kFailed;
+    }
+  }
+  return exit;
+}
+
+}  // namespace
+
+Command ReleaseCommand() {
+  const auto flags = std::make_shared<ReleaseFlags>();
+  return {
+      .name = "release",
+      .summary = "Remove every taint and annotation that consolidation left on nodes",
+      .details =
+          "Stop `stowage run --policy` first, or set its policy's mode to Observe; otherwise it\n"
+          "drains the nodes again.\n"
+          "\n"
+          "Examples:\n"
+          "  stowage release --dry-run\n"
+          "  stowage release --context production",
+      .flags =
+          {
+              {"--kubeconfig", &flags->client.kubeconfig,
+               "By default $KUBECONFIG, ~/.kube/config or the pod's account", "FILE"},
+              {"--context", &flags->client.context, "The kubeconfig's context to use", "NAME"},
+              {"--dry-run", &flags->dry_run, "Name the nodes, and change nothing"},
+          },
+      .run = [flags](const Context& /*context*/) { return RunRelease(*flags); },
+  };
+}
+
+}  // namespace stowage::cli

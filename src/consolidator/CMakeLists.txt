@@ -1,0 +1,3 @@
+stowage_layer(consolidator
+  PUBLIC stowage::planner stowage::scheduler
+  PRIVATE fmt::fmt)
