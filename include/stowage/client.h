@@ -67,8 +67,8 @@ class Client {
   Result<std::string> Send(Request request) const;
   Result<boost::json::value> SendForJson(Request request) const;
 
-  /// Returns at once. `done` runs exactly once, on the client's thread, so it must not block or
-  /// call `Send`. Requests start in the order given, and those left when the client closes fail.
+  /// Returns at once. `done` runs exactly once, on the client's thread, so it must not block, throw
+  /// or call `Send`. Requests start in the order given, and those left when the client closes fail.
   void SendAsync(Request request, Callback done) const;
 
   /// Hands over the body in pieces as it arrives, on the calling thread and on a connection of

@@ -106,7 +106,7 @@ class Dispatcher::Loop {
     const IdentityPtr identity = STOWAGE_TRY(credentials_->Current());
     if (call.request.stop.stop_requested()) return Error{ErrorCode::kCancelled, "cancelled"};
     if (call.guard && call.request.method != "GET" && !(*call.guard)()) {
-      return Error{ErrorCode::kCancelled, "this process may not write now"};
+      return WriteFenced();
     }
     while (!spare_.empty() && spare_.back()->identity() != identity) spare_.pop_back();
     if (spare_.empty()) {
@@ -117,7 +117,7 @@ class Dispatcher::Loop {
       spare_.pop_back();
     }
     call.started = Clock::now();
-    call.transfer->Begin(multi_.get(), call.request);
+    call.transfer->Begin(multi_.get(), call.request, call.guard.get());
     return {};
   }
 

@@ -169,7 +169,9 @@ void Transfer::SetHeaders(const Request& request) {
   curl_easy_setopt(easy_, CURLOPT_HTTPHEADER, headers_);
 }
 
-void Transfer::Begin(void* multi, const Request& request) {
+void Transfer::Begin(void* multi, const Request& request, const std::function<bool()>* may_write) {
+  may_write_ = may_write;
+  fenced_ = false;
   received_.clear();
   error_[0] = '\0';
   sends_ = 0;
@@ -214,6 +216,7 @@ Outcome Transfer::Finish(int code) {
 }
 
 Outcome Transfer::Broken(int code) const {
+  if (fenced_) return {WriteFenced()};
   const char* cause = error_[0] != '\0' ? error_.data() : curl_easy_strerror(CURLcode(code));
   if (code == CURLE_ABORTED_BY_CALLBACK) cause = "the connection broke before the answer came";
   const bool misconfigured = code == CURLE_PEER_FAILED_VERIFICATION ||
@@ -244,11 +247,16 @@ std::size_t Transfer::OnBody(char* data, std::size_t, std::size_t size, void* se
   return size;
 }
 
-// When a reused connection dies, libcurl sends the request again unasked. The server may have
-// acted on the first copy of a write, and the answer to a second would then mislead.
 int Transfer::OnSend(void* self, char*, char*, int, int) {
   auto& transfer = *static_cast<Transfer*>(self);
-  return ++transfer.sends_ > 1 && !transfer.is_read_ ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+  ++transfer.sends_;
+  if (transfer.is_read_) return CURL_PREREQFUNC_OK;
+  // When a reused connection dies, libcurl sends the request again unasked. The server may have
+  // acted on the first copy of a write, and the answer to a second would then mislead.
+  if (transfer.sends_ > 1) return CURL_PREREQFUNC_ABORT;
+  // Waiting for a connection can outlast the right to write.
+  transfer.fenced_ = transfer.may_write_ != nullptr && !(*transfer.may_write_)();
+  return transfer.fenced_ ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
 }
 
 std::optional<Duration> Retries::After(const Outcome& outcome, const Request& request,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -20,6 +21,8 @@ struct MultiDeleter {
 /// A libcurl multi handle, which owns the connections of the transfers added to it.
 using MultiHandle = std::unique_ptr<void, MultiDeleter>;
 MultiHandle NewMultiHandle();
+
+inline Error WriteFenced() { return {ErrorCode::kCancelled, "this process may not write now"}; }
 
 /// How one attempt at a request ended. A plain value.
 struct Outcome {
@@ -42,8 +45,8 @@ class Transfer {
   Transfer& operator=(const Transfer&) = delete;
   ~Transfer();
 
-  /// Starts `request`, which must stay as it is until `Finish` or `Abandon`.
-  void Begin(void* multi, const Request& request);
+  /// Starts `request`. It and `may_write` must stay as they are until `Finish` or `Abandon`.
+  void Begin(void* multi, const Request& request, const std::function<bool()>* may_write = nullptr);
   /// Takes the result code that libcurl reported.
   Outcome Finish(int code);
   void Abandon();
@@ -76,7 +79,9 @@ class Transfer {
   std::string base_url_;
   std::string received_;
   std::array<char, 256> error_{};
+  const std::function<bool()>* may_write_ = nullptr;
   bool is_read_ = true;
+  bool fenced_ = false;
   int sends_ = 0;
 };
 

@@ -118,6 +118,13 @@ TEST_F(Transport, AGuardStopsRetriesOfWritesButNotReads) {
   EXPECT_EQ(guarded.Send({.path = ConfigMaps() + "/a"}).error().code, ErrorCode::kNotFound);
 }
 
+TEST_F(Transport, AGuardIsAskedAgainOnceThereIsAConnection) {
+  std::atomic<int> asked = 0;
+  const Client guarded = tunnelled_.WithWriteGuard([&] { return ++asked == 1; });
+  EXPECT_EQ(guarded.Send(Creation("a")).error().code, ErrorCode::kCancelled);
+  EXPECT_EQ(guarded.Send({.path = ConfigMaps() + "/a"}).error().code, ErrorCode::kNotFound);
+}
+
 TEST_F(Transport, TheServersCertificateIsVerifiedUnderTlsServerName) {
   auto config = AdminConfig();
   config.tls_server_name = "kubernetes.default.svc";
