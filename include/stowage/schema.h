@@ -220,20 +220,25 @@ struct ShapeFor<T> {
       .schema = [] { return EnumSchema(All()); }};
 };
 
-template <typename T>
-struct ShapeFor<std::optional<T>> {
+template <typename Holder, typename T>
+struct OptionalShape {
   static void* Reset(void* self, std::size_t count) {
-    auto& optional = *static_cast<std::optional<T>*>(self);
+    auto& optional = *static_cast<Holder*>(self);
     optional.reset();
     return count == 0 ? nullptr : &optional.emplace();
   }
   static Elements View(const void* self) {
-    const auto& optional = *static_cast<const std::optional<T>*>(self);
+    const auto& optional = *static_cast<const Holder*>(self);
     return optional ? Elements{&*optional, 1} : Elements{};
   }
   static constexpr Shape kShape{
       .form = Shape::kOptional, .element = &ShapeOf<T>, .reset = &Reset, .view = &View};
 };
+
+template <typename T>
+struct ShapeFor<std::optional<T>> : OptionalShape<std::optional<T>, T> {};
+template <typename T>
+struct ShapeFor<Boxed<T>> : OptionalShape<Boxed<T>, T> {};
 
 template <typename T>
   requires(!std::same_as<T, bool>)

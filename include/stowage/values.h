@@ -4,6 +4,7 @@
 #include <string>
 #include <variant>
 
+#include <stowage/boxed.h>
 #include <stowage/labels.h>
 #include <stowage/quantity.h>
 #include <stowage/time.h>

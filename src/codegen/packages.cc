@@ -163,7 +163,8 @@ class PackageBuilder {
                                 (At(property.value(), {"default"}) == boost::json::object() ||
                                  (resource != nullptr && (key == "spec" || key == "status")));
       if (!member.required && !always_there && type.form != CppType::kMayBeEmpty) {
-        member.type = fmt::format("std::optional<{}>", type.name);
+        const char* holder = type.form == CppType::kStruct ? "stowage::Boxed" : "std::optional";
+        member.type = fmt::format("{}<{}>", holder, type.name);
       } else if (type.form == CppType::kNumber) {
         member.initializer = type.name == "bool" ? " = false" : " = 0";
       }

@@ -24,7 +24,7 @@ struct ServiceReference {
 
 struct WebhookClientConfig {
   std::optional<stowage::Bytes> ca_bundle;
-  std::optional<ServiceReference> service;
+  stowage::Boxed<ServiceReference> service;
   std::optional<std::string> url;
 
   void Describe(stowage::Schema& schema) const;
@@ -54,8 +54,8 @@ struct MutatingWebhook {
   std::vector<MatchCondition> match_conditions;
   std::optional<std::string> match_policy;
   std::string name;
-  std::optional<meta::v1::LabelSelector> namespace_selector;
-  std::optional<meta::v1::LabelSelector> object_selector;
+  stowage::Boxed<meta::v1::LabelSelector> namespace_selector;
+  stowage::Boxed<meta::v1::LabelSelector> object_selector;
   std::optional<std::string> reinvocation_policy;
   std::vector<RuleWithOperations> rules;
   std::string side_effects;
@@ -93,8 +93,8 @@ struct NamedRuleWithOperations {
 struct MatchResources {
   std::vector<NamedRuleWithOperations> exclude_resource_rules;
   std::optional<std::string> match_policy;
-  std::optional<meta::v1::LabelSelector> namespace_selector;
-  std::optional<meta::v1::LabelSelector> object_selector;
+  stowage::Boxed<meta::v1::LabelSelector> namespace_selector;
+  stowage::Boxed<meta::v1::LabelSelector> object_selector;
   std::vector<NamedRuleWithOperations> resource_rules;
 
   void Describe(stowage::Schema& schema) const;
@@ -127,8 +127,8 @@ struct ValidatingAdmissionPolicySpec {
   std::vector<AuditAnnotation> audit_annotations;
   std::optional<std::string> failure_policy;
   std::vector<MatchCondition> match_conditions;
-  std::optional<MatchResources> match_constraints;
-  std::optional<ParamKind> param_kind;
+  stowage::Boxed<MatchResources> match_constraints;
+  stowage::Boxed<ParamKind> param_kind;
   std::vector<Validation> validations;
   std::vector<Variable> variables;
 
@@ -151,7 +151,7 @@ struct TypeChecking {
 struct ValidatingAdmissionPolicyStatus {
   std::vector<stowage::Condition> conditions;
   std::optional<std::int64_t> observed_generation;
-  std::optional<TypeChecking> type_checking;
+  stowage::Boxed<TypeChecking> type_checking;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -169,14 +169,14 @@ struct ParamRef {
   std::optional<std::string> name;
   std::optional<std::string> namespace_;
   std::optional<std::string> parameter_not_found_action;
-  std::optional<meta::v1::LabelSelector> selector;
+  stowage::Boxed<meta::v1::LabelSelector> selector;
 
   void Describe(stowage::Schema& schema) const;
 };
 
 struct ValidatingAdmissionPolicyBindingSpec {
-  std::optional<MatchResources> match_resources;
-  std::optional<ParamRef> param_ref;
+  stowage::Boxed<MatchResources> match_resources;
+  stowage::Boxed<ParamRef> param_ref;
   std::optional<std::string> policy_name;
   std::vector<std::string> validation_actions;
 
@@ -198,8 +198,8 @@ struct ValidatingWebhook {
   std::vector<MatchCondition> match_conditions;
   std::optional<std::string> match_policy;
   std::string name;
-  std::optional<meta::v1::LabelSelector> namespace_selector;
-  std::optional<meta::v1::LabelSelector> object_selector;
+  stowage::Boxed<meta::v1::LabelSelector> namespace_selector;
+  stowage::Boxed<meta::v1::LabelSelector> object_selector;
   std::vector<RuleWithOperations> rules;
   std::string side_effects;
   std::optional<std::int32_t> timeout_seconds;

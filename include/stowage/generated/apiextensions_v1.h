@@ -23,14 +23,14 @@ struct ServiceReference {
 
 struct WebhookClientConfig {
   std::optional<stowage::Bytes> ca_bundle;
-  std::optional<ServiceReference> service;
+  stowage::Boxed<ServiceReference> service;
   std::optional<std::string> url;
 
   void Describe(stowage::Schema& schema) const;
 };
 
 struct WebhookConversion {
-  std::optional<WebhookClientConfig> client_config;
+  stowage::Boxed<WebhookClientConfig> client_config;
   std::vector<std::string> conversion_review_versions;
 
   void Describe(stowage::Schema& schema) const;
@@ -38,7 +38,7 @@ struct WebhookConversion {
 
 struct CustomResourceConversion {
   std::string strategy;
-  std::optional<WebhookConversion> webhook;
+  stowage::Boxed<WebhookConversion> webhook;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -98,7 +98,7 @@ struct JSONSchemaProps {
   boost::json::value example;
   std::optional<bool> exclusive_maximum;
   std::optional<bool> exclusive_minimum;
-  std::optional<ExternalDocumentation> external_docs;
+  stowage::Boxed<ExternalDocumentation> external_docs;
   std::optional<std::string> format;
   std::optional<std::string> id;
   boost::json::value items;
@@ -133,7 +133,7 @@ struct JSONSchemaProps {
 };
 
 struct CustomResourceValidation {
-  std::optional<JSONSchemaProps> open_apiv3_schema;
+  stowage::Boxed<JSONSchemaProps> open_apiv3_schema;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -153,7 +153,7 @@ struct CustomResourceSubresourceScale {
 };
 
 struct CustomResourceSubresources {
-  std::optional<CustomResourceSubresourceScale> scale;
+  stowage::Boxed<CustomResourceSubresourceScale> scale;
   std::optional<boost::json::object> status;
 
   void Describe(stowage::Schema& schema) const;
@@ -164,17 +164,17 @@ struct CustomResourceDefinitionVersion {
   std::optional<bool> deprecated;
   std::optional<std::string> deprecation_warning;
   std::string name;
-  std::optional<CustomResourceValidation> schema;
+  stowage::Boxed<CustomResourceValidation> schema;
   std::vector<SelectableField> selectable_fields;
   bool served = false;
   bool storage = false;
-  std::optional<CustomResourceSubresources> subresources;
+  stowage::Boxed<CustomResourceSubresources> subresources;
 
   void Describe(stowage::Schema& schema) const;
 };
 
 struct CustomResourceDefinitionSpec {
-  std::optional<CustomResourceConversion> conversion;
+  stowage::Boxed<CustomResourceConversion> conversion;
   std::string group;
   CustomResourceDefinitionNames names;
   std::optional<bool> preserve_unknown_fields;

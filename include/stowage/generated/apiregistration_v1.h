@@ -25,7 +25,7 @@ struct APIServiceSpec {
   std::optional<std::string> group;
   std::int32_t group_priority_minimum = 0;
   std::optional<bool> insecure_skip_tls_verify;
-  std::optional<ServiceReference> service;
+  stowage::Boxed<ServiceReference> service;
   std::optional<std::string> version;
   std::int32_t version_priority = 0;
 

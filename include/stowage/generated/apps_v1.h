@@ -31,7 +31,7 @@ struct RollingUpdateDaemonSet {
 };
 
 struct DaemonSetUpdateStrategy {
-  std::optional<RollingUpdateDaemonSet> rolling_update;
+  stowage::Boxed<RollingUpdateDaemonSet> rolling_update;
   std::optional<std::string> type;
 
   void Describe(stowage::Schema& schema) const;
@@ -89,7 +89,7 @@ struct RollingUpdateDeployment {
 };
 
 struct DeploymentStrategy {
-  std::optional<RollingUpdateDeployment> rolling_update;
+  stowage::Boxed<RollingUpdateDeployment> rolling_update;
   std::optional<std::string> type;
 
   void Describe(stowage::Schema& schema) const;
@@ -203,7 +203,7 @@ struct RollingUpdateStatefulSetStrategy {
 };
 
 struct StatefulSetUpdateStrategy {
-  std::optional<RollingUpdateStatefulSetStrategy> rolling_update;
+  stowage::Boxed<RollingUpdateStatefulSetStrategy> rolling_update;
   std::optional<std::string> type;
 
   void Describe(stowage::Schema& schema) const;
@@ -211,8 +211,8 @@ struct StatefulSetUpdateStrategy {
 
 struct StatefulSetSpec {
   std::optional<std::int32_t> min_ready_seconds;
-  std::optional<StatefulSetOrdinals> ordinals;
-  std::optional<StatefulSetPersistentVolumeClaimRetentionPolicy> persistent_volume_claim_retention_policy;
+  stowage::Boxed<StatefulSetOrdinals> ordinals;
+  stowage::Boxed<StatefulSetPersistentVolumeClaimRetentionPolicy> persistent_volume_claim_retention_policy;
   std::optional<std::string> pod_management_policy;
   std::optional<std::int32_t> replicas;
   std::optional<std::int32_t> revision_history_limit;

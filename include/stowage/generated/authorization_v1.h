@@ -35,9 +35,9 @@ struct LabelSelectorAttributes {
 };
 
 struct ResourceAttributes {
-  std::optional<FieldSelectorAttributes> field_selector;
+  stowage::Boxed<FieldSelectorAttributes> field_selector;
   std::optional<std::string> group;
-  std::optional<LabelSelectorAttributes> label_selector;
+  stowage::Boxed<LabelSelectorAttributes> label_selector;
   std::optional<std::string> name;
   std::optional<std::string> namespace_;
   std::optional<std::string> resource;
@@ -51,8 +51,8 @@ struct ResourceAttributes {
 struct SubjectAccessReviewSpec {
   std::map<std::string, std::vector<std::string>> extra;
   std::vector<std::string> groups;
-  std::optional<NonResourceAttributes> non_resource_attributes;
-  std::optional<ResourceAttributes> resource_attributes;
+  stowage::Boxed<NonResourceAttributes> non_resource_attributes;
+  stowage::Boxed<ResourceAttributes> resource_attributes;
   std::optional<std::string> uid;
   std::optional<std::string> user;
 
@@ -78,8 +78,8 @@ struct LocalSubjectAccessReview {
 };
 
 struct SelfSubjectAccessReviewSpec {
-  std::optional<NonResourceAttributes> non_resource_attributes;
-  std::optional<ResourceAttributes> resource_attributes;
+  stowage::Boxed<NonResourceAttributes> non_resource_attributes;
+  stowage::Boxed<ResourceAttributes> resource_attributes;
 
   void Describe(stowage::Schema& schema) const;
 };

@@ -31,8 +31,8 @@ struct HPAScalingRules {
 };
 
 struct HorizontalPodAutoscalerBehavior {
-  std::optional<HPAScalingRules> scale_down;
-  std::optional<HPAScalingRules> scale_up;
+  stowage::Boxed<HPAScalingRules> scale_down;
+  stowage::Boxed<HPAScalingRules> scale_up;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -56,7 +56,7 @@ struct ContainerResourceMetricSource {
 
 struct MetricIdentifier {
   std::string name;
-  std::optional<meta::v1::LabelSelector> selector;
+  stowage::Boxed<meta::v1::LabelSelector> selector;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -99,18 +99,18 @@ struct ResourceMetricSource {
 };
 
 struct MetricSpec {
-  std::optional<ContainerResourceMetricSource> container_resource;
-  std::optional<ExternalMetricSource> external;
-  std::optional<ObjectMetricSource> object;
-  std::optional<PodsMetricSource> pods;
-  std::optional<ResourceMetricSource> resource;
+  stowage::Boxed<ContainerResourceMetricSource> container_resource;
+  stowage::Boxed<ExternalMetricSource> external;
+  stowage::Boxed<ObjectMetricSource> object;
+  stowage::Boxed<PodsMetricSource> pods;
+  stowage::Boxed<ResourceMetricSource> resource;
   std::string type;
 
   void Describe(stowage::Schema& schema) const;
 };
 
 struct HorizontalPodAutoscalerSpec {
-  std::optional<HorizontalPodAutoscalerBehavior> behavior;
+  stowage::Boxed<HorizontalPodAutoscalerBehavior> behavior;
   std::int32_t max_replicas = 0;
   std::vector<MetricSpec> metrics;
   std::optional<std::int32_t> min_replicas;
@@ -175,11 +175,11 @@ struct ResourceMetricStatus {
 };
 
 struct MetricStatus {
-  std::optional<ContainerResourceMetricStatus> container_resource;
-  std::optional<ExternalMetricStatus> external;
-  std::optional<ObjectMetricStatus> object;
-  std::optional<PodsMetricStatus> pods;
-  std::optional<ResourceMetricStatus> resource;
+  stowage::Boxed<ContainerResourceMetricStatus> container_resource;
+  stowage::Boxed<ExternalMetricStatus> external;
+  stowage::Boxed<ObjectMetricStatus> object;
+  stowage::Boxed<PodsMetricStatus> pods;
+  stowage::Boxed<ResourceMetricStatus> resource;
   std::string type;
 
   void Describe(stowage::Schema& schema) const;

@@ -31,7 +31,7 @@ struct PodFailurePolicyOnPodConditionsPattern {
 
 struct PodFailurePolicyRule {
   std::string action;
-  std::optional<PodFailurePolicyOnExitCodesRequirement> on_exit_codes;
+  stowage::Boxed<PodFailurePolicyOnExitCodesRequirement> on_exit_codes;
   std::vector<PodFailurePolicyOnPodConditionsPattern> on_pod_conditions;
 
   void Describe(stowage::Schema& schema) const;
@@ -66,10 +66,10 @@ struct JobSpec {
   std::optional<bool> manual_selector;
   std::optional<std::int32_t> max_failed_indexes;
   std::optional<std::int32_t> parallelism;
-  std::optional<PodFailurePolicy> pod_failure_policy;
+  stowage::Boxed<PodFailurePolicy> pod_failure_policy;
   std::optional<std::string> pod_replacement_policy;
-  std::optional<meta::v1::LabelSelector> selector;
-  std::optional<SuccessPolicy> success_policy;
+  stowage::Boxed<meta::v1::LabelSelector> selector;
+  stowage::Boxed<SuccessPolicy> success_policy;
   std::optional<bool> suspend;
   core::v1::PodTemplateSpec template_;
   std::optional<std::int32_t> ttl_seconds_after_finished;
@@ -143,7 +143,7 @@ struct JobStatus {
   std::optional<stowage::Time> start_time;
   std::optional<std::int32_t> succeeded;
   std::optional<std::int32_t> terminating;
-  std::optional<UncountedTerminatedPods> uncounted_terminated_pods;
+  stowage::Boxed<UncountedTerminatedPods> uncounted_terminated_pods;
 
   void Describe(stowage::Schema& schema) const;
 };

@@ -43,16 +43,16 @@ struct NodeSelector {
 
 struct NodeAffinity {
   std::vector<PreferredSchedulingTerm> preferred_during_scheduling_ignored_during_execution;
-  std::optional<NodeSelector> required_during_scheduling_ignored_during_execution;
+  stowage::Boxed<NodeSelector> required_during_scheduling_ignored_during_execution;
 
   void Describe(stowage::Schema& schema) const;
 };
 
 struct PodAffinityTerm {
-  std::optional<meta::v1::LabelSelector> label_selector;
+  stowage::Boxed<meta::v1::LabelSelector> label_selector;
   std::vector<std::string> match_label_keys;
   std::vector<std::string> mismatch_label_keys;
-  std::optional<meta::v1::LabelSelector> namespace_selector;
+  stowage::Boxed<meta::v1::LabelSelector> namespace_selector;
   std::vector<std::string> namespaces;
   std::string topology_key;
 
@@ -81,9 +81,9 @@ struct PodAntiAffinity {
 };
 
 struct Affinity {
-  std::optional<NodeAffinity> node_affinity;
-  std::optional<PodAffinity> pod_affinity;
-  std::optional<PodAntiAffinity> pod_anti_affinity;
+  stowage::Boxed<NodeAffinity> node_affinity;
+  stowage::Boxed<PodAffinity> pod_affinity;
+  stowage::Boxed<PodAntiAffinity> pod_anti_affinity;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -129,11 +129,11 @@ struct SecretKeySelector {
 };
 
 struct EnvVarSource {
-  std::optional<ConfigMapKeySelector> config_map_key_ref;
-  std::optional<ObjectFieldSelector> field_ref;
-  std::optional<FileKeySelector> file_key_ref;
-  std::optional<ResourceFieldSelector> resource_field_ref;
-  std::optional<SecretKeySelector> secret_key_ref;
+  stowage::Boxed<ConfigMapKeySelector> config_map_key_ref;
+  stowage::Boxed<ObjectFieldSelector> field_ref;
+  stowage::Boxed<FileKeySelector> file_key_ref;
+  stowage::Boxed<ResourceFieldSelector> resource_field_ref;
+  stowage::Boxed<SecretKeySelector> secret_key_ref;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -141,7 +141,7 @@ struct EnvVarSource {
 struct EnvVar {
   std::string name;
   std::optional<std::string> value;
-  std::optional<EnvVarSource> value_from;
+  stowage::Boxed<EnvVarSource> value_from;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -161,9 +161,9 @@ struct SecretEnvSource {
 };
 
 struct EnvFromSource {
-  std::optional<ConfigMapEnvSource> config_map_ref;
+  stowage::Boxed<ConfigMapEnvSource> config_map_ref;
   std::optional<std::string> prefix;
-  std::optional<SecretEnvSource> secret_ref;
+  stowage::Boxed<SecretEnvSource> secret_ref;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -205,17 +205,17 @@ struct TCPSocketAction {
 };
 
 struct LifecycleHandler {
-  std::optional<ExecAction> exec;
-  std::optional<HTTPGetAction> http_get;
-  std::optional<SleepAction> sleep;
-  std::optional<TCPSocketAction> tcp_socket;
+  stowage::Boxed<ExecAction> exec;
+  stowage::Boxed<HTTPGetAction> http_get;
+  stowage::Boxed<SleepAction> sleep;
+  stowage::Boxed<TCPSocketAction> tcp_socket;
 
   void Describe(stowage::Schema& schema) const;
 };
 
 struct Lifecycle {
-  std::optional<LifecycleHandler> post_start;
-  std::optional<LifecycleHandler> pre_stop;
+  stowage::Boxed<LifecycleHandler> post_start;
+  stowage::Boxed<LifecycleHandler> pre_stop;
   std::optional<std::string> stop_signal;
 
   void Describe(stowage::Schema& schema) const;
@@ -229,14 +229,14 @@ struct GRPCAction {
 };
 
 struct Probe {
-  std::optional<ExecAction> exec;
+  stowage::Boxed<ExecAction> exec;
   std::optional<std::int32_t> failure_threshold;
-  std::optional<GRPCAction> grpc;
-  std::optional<HTTPGetAction> http_get;
+  stowage::Boxed<GRPCAction> grpc;
+  stowage::Boxed<HTTPGetAction> http_get;
   std::optional<std::int32_t> initial_delay_seconds;
   std::optional<std::int32_t> period_seconds;
   std::optional<std::int32_t> success_threshold;
-  std::optional<TCPSocketAction> tcp_socket;
+  stowage::Boxed<TCPSocketAction> tcp_socket;
   std::optional<std::int64_t> termination_grace_period_seconds;
   std::optional<std::int32_t> timeout_seconds;
 
@@ -284,7 +284,7 @@ struct ContainerRestartRuleOnExitCodes {
 
 struct ContainerRestartRule {
   std::string action;
-  std::optional<ContainerRestartRuleOnExitCodes> exit_codes;
+  stowage::Boxed<ContainerRestartRuleOnExitCodes> exit_codes;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -330,17 +330,17 @@ struct WindowsSecurityContextOptions {
 
 struct SecurityContext {
   std::optional<bool> allow_privilege_escalation;
-  std::optional<AppArmorProfile> app_armor_profile;
-  std::optional<Capabilities> capabilities;
+  stowage::Boxed<AppArmorProfile> app_armor_profile;
+  stowage::Boxed<Capabilities> capabilities;
   std::optional<bool> privileged;
   std::optional<std::string> proc_mount;
   std::optional<bool> read_only_root_filesystem;
   std::optional<std::int64_t> run_as_group;
   std::optional<bool> run_as_non_root;
   std::optional<std::int64_t> run_as_user;
-  std::optional<SELinuxOptions> se_linux_options;
-  std::optional<SeccompProfile> seccomp_profile;
-  std::optional<WindowsSecurityContextOptions> windows_options;
+  stowage::Boxed<SELinuxOptions> se_linux_options;
+  stowage::Boxed<SeccompProfile> seccomp_profile;
+  stowage::Boxed<WindowsSecurityContextOptions> windows_options;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -371,17 +371,17 @@ struct Container {
   std::vector<EnvFromSource> env_from;
   std::optional<std::string> image;
   std::optional<std::string> image_pull_policy;
-  std::optional<Lifecycle> lifecycle;
-  std::optional<Probe> liveness_probe;
+  stowage::Boxed<Lifecycle> lifecycle;
+  stowage::Boxed<Probe> liveness_probe;
   std::string name;
   std::vector<ContainerPort> ports;
-  std::optional<Probe> readiness_probe;
+  stowage::Boxed<Probe> readiness_probe;
   std::vector<ContainerResizePolicy> resize_policy;
   ResourceRequirements resources;
   std::optional<std::string> restart_policy;
   std::vector<ContainerRestartRule> restart_policy_rules;
-  std::optional<SecurityContext> security_context;
-  std::optional<Probe> startup_probe;
+  stowage::Boxed<SecurityContext> security_context;
+  stowage::Boxed<Probe> startup_probe;
   std::optional<bool> stdin_;
   std::optional<bool> stdin_once;
   std::optional<std::string> termination_message_path;
@@ -416,17 +416,17 @@ struct EphemeralContainer {
   std::vector<EnvFromSource> env_from;
   std::optional<std::string> image;
   std::optional<std::string> image_pull_policy;
-  std::optional<Lifecycle> lifecycle;
-  std::optional<Probe> liveness_probe;
+  stowage::Boxed<Lifecycle> lifecycle;
+  stowage::Boxed<Probe> liveness_probe;
   std::string name;
   std::vector<ContainerPort> ports;
-  std::optional<Probe> readiness_probe;
+  stowage::Boxed<Probe> readiness_probe;
   std::vector<ContainerResizePolicy> resize_policy;
   ResourceRequirements resources;
   std::optional<std::string> restart_policy;
   std::vector<ContainerRestartRule> restart_policy_rules;
-  std::optional<SecurityContext> security_context;
-  std::optional<Probe> startup_probe;
+  stowage::Boxed<SecurityContext> security_context;
+  stowage::Boxed<Probe> startup_probe;
   std::optional<bool> stdin_;
   std::optional<bool> stdin_once;
   std::optional<std::string> target_container_name;
@@ -487,19 +487,19 @@ struct Sysctl {
 };
 
 struct PodSecurityContext {
-  std::optional<AppArmorProfile> app_armor_profile;
+  stowage::Boxed<AppArmorProfile> app_armor_profile;
   std::optional<std::int64_t> fs_group;
   std::optional<std::string> fs_group_change_policy;
   std::optional<std::int64_t> run_as_group;
   std::optional<bool> run_as_non_root;
   std::optional<std::int64_t> run_as_user;
   std::optional<std::string> se_linux_change_policy;
-  std::optional<SELinuxOptions> se_linux_options;
-  std::optional<SeccompProfile> seccomp_profile;
+  stowage::Boxed<SELinuxOptions> se_linux_options;
+  stowage::Boxed<SeccompProfile> seccomp_profile;
   std::vector<std::int64_t> supplemental_groups;
   std::optional<std::string> supplemental_groups_policy;
   std::vector<Sysctl> sysctls;
-  std::optional<WindowsSecurityContextOptions> windows_options;
+  stowage::Boxed<WindowsSecurityContextOptions> windows_options;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -515,7 +515,7 @@ struct Toleration {
 };
 
 struct TopologySpreadConstraint {
-  std::optional<meta::v1::LabelSelector> label_selector;
+  stowage::Boxed<meta::v1::LabelSelector> label_selector;
   std::vector<std::string> match_label_keys;
   std::int32_t max_skew = 0;
   std::optional<std::int32_t> min_domains;
@@ -560,7 +560,7 @@ struct CephFSVolumeSource {
   std::optional<std::string> path;
   std::optional<bool> read_only;
   std::optional<std::string> secret_file;
-  std::optional<LocalObjectReference> secret_ref;
+  stowage::Boxed<LocalObjectReference> secret_ref;
   std::optional<std::string> user;
 
   void Describe(stowage::Schema& schema) const;
@@ -569,7 +569,7 @@ struct CephFSVolumeSource {
 struct CinderVolumeSource {
   std::optional<std::string> fs_type;
   std::optional<bool> read_only;
-  std::optional<LocalObjectReference> secret_ref;
+  stowage::Boxed<LocalObjectReference> secret_ref;
   std::string volume_id;
 
   void Describe(stowage::Schema& schema) const;
@@ -595,7 +595,7 @@ struct ConfigMapVolumeSource {
 struct CSIVolumeSource {
   std::string driver;
   std::optional<std::string> fs_type;
-  std::optional<LocalObjectReference> node_publish_secret_ref;
+  stowage::Boxed<LocalObjectReference> node_publish_secret_ref;
   std::optional<bool> read_only;
   std::map<std::string, std::string> volume_attributes;
 
@@ -603,10 +603,10 @@ struct CSIVolumeSource {
 };
 
 struct DownwardAPIVolumeFile {
-  std::optional<ObjectFieldSelector> field_ref;
+  stowage::Boxed<ObjectFieldSelector> field_ref;
   std::optional<std::int32_t> mode;
   std::string path;
-  std::optional<ResourceFieldSelector> resource_field_ref;
+  stowage::Boxed<ResourceFieldSelector> resource_field_ref;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -651,10 +651,10 @@ struct VolumeResourceRequirements {
 
 struct PersistentVolumeClaimSpec {
   std::vector<std::string> access_modes;
-  std::optional<TypedLocalObjectReference> data_source;
-  std::optional<TypedObjectReference> data_source_ref;
+  stowage::Boxed<TypedLocalObjectReference> data_source;
+  stowage::Boxed<TypedObjectReference> data_source_ref;
   VolumeResourceRequirements resources;
-  std::optional<meta::v1::LabelSelector> selector;
+  stowage::Boxed<meta::v1::LabelSelector> selector;
   std::optional<std::string> storage_class_name;
   std::optional<std::string> volume_attributes_class_name;
   std::optional<std::string> volume_mode;
@@ -671,7 +671,7 @@ struct PersistentVolumeClaimTemplate {
 };
 
 struct EphemeralVolumeSource {
-  std::optional<PersistentVolumeClaimTemplate> volume_claim_template;
+  stowage::Boxed<PersistentVolumeClaimTemplate> volume_claim_template;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -691,7 +691,7 @@ struct FlexVolumeSource {
   std::optional<std::string> fs_type;
   std::map<std::string, std::string> options;
   std::optional<bool> read_only;
-  std::optional<LocalObjectReference> secret_ref;
+  stowage::Boxed<LocalObjectReference> secret_ref;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -752,7 +752,7 @@ struct ISCSIVolumeSource {
   std::int32_t lun = 0;
   std::vector<std::string> portals;
   std::optional<bool> read_only;
-  std::optional<LocalObjectReference> secret_ref;
+  stowage::Boxed<LocalObjectReference> secret_ref;
   std::string target_portal;
 
   void Describe(stowage::Schema& schema) const;
@@ -789,7 +789,7 @@ struct PortworxVolumeSource {
 };
 
 struct ClusterTrustBundleProjection {
-  std::optional<meta::v1::LabelSelector> label_selector;
+  stowage::Boxed<meta::v1::LabelSelector> label_selector;
   std::optional<std::string> name;
   std::optional<bool> optional;
   std::string path;
@@ -840,12 +840,12 @@ struct ServiceAccountTokenProjection {
 };
 
 struct VolumeProjection {
-  std::optional<ClusterTrustBundleProjection> cluster_trust_bundle;
-  std::optional<ConfigMapProjection> config_map;
-  std::optional<DownwardAPIProjection> downward_api;
-  std::optional<PodCertificateProjection> pod_certificate;
-  std::optional<SecretProjection> secret;
-  std::optional<ServiceAccountTokenProjection> service_account_token;
+  stowage::Boxed<ClusterTrustBundleProjection> cluster_trust_bundle;
+  stowage::Boxed<ConfigMapProjection> config_map;
+  stowage::Boxed<DownwardAPIProjection> downward_api;
+  stowage::Boxed<PodCertificateProjection> pod_certificate;
+  stowage::Boxed<SecretProjection> secret;
+  stowage::Boxed<ServiceAccountTokenProjection> service_account_token;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -875,7 +875,7 @@ struct RBDVolumeSource {
   std::vector<std::string> monitors;
   std::optional<std::string> pool;
   std::optional<bool> read_only;
-  std::optional<LocalObjectReference> secret_ref;
+  stowage::Boxed<LocalObjectReference> secret_ref;
   std::optional<std::string> user;
 
   void Describe(stowage::Schema& schema) const;
@@ -908,7 +908,7 @@ struct SecretVolumeSource {
 struct StorageOSVolumeSource {
   std::optional<std::string> fs_type;
   std::optional<bool> read_only;
-  std::optional<LocalObjectReference> secret_ref;
+  stowage::Boxed<LocalObjectReference> secret_ref;
   std::optional<std::string> volume_name;
   std::optional<std::string> volume_namespace;
 
@@ -925,47 +925,47 @@ struct VsphereVirtualDiskVolumeSource {
 };
 
 struct Volume {
-  std::optional<AWSElasticBlockStoreVolumeSource> aws_elastic_block_store;
-  std::optional<AzureDiskVolumeSource> azure_disk;
-  std::optional<AzureFileVolumeSource> azure_file;
-  std::optional<CephFSVolumeSource> cephfs;
-  std::optional<CinderVolumeSource> cinder;
-  std::optional<ConfigMapVolumeSource> config_map;
-  std::optional<CSIVolumeSource> csi;
-  std::optional<DownwardAPIVolumeSource> downward_api;
-  std::optional<EmptyDirVolumeSource> empty_dir;
-  std::optional<EphemeralVolumeSource> ephemeral;
-  std::optional<FCVolumeSource> fc;
-  std::optional<FlexVolumeSource> flex_volume;
-  std::optional<FlockerVolumeSource> flocker;
-  std::optional<GCEPersistentDiskVolumeSource> gce_persistent_disk;
-  std::optional<GitRepoVolumeSource> git_repo;
-  std::optional<GlusterfsVolumeSource> glusterfs;
-  std::optional<HostPathVolumeSource> host_path;
-  std::optional<ImageVolumeSource> image;
-  std::optional<ISCSIVolumeSource> iscsi;
+  stowage::Boxed<AWSElasticBlockStoreVolumeSource> aws_elastic_block_store;
+  stowage::Boxed<AzureDiskVolumeSource> azure_disk;
+  stowage::Boxed<AzureFileVolumeSource> azure_file;
+  stowage::Boxed<CephFSVolumeSource> cephfs;
+  stowage::Boxed<CinderVolumeSource> cinder;
+  stowage::Boxed<ConfigMapVolumeSource> config_map;
+  stowage::Boxed<CSIVolumeSource> csi;
+  stowage::Boxed<DownwardAPIVolumeSource> downward_api;
+  stowage::Boxed<EmptyDirVolumeSource> empty_dir;
+  stowage::Boxed<EphemeralVolumeSource> ephemeral;
+  stowage::Boxed<FCVolumeSource> fc;
+  stowage::Boxed<FlexVolumeSource> flex_volume;
+  stowage::Boxed<FlockerVolumeSource> flocker;
+  stowage::Boxed<GCEPersistentDiskVolumeSource> gce_persistent_disk;
+  stowage::Boxed<GitRepoVolumeSource> git_repo;
+  stowage::Boxed<GlusterfsVolumeSource> glusterfs;
+  stowage::Boxed<HostPathVolumeSource> host_path;
+  stowage::Boxed<ImageVolumeSource> image;
+  stowage::Boxed<ISCSIVolumeSource> iscsi;
   std::string name;
-  std::optional<NFSVolumeSource> nfs;
-  std::optional<PersistentVolumeClaimVolumeSource> persistent_volume_claim;
-  std::optional<PhotonPersistentDiskVolumeSource> photon_persistent_disk;
-  std::optional<PortworxVolumeSource> portworx_volume;
-  std::optional<ProjectedVolumeSource> projected;
-  std::optional<QuobyteVolumeSource> quobyte;
-  std::optional<RBDVolumeSource> rbd;
-  std::optional<ScaleIOVolumeSource> scale_io;
-  std::optional<SecretVolumeSource> secret;
-  std::optional<StorageOSVolumeSource> storageos;
-  std::optional<VsphereVirtualDiskVolumeSource> vsphere_volume;
+  stowage::Boxed<NFSVolumeSource> nfs;
+  stowage::Boxed<PersistentVolumeClaimVolumeSource> persistent_volume_claim;
+  stowage::Boxed<PhotonPersistentDiskVolumeSource> photon_persistent_disk;
+  stowage::Boxed<PortworxVolumeSource> portworx_volume;
+  stowage::Boxed<ProjectedVolumeSource> projected;
+  stowage::Boxed<QuobyteVolumeSource> quobyte;
+  stowage::Boxed<RBDVolumeSource> rbd;
+  stowage::Boxed<ScaleIOVolumeSource> scale_io;
+  stowage::Boxed<SecretVolumeSource> secret;
+  stowage::Boxed<StorageOSVolumeSource> storageos;
+  stowage::Boxed<VsphereVirtualDiskVolumeSource> vsphere_volume;
 
   void Describe(stowage::Schema& schema) const;
 };
 
 struct PodSpec {
   std::optional<std::int64_t> active_deadline_seconds;
-  std::optional<Affinity> affinity;
+  stowage::Boxed<Affinity> affinity;
   std::optional<bool> automount_service_account_token;
   std::vector<Container> containers;
-  std::optional<PodDNSConfig> dns_config;
+  stowage::Boxed<PodDNSConfig> dns_config;
   std::optional<std::string> dns_policy;
   std::optional<bool> enable_service_links;
   std::vector<EphemeralContainer> ephemeral_containers;
@@ -980,19 +980,19 @@ struct PodSpec {
   std::vector<Container> init_containers;
   std::optional<std::string> node_name;
   std::map<std::string, std::string> node_selector;
-  std::optional<PodOS> os;
+  stowage::Boxed<PodOS> os;
   std::map<std::string, stowage::Quantity> overhead;
   std::optional<std::string> preemption_policy;
   std::optional<std::int32_t> priority;
   std::optional<std::string> priority_class_name;
   std::vector<PodReadinessGate> readiness_gates;
   std::vector<PodResourceClaim> resource_claims;
-  std::optional<ResourceRequirements> resources;
+  stowage::Boxed<ResourceRequirements> resources;
   std::optional<std::string> restart_policy;
   std::optional<std::string> runtime_class_name;
   std::optional<std::string> scheduler_name;
   std::vector<PodSchedulingGate> scheduling_gates;
-  std::optional<PodSecurityContext> security_context;
+  stowage::Boxed<PodSecurityContext> security_context;
   std::optional<std::string> service_account;
   std::optional<std::string> service_account_name;
   std::optional<bool> set_hostname_as_fqdn;
@@ -1038,7 +1038,7 @@ struct PersistentVolumeClaimStatus {
   std::map<std::string, stowage::Quantity> capacity;
   std::vector<PersistentVolumeClaimCondition> conditions;
   std::optional<std::string> current_volume_attributes_class_name;
-  std::optional<ModifyVolumeStatus> modify_volume_status;
+  stowage::Boxed<ModifyVolumeStatus> modify_volume_status;
   std::optional<std::string> phase;
 
   void Describe(stowage::Schema& schema) const;
@@ -1104,7 +1104,7 @@ struct EndpointAddress {
   std::optional<std::string> hostname;
   std::string ip;
   std::optional<std::string> node_name;
-  std::optional<ObjectReference> target_ref;
+  stowage::Boxed<ObjectReference> target_ref;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -1158,10 +1158,10 @@ struct Event {
   std::optional<stowage::Time> last_timestamp;
   std::optional<std::string> message;
   std::optional<std::string> reason;
-  std::optional<ObjectReference> related;
+  stowage::Boxed<ObjectReference> related;
   std::optional<std::string> reporting_component;
   std::optional<std::string> reporting_instance;
-  std::optional<EventSeries> series;
+  stowage::Boxed<EventSeries> series;
   EventSource source;
   std::optional<std::string> type;
 
@@ -1237,7 +1237,7 @@ struct ConfigMapNodeConfigSource {
 };
 
 struct NodeConfigSource {
-  std::optional<ConfigMapNodeConfigSource> config_map;
+  stowage::Boxed<ConfigMapNodeConfigSource> config_map;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -1252,7 +1252,7 @@ struct Taint {
 };
 
 struct NodeSpec {
-  std::optional<NodeConfigSource> config_source;
+  stowage::Boxed<NodeConfigSource> config_source;
   std::optional<std::string> external_id;
   std::optional<std::string> pod_cidr;
   std::vector<std::string> pod_cidrs;
@@ -1282,10 +1282,10 @@ struct NodeCondition {
 };
 
 struct NodeConfigStatus {
-  std::optional<NodeConfigSource> active;
-  std::optional<NodeConfigSource> assigned;
+  stowage::Boxed<NodeConfigSource> active;
+  stowage::Boxed<NodeConfigSource> assigned;
   std::optional<std::string> error;
-  std::optional<NodeConfigSource> last_known_good;
+  stowage::Boxed<NodeConfigSource> last_known_good;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -1331,7 +1331,7 @@ struct NodeSystemInfo {
   std::string machine_id;
   std::string operating_system;
   std::string os_image;
-  std::optional<NodeSwapStatus> swap;
+  stowage::Boxed<NodeSwapStatus> swap;
   std::string system_uuid;
 
   void Describe(stowage::Schema& schema) const;
@@ -1345,7 +1345,7 @@ struct NodeRuntimeHandlerFeatures {
 };
 
 struct NodeRuntimeHandler {
-  std::optional<NodeRuntimeHandlerFeatures> features;
+  stowage::Boxed<NodeRuntimeHandlerFeatures> features;
   std::optional<std::string> name;
 
   void Describe(stowage::Schema& schema) const;
@@ -1363,9 +1363,9 @@ struct NodeStatus {
   std::map<std::string, stowage::Quantity> allocatable;
   std::map<std::string, stowage::Quantity> capacity;
   std::vector<NodeCondition> conditions;
-  std::optional<NodeConfigStatus> config;
+  stowage::Boxed<NodeConfigStatus> config;
   NodeDaemonEndpoints daemon_endpoints;
-  std::optional<NodeFeatures> features;
+  stowage::Boxed<NodeFeatures> features;
   std::vector<ContainerImage> images;
   NodeSystemInfo node_info;
   std::optional<std::string> phase;
@@ -1406,7 +1406,7 @@ struct CephFSPersistentVolumeSource {
   std::optional<std::string> path;
   std::optional<bool> read_only;
   std::optional<std::string> secret_file;
-  std::optional<SecretReference> secret_ref;
+  stowage::Boxed<SecretReference> secret_ref;
   std::optional<std::string> user;
 
   void Describe(stowage::Schema& schema) const;
@@ -1415,20 +1415,20 @@ struct CephFSPersistentVolumeSource {
 struct CinderPersistentVolumeSource {
   std::optional<std::string> fs_type;
   std::optional<bool> read_only;
-  std::optional<SecretReference> secret_ref;
+  stowage::Boxed<SecretReference> secret_ref;
   std::string volume_id;
 
   void Describe(stowage::Schema& schema) const;
 };
 
 struct CSIPersistentVolumeSource {
-  std::optional<SecretReference> controller_expand_secret_ref;
-  std::optional<SecretReference> controller_publish_secret_ref;
+  stowage::Boxed<SecretReference> controller_expand_secret_ref;
+  stowage::Boxed<SecretReference> controller_publish_secret_ref;
   std::string driver;
   std::optional<std::string> fs_type;
-  std::optional<SecretReference> node_expand_secret_ref;
-  std::optional<SecretReference> node_publish_secret_ref;
-  std::optional<SecretReference> node_stage_secret_ref;
+  stowage::Boxed<SecretReference> node_expand_secret_ref;
+  stowage::Boxed<SecretReference> node_publish_secret_ref;
+  stowage::Boxed<SecretReference> node_stage_secret_ref;
   std::optional<bool> read_only;
   std::map<std::string, std::string> volume_attributes;
   std::string volume_handle;
@@ -1441,7 +1441,7 @@ struct FlexPersistentVolumeSource {
   std::optional<std::string> fs_type;
   std::map<std::string, std::string> options;
   std::optional<bool> read_only;
-  std::optional<SecretReference> secret_ref;
+  stowage::Boxed<SecretReference> secret_ref;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -1465,7 +1465,7 @@ struct ISCSIPersistentVolumeSource {
   std::int32_t lun = 0;
   std::vector<std::string> portals;
   std::optional<bool> read_only;
-  std::optional<SecretReference> secret_ref;
+  stowage::Boxed<SecretReference> secret_ref;
   std::string target_portal;
 
   void Describe(stowage::Schema& schema) const;
@@ -1479,7 +1479,7 @@ struct LocalVolumeSource {
 };
 
 struct VolumeNodeAffinity {
-  std::optional<NodeSelector> required;
+  stowage::Boxed<NodeSelector> required;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -1491,7 +1491,7 @@ struct RBDPersistentVolumeSource {
   std::vector<std::string> monitors;
   std::optional<std::string> pool;
   std::optional<bool> read_only;
-  std::optional<SecretReference> secret_ref;
+  stowage::Boxed<SecretReference> secret_ref;
   std::optional<std::string> user;
 
   void Describe(stowage::Schema& schema) const;
@@ -1515,7 +1515,7 @@ struct ScaleIOPersistentVolumeSource {
 struct StorageOSPersistentVolumeSource {
   std::optional<std::string> fs_type;
   std::optional<bool> read_only;
-  std::optional<ObjectReference> secret_ref;
+  stowage::Boxed<ObjectReference> secret_ref;
   std::optional<std::string> volume_name;
   std::optional<std::string> volume_namespace;
 
@@ -1524,36 +1524,36 @@ struct StorageOSPersistentVolumeSource {
 
 struct PersistentVolumeSpec {
   std::vector<std::string> access_modes;
-  std::optional<AWSElasticBlockStoreVolumeSource> aws_elastic_block_store;
-  std::optional<AzureDiskVolumeSource> azure_disk;
-  std::optional<AzureFilePersistentVolumeSource> azure_file;
+  stowage::Boxed<AWSElasticBlockStoreVolumeSource> aws_elastic_block_store;
+  stowage::Boxed<AzureDiskVolumeSource> azure_disk;
+  stowage::Boxed<AzureFilePersistentVolumeSource> azure_file;
   std::map<std::string, stowage::Quantity> capacity;
-  std::optional<CephFSPersistentVolumeSource> cephfs;
-  std::optional<CinderPersistentVolumeSource> cinder;
-  std::optional<ObjectReference> claim_ref;
-  std::optional<CSIPersistentVolumeSource> csi;
-  std::optional<FCVolumeSource> fc;
-  std::optional<FlexPersistentVolumeSource> flex_volume;
-  std::optional<FlockerVolumeSource> flocker;
-  std::optional<GCEPersistentDiskVolumeSource> gce_persistent_disk;
-  std::optional<GlusterfsPersistentVolumeSource> glusterfs;
-  std::optional<HostPathVolumeSource> host_path;
-  std::optional<ISCSIPersistentVolumeSource> iscsi;
-  std::optional<LocalVolumeSource> local;
+  stowage::Boxed<CephFSPersistentVolumeSource> cephfs;
+  stowage::Boxed<CinderPersistentVolumeSource> cinder;
+  stowage::Boxed<ObjectReference> claim_ref;
+  stowage::Boxed<CSIPersistentVolumeSource> csi;
+  stowage::Boxed<FCVolumeSource> fc;
+  stowage::Boxed<FlexPersistentVolumeSource> flex_volume;
+  stowage::Boxed<FlockerVolumeSource> flocker;
+  stowage::Boxed<GCEPersistentDiskVolumeSource> gce_persistent_disk;
+  stowage::Boxed<GlusterfsPersistentVolumeSource> glusterfs;
+  stowage::Boxed<HostPathVolumeSource> host_path;
+  stowage::Boxed<ISCSIPersistentVolumeSource> iscsi;
+  stowage::Boxed<LocalVolumeSource> local;
   std::vector<std::string> mount_options;
-  std::optional<NFSVolumeSource> nfs;
-  std::optional<VolumeNodeAffinity> node_affinity;
+  stowage::Boxed<NFSVolumeSource> nfs;
+  stowage::Boxed<VolumeNodeAffinity> node_affinity;
   std::optional<std::string> persistent_volume_reclaim_policy;
-  std::optional<PhotonPersistentDiskVolumeSource> photon_persistent_disk;
-  std::optional<PortworxVolumeSource> portworx_volume;
-  std::optional<QuobyteVolumeSource> quobyte;
-  std::optional<RBDPersistentVolumeSource> rbd;
-  std::optional<ScaleIOPersistentVolumeSource> scale_io;
+  stowage::Boxed<PhotonPersistentDiskVolumeSource> photon_persistent_disk;
+  stowage::Boxed<PortworxVolumeSource> portworx_volume;
+  stowage::Boxed<QuobyteVolumeSource> quobyte;
+  stowage::Boxed<RBDPersistentVolumeSource> rbd;
+  stowage::Boxed<ScaleIOPersistentVolumeSource> scale_io;
   std::optional<std::string> storage_class_name;
-  std::optional<StorageOSPersistentVolumeSource> storageos;
+  stowage::Boxed<StorageOSPersistentVolumeSource> storageos;
   std::optional<std::string> volume_attributes_class_name;
   std::optional<std::string> volume_mode;
-  std::optional<VsphereVirtualDiskVolumeSource> vsphere_volume;
+  stowage::Boxed<VsphereVirtualDiskVolumeSource> vsphere_volume;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -1628,9 +1628,9 @@ struct ContainerStateWaiting {
 };
 
 struct ContainerState {
-  std::optional<ContainerStateRunning> running;
-  std::optional<ContainerStateTerminated> terminated;
-  std::optional<ContainerStateWaiting> waiting;
+  stowage::Boxed<ContainerStateRunning> running;
+  stowage::Boxed<ContainerStateTerminated> terminated;
+  stowage::Boxed<ContainerStateWaiting> waiting;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -1644,7 +1644,7 @@ struct LinuxContainerUser {
 };
 
 struct ContainerUser {
-  std::optional<LinuxContainerUser> linux_;
+  stowage::Boxed<LinuxContainerUser> linux_;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -1667,12 +1667,12 @@ struct ContainerStatus {
   ContainerState last_state;
   std::string name;
   bool ready = false;
-  std::optional<ResourceRequirements> resources;
+  stowage::Boxed<ResourceRequirements> resources;
   std::int32_t restart_count = 0;
   std::optional<bool> started;
   ContainerState state;
   std::optional<std::string> stop_signal;
-  std::optional<ContainerUser> user;
+  stowage::Boxed<ContainerUser> user;
   std::vector<VolumeMountStatus> volume_mounts;
 
   void Describe(stowage::Schema& schema) const;
@@ -1716,7 +1716,7 @@ struct PodStatus {
   std::vector<PodCondition> conditions;
   std::vector<ContainerStatus> container_statuses;
   std::vector<ContainerStatus> ephemeral_container_statuses;
-  std::optional<PodExtendedResourceClaimStatus> extended_resource_claim_status;
+  stowage::Boxed<PodExtendedResourceClaimStatus> extended_resource_claim_status;
   std::optional<std::string> host_ip;
   std::vector<HostIP> host_ips;
   std::vector<ContainerStatus> init_container_statuses;
@@ -1756,7 +1756,7 @@ struct ReplicationControllerSpec {
   std::optional<std::int32_t> min_ready_seconds;
   std::optional<std::int32_t> replicas;
   std::map<std::string, std::string> selector;
-  std::optional<PodTemplateSpec> template_;
+  stowage::Boxed<PodTemplateSpec> template_;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -1807,7 +1807,7 @@ struct ScopeSelector {
 
 struct ResourceQuotaSpec {
   std::map<std::string, stowage::Quantity> hard;
-  std::optional<ScopeSelector> scope_selector;
+  stowage::Boxed<ScopeSelector> scope_selector;
   std::vector<std::string> scopes;
 
   void Describe(stowage::Schema& schema) const;
@@ -1858,7 +1858,7 @@ struct ClientIPConfig {
 };
 
 struct SessionAffinityConfig {
-  std::optional<ClientIPConfig> client_ip;
+  stowage::Boxed<ClientIPConfig> client_ip;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -1881,7 +1881,7 @@ struct ServiceSpec {
   std::optional<bool> publish_not_ready_addresses;
   std::map<std::string, std::string> selector;
   std::optional<std::string> session_affinity;
-  std::optional<SessionAffinityConfig> session_affinity_config;
+  stowage::Boxed<SessionAffinityConfig> session_affinity_config;
   std::optional<std::string> traffic_distribution;
   std::optional<std::string> type;
 

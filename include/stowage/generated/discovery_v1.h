@@ -44,10 +44,10 @@ struct Endpoint {
   std::vector<std::string> addresses;
   EndpointConditions conditions;
   std::map<std::string, std::string> deprecated_topology;
-  std::optional<EndpointHints> hints;
+  stowage::Boxed<EndpointHints> hints;
   std::optional<std::string> hostname;
   std::optional<std::string> node_name;
-  std::optional<core::v1::ObjectReference> target_ref;
+  stowage::Boxed<core::v1::ObjectReference> target_ref;
   std::optional<std::string> zone;
 
   void Describe(stowage::Schema& schema) const;

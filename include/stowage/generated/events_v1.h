@@ -31,10 +31,10 @@ struct Event {
   std::optional<std::string> note;
   std::optional<std::string> reason;
   core::v1::ObjectReference regarding;
-  std::optional<core::v1::ObjectReference> related;
+  stowage::Boxed<core::v1::ObjectReference> related;
   std::optional<std::string> reporting_controller;
   std::optional<std::string> reporting_instance;
-  std::optional<EventSeries> series;
+  stowage::Boxed<EventSeries> series;
   std::optional<std::string> type;
 
   static stowage::Resource Kind();

@@ -61,10 +61,10 @@ struct UserSubject {
 };
 
 struct Subject {
-  std::optional<GroupSubject> group;
+  stowage::Boxed<GroupSubject> group;
   std::string kind;
-  std::optional<ServiceAccountSubject> service_account;
-  std::optional<UserSubject> user;
+  stowage::Boxed<ServiceAccountSubject> service_account;
+  stowage::Boxed<UserSubject> user;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -78,7 +78,7 @@ struct PolicyRulesWithSubjects {
 };
 
 struct FlowSchemaSpec {
-  std::optional<FlowDistinguisherMethod> distinguisher_method;
+  stowage::Boxed<FlowDistinguisherMethod> distinguisher_method;
   std::optional<std::int32_t> matching_precedence;
   PriorityLevelConfigurationReference priority_level_configuration;
   std::vector<PolicyRulesWithSubjects> rules;
@@ -127,7 +127,7 @@ struct QueuingConfiguration {
 };
 
 struct LimitResponse {
-  std::optional<QueuingConfiguration> queuing;
+  stowage::Boxed<QueuingConfiguration> queuing;
   std::string type;
 
   void Describe(stowage::Schema& schema) const;
@@ -143,8 +143,8 @@ struct LimitedPriorityLevelConfiguration {
 };
 
 struct PriorityLevelConfigurationSpec {
-  std::optional<ExemptPriorityLevelConfiguration> exempt;
-  std::optional<LimitedPriorityLevelConfiguration> limited;
+  stowage::Boxed<ExemptPriorityLevelConfiguration> exempt;
+  stowage::Boxed<LimitedPriorityLevelConfiguration> limited;
   std::string type;
 
   void Describe(stowage::Schema& schema) const;

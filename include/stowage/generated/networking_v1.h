@@ -52,8 +52,8 @@ struct IngressServiceBackend {
 };
 
 struct IngressBackend {
-  std::optional<core::v1::TypedLocalObjectReference> resource;
-  std::optional<IngressServiceBackend> service;
+  stowage::Boxed<core::v1::TypedLocalObjectReference> resource;
+  stowage::Boxed<IngressServiceBackend> service;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -74,7 +74,7 @@ struct HTTPIngressRuleValue {
 
 struct IngressRule {
   std::optional<std::string> host;
-  std::optional<HTTPIngressRuleValue> http;
+  stowage::Boxed<HTTPIngressRuleValue> http;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -87,7 +87,7 @@ struct IngressTLS {
 };
 
 struct IngressSpec {
-  std::optional<IngressBackend> default_backend;
+  stowage::Boxed<IngressBackend> default_backend;
   std::optional<std::string> ingress_class_name;
   std::vector<IngressRule> rules;
   std::vector<IngressTLS> tls;
@@ -144,7 +144,7 @@ struct IngressClassParametersReference {
 
 struct IngressClassSpec {
   std::optional<std::string> controller;
-  std::optional<IngressClassParametersReference> parameters;
+  stowage::Boxed<IngressClassParametersReference> parameters;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -173,9 +173,9 @@ struct IPBlock {
 };
 
 struct NetworkPolicyPeer {
-  std::optional<IPBlock> ip_block;
-  std::optional<meta::v1::LabelSelector> namespace_selector;
-  std::optional<meta::v1::LabelSelector> pod_selector;
+  stowage::Boxed<IPBlock> ip_block;
+  stowage::Boxed<meta::v1::LabelSelector> namespace_selector;
+  stowage::Boxed<meta::v1::LabelSelector> pod_selector;
 
   void Describe(stowage::Schema& schema) const;
 };

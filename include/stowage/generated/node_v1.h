@@ -29,8 +29,8 @@ struct Scheduling {
 struct RuntimeClass {
   stowage::ObjectMeta metadata;
   std::string handler;
-  std::optional<Overhead> overhead;
-  std::optional<Scheduling> scheduling;
+  stowage::Boxed<Overhead> overhead;
+  stowage::Boxed<Scheduling> scheduling;
 
   static stowage::Resource Kind();
   void Describe(stowage::Schema& schema) const;

@@ -16,7 +16,7 @@ namespace stowage::k8s::policy::v1 {
 struct PodDisruptionBudgetSpec {
   std::optional<stowage::IntOrString> max_unavailable;
   std::optional<stowage::IntOrString> min_available;
-  std::optional<meta::v1::LabelSelector> selector;
+  stowage::Boxed<meta::v1::LabelSelector> selector;
   std::optional<std::string> unhealthy_pod_eviction_policy;
 
   void Describe(stowage::Schema& schema) const;

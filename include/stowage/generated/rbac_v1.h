@@ -31,7 +31,7 @@ struct PolicyRule {
 
 struct ClusterRole {
   stowage::ObjectMeta metadata;
-  std::optional<AggregationRule> aggregation_rule;
+  stowage::Boxed<AggregationRule> aggregation_rule;
   std::vector<PolicyRule> rules;
 
   static stowage::Resource Kind();

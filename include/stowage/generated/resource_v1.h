@@ -21,7 +21,7 @@ struct OpaqueDeviceConfiguration {
 };
 
 struct DeviceClassConfiguration {
-  std::optional<OpaqueDeviceConfiguration> opaque;
+  stowage::Boxed<OpaqueDeviceConfiguration> opaque;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -33,7 +33,7 @@ struct CELDeviceSelector {
 };
 
 struct DeviceSelector {
-  std::optional<CELDeviceSelector> cel;
+  stowage::Boxed<CELDeviceSelector> cel;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -55,7 +55,7 @@ struct DeviceClass {
 };
 
 struct DeviceClaimConfiguration {
-  std::optional<OpaqueDeviceConfiguration> opaque;
+  stowage::Boxed<OpaqueDeviceConfiguration> opaque;
   std::vector<std::string> requests;
 
   void Describe(stowage::Schema& schema) const;
@@ -88,7 +88,7 @@ struct DeviceToleration {
 struct ExactDeviceRequest {
   std::optional<bool> admin_access;
   std::optional<std::string> allocation_mode;
-  std::optional<CapacityRequirements> capacity;
+  stowage::Boxed<CapacityRequirements> capacity;
   std::optional<std::int64_t> count;
   std::string device_class_name;
   std::vector<DeviceSelector> selectors;
@@ -99,7 +99,7 @@ struct ExactDeviceRequest {
 
 struct DeviceSubRequest {
   std::optional<std::string> allocation_mode;
-  std::optional<CapacityRequirements> capacity;
+  stowage::Boxed<CapacityRequirements> capacity;
   std::optional<std::int64_t> count;
   std::string device_class_name;
   std::string name;
@@ -110,7 +110,7 @@ struct DeviceSubRequest {
 };
 
 struct DeviceRequest {
-  std::optional<ExactDeviceRequest> exactly;
+  stowage::Boxed<ExactDeviceRequest> exactly;
   std::vector<DeviceSubRequest> first_available;
   std::string name;
 
@@ -132,7 +132,7 @@ struct ResourceClaimSpec {
 };
 
 struct DeviceAllocationConfiguration {
-  std::optional<OpaqueDeviceConfiguration> opaque;
+  stowage::Boxed<OpaqueDeviceConfiguration> opaque;
   std::vector<std::string> requests;
   std::string source;
 
@@ -164,7 +164,7 @@ struct DeviceAllocationResult {
 struct AllocationResult {
   std::optional<stowage::Time> allocation_timestamp;
   DeviceAllocationResult devices;
-  std::optional<core::v1::NodeSelector> node_selector;
+  stowage::Boxed<core::v1::NodeSelector> node_selector;
 
   void Describe(stowage::Schema& schema) const;
 };
@@ -182,7 +182,7 @@ struct AllocatedDeviceStatus {
   boost::json::value data;
   std::string device;
   std::string driver;
-  std::optional<NetworkDeviceData> network_data;
+  stowage::Boxed<NetworkDeviceData> network_data;
   std::string pool;
   std::optional<std::string> share_id;
 
@@ -199,7 +199,7 @@ struct ResourceClaimConsumerReference {
 };
 
 struct ResourceClaimStatus {
-  std::optional<AllocationResult> allocation;
+  stowage::Boxed<AllocationResult> allocation;
   std::vector<AllocatedDeviceStatus> devices;
   std::vector<ResourceClaimConsumerReference> reserved_for;
 
@@ -249,14 +249,14 @@ struct CapacityRequestPolicyRange {
 
 struct CapacityRequestPolicy {
   std::optional<stowage::Quantity> default_;
-  std::optional<CapacityRequestPolicyRange> valid_range;
+  stowage::Boxed<CapacityRequestPolicyRange> valid_range;
   std::vector<stowage::Quantity> valid_values;
 
   void Describe(stowage::Schema& schema) const;
 };
 
 struct DeviceCapacity {
-  std::optional<CapacityRequestPolicy> request_policy;
+  stowage::Boxed<CapacityRequestPolicy> request_policy;
   stowage::Quantity value;
 
   void Describe(stowage::Schema& schema) const;
@@ -295,7 +295,7 @@ struct Device {
   std::vector<DeviceCounterConsumption> consumes_counters;
   std::string name;
   std::optional<std::string> node_name;
-  std::optional<core::v1::NodeSelector> node_selector;
+  stowage::Boxed<core::v1::NodeSelector> node_selector;
   std::vector<DeviceTaint> taints;
 
   void Describe(stowage::Schema& schema) const;
@@ -321,7 +321,7 @@ struct ResourceSliceSpec {
   std::vector<Device> devices;
   std::string driver;
   std::optional<std::string> node_name;
-  std::optional<core::v1::NodeSelector> node_selector;
+  stowage::Boxed<core::v1::NodeSelector> node_selector;
   std::optional<bool> per_device_node_selection;
   ResourcePool pool;
   std::vector<CounterSet> shared_counters;

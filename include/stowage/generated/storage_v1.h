@@ -50,7 +50,7 @@ struct VolumeNodeResources {
 };
 
 struct CSINodeDriver {
-  std::optional<VolumeNodeResources> allocatable;
+  stowage::Boxed<VolumeNodeResources> allocatable;
   std::string name;
   std::string node_id;
   std::vector<std::string> topology_keys;
@@ -76,7 +76,7 @@ struct CSIStorageCapacity {
   stowage::ObjectMeta metadata;
   std::optional<stowage::Quantity> capacity;
   std::optional<stowage::Quantity> maximum_volume_size;
-  std::optional<meta::v1::LabelSelector> node_topology;
+  stowage::Boxed<meta::v1::LabelSelector> node_topology;
   std::string storage_class_name;
 
   static stowage::Resource Kind();
@@ -98,7 +98,7 @@ struct StorageClass {
 };
 
 struct VolumeAttachmentSource {
-  std::optional<core::v1::PersistentVolumeSpec> inline_volume_spec;
+  stowage::Boxed<core::v1::PersistentVolumeSpec> inline_volume_spec;
   std::optional<std::string> persistent_volume_name;
 
   void Describe(stowage::Schema& schema) const;
@@ -121,10 +121,10 @@ struct VolumeError {
 };
 
 struct VolumeAttachmentStatus {
-  std::optional<VolumeError> attach_error;
+  stowage::Boxed<VolumeError> attach_error;
   bool attached = false;
   std::map<std::string, std::string> attachment_metadata;
-  std::optional<VolumeError> detach_error;
+  stowage::Boxed<VolumeError> detach_error;
 
   void Describe(stowage::Schema& schema) const;
 };

@@ -101,6 +101,17 @@ TEST(Codec, MetadataCopiedToAnotherKindBringsNoFields) {
   EXPECT_EQ(ToJson(other), Parsed("{}"));
 }
 
+TEST(Boxed, CopiesAreDeep) {
+  Boxed<Shelf> first = Shelf{.height = 1};
+  Boxed<Shelf> second = first;
+  second->height = 2;
+  EXPECT_EQ(first->height, 1);
+  first = second;
+  second = std::nullopt;
+  EXPECT_EQ(ToJson(first), Parsed(R"({"height": 2})"));
+  EXPECT_TRUE(ToJson(second).is_null());
+}
+
 TEST(Objects, AChildHasOneControllerInItsNamespace) {
   const Resource kind{"example.com/v1", "Rack", "racks"};
   const ObjectMeta owner{.name = "r", .namespace_ = "a", .uid = "1"};
