@@ -48,7 +48,7 @@ bool IsControl(char32_t character) {
   const auto between = [&](char32_t low, char32_t high) {
     return character >= low && character <= high;
   };
-  return character < 0x20 || between(0x7f, 0x9f) || character == 0x61c || between(0x200e, 0x200f) ||
+  return character < 0x20 || between(0x7f, 0xa0) || character == 0x61c || between(0x200e, 0x200f) ||
          between(0x2028, 0x202e) || between(0x2066, 0x2069);
 }
 

@@ -26,7 +26,7 @@ std::string WithCommas(std::size_t count);
 /// returns nothing.
 std::optional<char32_t> TakeCharacter(std::string_view& text);
 void AppendCharacter(std::string& text, char32_t character);
-/// Whether a terminal would act on the character rather than show it.
+/// Whether a terminal would act on the character, or show it as if it were a plain space.
 bool IsControl(char32_t character);
 
 /// Turns a file into UTF-8 without a byte-order mark, piece by piece. It tells UTF-16 by the mark

@@ -84,10 +84,19 @@ class YamlEvents {
     if (parser_.context != nullptr && parser_.context_mark.line != parser_.problem_mark.line) {
       message += fmt::format(" {} from line {}", parser_.context, parser_.context_mark.line + 1);
     }
-    if (parser_.buffer.pointer < parser_.buffer.last && *parser_.buffer.pointer == '\t') {
-      message += "; indent with spaces, not tabs";
-    }
-    return AtLine(parser_.problem_mark.line + 1, message);
+    return AtLine(parser_.problem_mark.line + 1, message + LikelyFix());
+  }
+
+  // For what pasting from an editor, a chat or a web page leaves behind.
+  const char* LikelyFix() const {
+    const std::string_view held(reinterpret_cast<const char*>(parser_.buffer.start),
+                                parser_.buffer.last - parser_.buffer.start);
+    const std::string_view ahead = held.substr(parser_.buffer.pointer - parser_.buffer.start);
+    if (ahead.starts_with('\t')) return "; indent with spaces, not tabs";
+    if (ahead.starts_with("```")) return "; remove the Markdown fence";
+    return held.find("\u00a0") == std::string_view::npos
+               ? ""
+               : "; replace the no-break spaces near it with plain ones";
   }
 
   const ByteSource& source_;

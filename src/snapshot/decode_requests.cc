@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "snapshot/amounts.h"
 #include "snapshot/decode_common.h"
 #include "snapshot/decode_pod.h"
@@ -13,6 +15,7 @@
 namespace stowage::snapshot {
 namespace {
 
+constexpr std::size_t kMostResourcesInPod = 100;
 constexpr std::int64_t kAssumedCpuMillis = 100;
 constexpr std::int64_t kAssumedMemoryMillis = std::int64_t{200} * 1024 * 1024 * 1000;
 
@@ -25,10 +28,17 @@ struct ContainerRequests {
 // Init containers first, in their order.
 std::vector<ContainerRequests> ReadContainers(Field spec) {
   std::vector<ContainerRequests> containers;
+  Amounts named;
   const auto add = [&](Field container, bool runs_to_completion) {
+    if (named.size() > kMostResourcesInPod) return;
     const Field resources = container["resources"];
     Amounts requests(resources["requests"]);
     requests.Fill(Amounts(resources["limits"]));
+    named.Fill(requests);
+    if (named.size() > kMostResourcesInPod) {
+      return resources.Complain(
+          fmt::format("the pod names more than the limit of {} resources", kMostResourcesInPod));
+    }
     containers.push_back({container, std::move(requests), runs_to_completion});
   };
   for (const Field container : spec["initContainers"].Items()) {

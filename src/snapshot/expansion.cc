@@ -266,9 +266,13 @@ class Expander {
     return {spec.Required("template"), record.id.namespace_name, owner, labels, context_, claims_};
   }
 
-  // Each pod counts with the claims that it brings.
+  // Each pod counts with the claims that it brings, and with the bulk that may be copied for it.
   bool HasRoomFor(std::int64_t pods, Field spec) {
-    std::size_t each = 1;
+    std::size_t bulk = spec["template"]["metadata"].ToText().size();
+    for (const char* part : {"affinity", "nodeSelector", "tolerations", "volumes"}) {
+      bulk += spec["template"]["spec"][part].ToText().size();
+    }
+    std::size_t each = 1 + bulk / 4096;
     for (const Field claim : spec["volumeClaimTemplates"].Items()) each += claim ? 1 : 0;
     for (const Field volume : spec["template"]["spec"]["volumes"].Items()) {
       each += volume["ephemeral"] || volume["persistentVolumeClaim"] ? 1 : 0;

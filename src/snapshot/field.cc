@@ -113,8 +113,9 @@ Field Field::Required(std::string_view key) const {
   return field;
 }
 
-Field::Range<Field> Field::Items() const {
+Field::Range<Field> Field::Items(std::size_t most) const {
   if (dom::array array; *this && ElementAt(handle_).get(array) == simdjson::SUCCESS) {
+    if (!IsWithin(array.size(), most)) return {};
     return {document_, HandleOf(array.begin()), HandleOf(array.end())};
   }
   ComplainOfType("a list");
@@ -123,6 +124,7 @@ Field::Range<Field> Field::Items() const {
 
 Field::Range<Field::Entry> Field::Entries() const {
   if (dom::object object; *this && ElementAt(handle_).get(object) == simdjson::SUCCESS) {
+    if (!IsWithin(object.size(), kMaxEntries)) return {};
     return {document_, HandleOf(object.begin()), HandleOf(object.end())};
   }
   ComplainOfType("a map");
@@ -248,6 +250,12 @@ void Field::Complain(std::string_view problem) const {
   const Error error = Invalid(std::string(problem));
   const std::string path = Path();
   document_->complaint = path.empty() ? error : error.In(path);
+}
+
+bool Field::IsWithin(std::size_t size, std::size_t most) const {
+  if (size > most)
+    Complain(fmt::format("has more than the limit of {} entries", api::WithCommas(most)));
+  return size <= most;
 }
 
 void Field::ComplainOfType(std::string_view wanted) const {

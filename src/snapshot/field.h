@@ -50,6 +50,9 @@ class JsonDocument {
 /// type complains to the document and gives the fallback. Cheap to copy.
 class Field {
  public:
+  /// Keeps the cost of decoders that compare entries with each other bounded.
+  static constexpr std::size_t kMaxEntries = 10'000;
+
   /// A place in simdjson's document, whose header stays out of this one.
   using Handle = std::array<std::uintptr_t, 2>;
   using Entry = std::pair<std::string_view, Field>;
@@ -66,7 +69,8 @@ class Field {
   Field operator[](std::string_view key) const;
   /// Complains if this object is there and the field is not, or is an empty string.
   Field Required(std::string_view key) const;
-  Range<Field> Items() const;
+  /// A list or map that is longer than the limit is a complaint.
+  Range<Field> Items(std::size_t most = kMaxEntries) const;
   Range<Entry> Entries() const;
 
   std::string_view View(std::string_view fallback = {}) const;
@@ -94,6 +98,7 @@ class Field {
 
   Field(JsonDocument::State* document, Handle handle);
 
+  bool IsWithin(std::size_t size, std::size_t most) const;
   void ComplainOfType(std::string_view wanted) const;
   static void Read(JsonDocument::State* document, Handle at, Field& item);
   static void Read(JsonDocument::State* document, Handle at, Entry& entry);

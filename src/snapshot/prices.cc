@@ -73,7 +73,7 @@ Result<> AddPriceDocument(const api::Document& document, engine::PriceList& pric
   return {};
 }
 
-// The cells that are not empty. A table may have been saved with blank columns around it.
+// The cells that are not empty, since a table may have blank columns around it. A price goes last.
 std::vector<std::string> FilledCells(std::string_view row, char separator) {
   std::vector<std::string> cells(1);
   bool quoted = false;
@@ -90,6 +90,8 @@ std::vector<std::string> FilledCells(std::string_view row, char separator) {
     cell = std::string(api::Trimmed(absl::StrReplaceAll(cell, {{"\u00a0", " "}})));
   }
   std::erase(cells, "");
+  if (cells.size() == 2 && ParsePrice(cells[0]) && !ParsePrice(cells[1]))
+    std::swap(cells[0], cells[1]);
   return cells;
 }
 

@@ -1,5 +1,6 @@
 #include "snapshot/record.h"
 
+#include <cstdint>
 #include <optional>
 #include <utility>
 #include <variant>
@@ -8,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "api/json.h"
+#include "api/text.h"
 #include "api/yaml.h"
 #include "snapshot/decode_common.h"
 #include "snapshot/decode_objects.h"
@@ -120,7 +122,7 @@ class ObjectReader {
 
   Result<> ReadList(Field list) {
     const TypeName type = TypeName::OfItems(list);
-    for (const Field item : list["items"].Items()) {
+    for (const Field item : list["items"].Items(SIZE_MAX)) {
       STOWAGE_TRY(Read(item, type, false));
       ++nested_;
     }
@@ -138,8 +140,9 @@ class ObjectReader {
     } else if (object.IsObject()) {
       return Invalid(position_.origin.Locate("kind is required in every Kubernetes object"));
     } else {
-      return Invalid(position_.origin.Locate(
-          "not a Kubernetes object; save objects with `kubectl get -o json` or `-o yaml`"));
+      return Invalid(position_.origin.Locate(fmt::format(
+          "{} is not a Kubernetes object; save objects with `kubectl get -o json` or `-o yaml`",
+          api::Quoted(object.IsString() ? object.String() : object.ToText()))));
     }
     return {};
   }

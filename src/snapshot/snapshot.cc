@@ -21,7 +21,13 @@ namespace {
 Result<> ReadInputs(const Inputs& inputs, const DecodeContext& context, Inventory& inventory) {
   Intake intake(context, inventory, inputs.progress);
   if (inputs.cluster) STOWAGE_TRY(ReadCluster(*inputs.cluster, intake, inventory));
-  for (const std::string& path : inputs.paths) STOWAGE_TRY(ReadPath(path, intake));
+  for (const std::string& path : inputs.paths) {
+    const std::size_t before = intake.count();
+    STOWAGE_TRY(ReadPath(path, intake));
+    // A command that failed leaves such a file or pipe behind.
+    if (intake.count() == before)
+      inventory.Warn({"empty", (path == "-" ? "standard input" : path) + ": holds no objects"});
+  }
   for (const std::string& folder : inputs.kustomizations)
     STOWAGE_TRY(ReadKustomization(folder, intake));
   if (intake.count() > 0 || inputs.cluster) return {};

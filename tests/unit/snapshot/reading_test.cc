@@ -79,6 +79,8 @@ TEST(Reading, AFolderIsReadInOrderWithoutWhatIsNoManifest) {
 }
 
 TEST(Reading, BadInputNamesItsCauseAndItsFix) {
+  std::string many;
+  for (int i = 0; i <= 10'000; ++i) many += "{},";
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"", "no objects in the input"},
       {"NAME STATUS\nn1 Ready\n", "not a Kubernetes object"},
@@ -88,6 +90,10 @@ TEST(Reading, BadInputNamesItsCauseAndItsFix) {
       {Manifest("apps/v1", "Deploymnet", "a", ""), "did you mean Deployment?"},
       {Manifest("v1", "Node", "a, labels: {gpu: true}", ""),
        "metadata.labels.gpu: must be a string in quotes"},
+      {"```yaml\nkind: Pod\n```", "remove the Markdown fence"},
+      {"a: 1\nb:\u00a02\nc: 3\n", "no-break spaces"},
+      {PodWith("containers: [" + many + "]"),
+       "spec.containers: has more than the limit of 10,000 entries"},
       {PodWith("containers: []"), "needs at least one container"},
       {PodWith("containers: [{}], nodeselector: {}"),
        "line 2: Pod p: spec.nodeselector: unknown field; did you mean nodeSelector?"},
@@ -121,9 +127,17 @@ TEST(Reading, NothingThatMattersIsDroppedInSilence) {
   }
 }
 
+TEST(Reading, AnEmptyFileAmongOthersIsPointedOut) {
+  const TempDir folder;
+  EXPECT_THAT(
+      Must(Load({.paths = {folder.Write("a", PodJson("a")), folder.Write("b", "")}})).warnings,
+      Contains(HasSubstr("b: holds no objects")));
+}
+
 TEST(Prices, EveryWayToSaveThemGivesTheSame) {
   for (const char* text :
        {"instanceTypes: {m5.large: 0.096, c5.xlarge: '$1.7'}", "m5.large,0.096\nc5.xlarge,1.7",
+        "price,type\n0.096,m5.large\n1.7,c5.xlarge",
         "\xef\xbb\xbfsep=;\r\nPrices: May "
         "2025\r\n\r\nType;Price\r\nm5.large;0,096\r\nc5.xlarge;1,70 $\r\n;\r\n",
         "type\tprice\r m5.large \t9.6E-02\rc5.xlarge\t1.7",
