@@ -1,0 +1,1 @@
+stowage_test(report_test unit LINKS stowage::report)
