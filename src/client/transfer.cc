@@ -201,7 +201,9 @@ void Transfer::Abandon() {
 
 Outcome Transfer::Finish(int code) {
   Abandon();
-  if (code != CURLE_OK) return Broken(code);
+  // The server refuses some requests unread and resets their streams, which can cost libcurl the
+  // answer's body. The status still holds.
+  if (code != CURLE_OK && status() < 400) return Broken(code);
   if (status() / 100 == 2) return {std::move(received_)};
 
   Outcome outcome{ErrorFromStatus(status(), received_)};

@@ -167,6 +167,16 @@ TEST_F(Transport, ARefusedTokenIsReadAgain) {
   EXPECT_EQ(Must(WhoAmI(client)), "admin");
 }
 
+TEST_F(Transport, ARefusalThatComesBeforeTheBodyIsReadIsStillARefusal) {
+  auto config = AdminConfig();
+  config.token.data = "revoked";
+  const Client client(config);
+  for (int i = 0; i < 50; ++i) {
+    const Error error = client.Send({"POST", ConfigMaps(), std::string(i * 500 + 1, ' ')}).error();
+    ASSERT_EQ(error.code, ErrorCode::kUnauthorized) << error.message;
+  }
+}
+
 TEST_F(Transport, APluginsNewCertificateGetsANewConnection) {
   const auto print = [](const boost::json::object& status) {
     const boost::json::object credential{{"apiVersion", "client.authentication.k8s.io/v1"},
