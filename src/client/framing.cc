@@ -150,7 +150,7 @@ Result<> LineSplitter::Feed(std::string_view piece,
 Result<> ItemSplitter::Feed(std::string_view piece,
                             const std::function<void(std::string_view)>& on_item) {
   while (!piece.empty()) {
-    if (item_.empty() && !(in_items_ && piece.front() == '{')) {
+    if (item_.empty() && (!in_items_ || piece.front() != '{')) {
       FeedEnvelope(piece.front());
       piece.remove_prefix(1);
       continue;
