@@ -98,7 +98,8 @@ void UpgradeResourceScorers(ProfileDraft& draft) {
     std::optional<PluginEntry> on = TakeEntry(score.enabled, scorer.plugin);
     if (!on) on = TakeEntry(draft.multi_point.enabled, scorer.plugin);
     const std::optional<PluginArgs> args = TakeArgs(draft, scorer.plugin);
-    if (!on && !(args && was_default && !least_off)) {
+    const bool tuned_default = args && was_default && !least_off;
+    if (!on && !tuned_default) {
       if (args) args->origin.Ignore(fmt::format("{} is not enabled at score", scorer.plugin));
       continue;
     }

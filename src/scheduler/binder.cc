@@ -51,6 +51,7 @@ struct Binder::Binding {
   std::set<std::size_t> awaited_permits;
   std::vector<ClaimPlan> claims;
   int sends = 0;
+  Instant sent_at;
   std::optional<Instant> may_land_until;  // Set by a bind of unknown outcome.
   std::string last_error;
   bool state_lent = false;  // To a Bind plugin, which the watch may overtake.
@@ -60,9 +61,10 @@ struct Binder::Binding {
   Errand MakeErrand() const { return {&phases(), cycle.pod, node_name, cycle.attempt.state}; }
 };
 
-Binder::Binder(const Core& core, Client client)
+Binder::Binder(const Core& core, const Client& client, std::function<bool()> may_write)
     : core_(core),
-      client_(std::move(client)),
+      may_write_(std::move(may_write)),
+      client_(client.WithWriteGuard(may_write_)),
       throttle_(core.config.client.qps, core.config.client.burst) {}
 
 Binder::~Binder() = default;
@@ -138,7 +140,7 @@ void Binder::BindVolumes(const BindingPtr& binding) {
   binding->stage = Binding::Stage::kClaiming;
   binding->waited = true;
   const auto started = std::make_shared<Result<>>();
-  const Task then = IfUnchanged(binding, [this, started](const BindingPtr& same) {
+  Task then = IfUnchanged(binding, [this, started](const BindingPtr& same) {
     const auto fault = [](std::string_view cause) {
       return PluginFault("PreBind", "VolumeBinding", fmt::format("binding volumes: {}", cause));
     };
@@ -184,7 +186,7 @@ void Binder::PreBind(const BindingPtr& binding) {
   binding->waited = true;
   const auto errand = std::make_shared<Errand>(binding->MakeErrand());
   const auto outcome = std::make_shared<Result<>>();
-  const Task then = IfUnchanged(binding, [this, errand, outcome](const BindingPtr& same) {
+  Task then = IfUnchanged(binding, [this, errand, outcome](const BindingPtr& same) {
     same->cycle.attempt.state = std::move(errand->state);
     *outcome ? Enqueue(same) : Fail(same, outcome->error().message);
   });
@@ -218,7 +220,8 @@ void Binder::Send(const BindingPtr& binding) {
   binding->stage = Binding::Stage::kSent;
   ++binding->sends;
   ++in_flight_;
-  throttle_.Take(Clock::now());
+  binding->sent_at = Clock::now();
+  throttle_.Take(binding->sent_at);
 
   const auto& binders = binding->phases().bind;
   if (!binders.empty() && binders[0].plugin == nullptr &&
@@ -235,7 +238,10 @@ void Binder::Send(const BindingPtr& binding) {
   binding->state_lent = true;
   const auto errand = std::make_shared<Errand>(binding->MakeErrand());
   core_.workers.Submit([this, binding, errand](const std::stop_token& stop) -> Task {
-    return [this, binding, errand, outcome = errand->Bind(core_.extenders, client_, stop)] {
+    const Result<> outcome = may_write_()
+                                 ? errand->Bind(core_.extenders, client_, stop)
+                                 : Error{ErrorCode::kCancelled, "this process no longer leads"};
+    return [this, binding, errand, outcome] {
       binding->cycle.attempt.state = std::move(errand->state);
       binding->state_lent = false;
       if (binding->succeeded) PostBind(*binding);
@@ -246,6 +252,7 @@ void Binder::Send(const BindingPtr& binding) {
 
 void Binder::OnAnswer(const BindingPtr& binding, const Result<>& answer) {
   --in_flight_;
+  latency_ += (Clock::now() - binding->sent_at - latency_) / 16;
   if (binding->stage != Binding::Stage::kSent) return;
   if (answer) {
     binding->stage = Binding::Stage::kAccepted;

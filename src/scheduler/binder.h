@@ -24,12 +24,14 @@ namespace stowage::scheduler {
 class Binder {
  public:
   /// `client` has a connection that carries nothing but binds.
-  Binder(const Core& core, Client client);
+  Binder(const Core& core, const Client& client, std::function<bool()> may_write);
   ~Binder();
 
   /// Pods are decided only when their bind can go at once, and so on the newest state.
   bool CanSend(Instant now) const { return !saturated() && now >= throttle_.ready_at(); }
   bool saturated() const;
+  /// How long a bind has lately taken.
+  Clock::duration latency() const { return latency_; }
   Instant throttled_until() const { return throttle_.ready_at(); }
   int in_flight() const { return in_flight_; }
   bool has_waiting() const { return !ready_.empty(); }
@@ -77,12 +79,14 @@ class Binder {
   void Fail(const BindingPtr& binding, std::string error);
 
   const Core& core_;
+  const std::function<bool()> may_write_;
   const Client client_;
   Throttle throttle_;
   absl::flat_hash_map<engine::PodId, BindingPtr> bindings_;
   std::deque<BindingPtr> ready_;
   std::vector<BindingPtr> awaiting_volumes_;
   int in_flight_ = 0;
+  Clock::duration latency_{};
 };
 
 }  // namespace stowage::scheduler

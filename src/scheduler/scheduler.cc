@@ -22,8 +22,7 @@ namespace {
 
 // How long the engine decides before it looks at the watches again.
 constexpr std::chrono::milliseconds kDecisionSlice(2);
-// While the API server has all the binds that it can take, answers are gathered this long.
-constexpr std::chrono::milliseconds kSaturatedRest(5);
+constexpr std::chrono::milliseconds kLongestSaturatedRest(25);
 constexpr int kBindsThatHoldUpReports = 8;
 constexpr std::size_t kMaxWorkerThreads = 64;
 constexpr std::chrono::seconds kSamplingInterval(1);
@@ -49,12 +48,12 @@ Feed::Detail DetailFor(const engine::Profiles& profiles, const Extenders& extend
 class LiveScheduler final : public Scheduler, public Host, private Feed::Listener {
  public:
   LiveScheduler(config::SchedulerConfig config, std::unique_ptr<EngineState> state,
-                const Client& client, Metrics& metrics)
+                const Client& client, const std::function<bool()>& may_write, Metrics& metrics)
       : config_(std::move(config)),
         state_(std::move(state)),
         metrics_(metrics),
-        client_(client.WithOwnConnection()),
-        binder_(core_, client) {}
+        client_(client.WithOwnConnection().WithWriteGuard(may_write)),
+        binder_(core_, client, may_write) {}
 
   ~LiveScheduler() override {
     loop_.Stop();
@@ -196,7 +195,11 @@ Loop::Rest LiveScheduler::DecideForAWhile() {
     if (!decider_.DecideNext(now)) return {queue_.NextDue()};
   }
   if (!binder_.saturated()) return {binder_.throttled_until()};
-  return {now + kSaturatedRest, true};
+  // The API server has all the binds that it can take. A quarter of them are let finish, since
+  // replacing many at once costs far less than replacing each.
+  return {now + std::clamp<Clock::duration>(binder_.latency() / 4, kDecisionSlice,
+                                            kLongestSaturatedRest),
+          true};
 }
 
 void LiveScheduler::Sample() {
@@ -322,8 +325,8 @@ Result<std::unique_ptr<Scheduler>> Scheduler::Start(SchedulerOptions options, co
   auto state = std::make_unique<EngineState>(std::move(options.prices));
   state->profiles = STOWAGE_TRY(
       plugins::BuildProfiles(options.config.profiles, options.registry, state->cluster));
-  auto scheduler =
-      std::make_unique<LiveScheduler>(std::move(options.config), std::move(state), client, metrics);
+  auto scheduler = std::make_unique<LiveScheduler>(std::move(options.config), std::move(state),
+                                                   client, options.may_write, metrics);
   STOWAGE_TRY(scheduler->Launch(options.companions));
   return std::unique_ptr<Scheduler>(std::move(scheduler));
 }

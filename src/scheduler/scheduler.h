@@ -22,13 +22,15 @@ struct SchedulerOptions {
   Registry registry;
   engine::PriceList prices;
   std::vector<CompanionFactory> companions;
+  /// Asked, from any thread, just before each write and each bind by a plugin or an extender.
+  std::function<bool()> may_write = [] { return true; };
 };
 
 /// Keeps the engine's view of a cluster current, on a thread of its own, and schedules while it is
 /// told to lead. Thread-safe.
 class Scheduler {
  public:
-  /// Borrows `metrics`. `client` should refuse writes while this process does not lead.
+  /// Borrows `metrics`.
   static Result<std::unique_ptr<Scheduler>> Start(SchedulerOptions options, const Client& client,
                                                   Metrics& metrics);
   virtual ~Scheduler() = default;

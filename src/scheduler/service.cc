@@ -108,18 +108,18 @@ Result<> Serve(ServiceOptions options, const std::stop_token& stop) {
 
   Metrics metrics;
   std::shared_ptr<Election> election;
-  Client writer = client;
+
   if (lease.enabled) {
     election = std::make_shared<Election>(
         client, ElectionOptions{lease.name, lease.namespace_name, "", lease.lease_duration,
                                 lease.renew_deadline, lease.retry_period});
-    writer = client.WithWriteGuard([election] { return election->IsLeader(); });
+    options.scheduler.may_write = [election] { return election->IsLeader(); };
   }
   for (const plugins::ProfileSpec& profile : options.scheduler.config.profiles) {
     LogInfo("Serving pods", {{"schedulerName", profile.name}, {"server", client.server()}});
   }
   const auto scheduler =
-      STOWAGE_TRY(Scheduler::Start(std::move(options.scheduler), writer, metrics));
+      STOWAGE_TRY(Scheduler::Start(std::move(options.scheduler), client, metrics));
   const auto server = STOWAGE_TRY(ServeStatus(options, client, *scheduler, metrics));
   const std::jthread review(
       [&](const std::stop_token& ended) { ReportMissingPermissions(client, wanted, ended); });
