@@ -21,6 +21,7 @@ cli::Command Describe(Settings& settings) {
       .details =
           "basic and constrained: every pod exists before the scheduler starts.\n"
           "steady: pods arrive at a fixed rate. start-up: one pod is pending in a full cluster.\n"
+          "churn: pods and nodes come and go, each with a label value never seen before.\n"
           "stowage scores as kube-scheduler does; stowage-pack uses Stowage's own profile.",
       .flags =
           {
@@ -28,7 +29,7 @@ cli::Command Describe(Settings& settings) {
                &settings.workloads,
                "Repeatable; by default basic and constrained",
                "NAME",
-               {"basic", "constrained", "steady", "start-up"}},
+               {"basic", "constrained", "steady", "start-up", "churn"}},
               {"--contender",
                &settings.contenders,
                "Repeatable; by default all",
@@ -40,6 +41,7 @@ cli::Command Describe(Settings& settings) {
               {"--steady-rate", &settings.steady_rate, "Pods a second, in steady", "RATE"},
               {"--steady-pods", &settings.steady_pods, "How many pods, in steady", "COUNT"},
               {"--bound-pods", &settings.bound_pods, "How many bound pods, in start-up", "COUNT"},
+              {"--churn-length", &settings.churn_length, "How long churn lasts", "DURATION"},
               {"--program", &settings.program, "The stowage to run", "FILE"},
           },
       .run = [](const cli::Context&) { return Result<cli::Exit>(cli::Exit::kDone); },
@@ -57,11 +59,13 @@ Result<> RunWorkload(const Settings& settings, const std::string& workload) {
       runs[contender].push_back(STOWAGE_TRY(Race(settings, workload, contender)));
     }
   }
-  const int other_pods = workload == "steady" ? settings.steady_pods : settings.bound_pods;
-  return cli::Print(
-      Report(fmt::format("{}: {} nodes, {} pods, median of {}", workload, settings.nodes,
-                         backlog ? settings.pods : other_pods, settings.runs),
-             runs));
+  std::string size = fmt::format("{} pods", settings.pods);
+  if (workload == "steady") size = fmt::format("{} pods a second", settings.steady_rate);
+  if (workload == "start-up") size = fmt::format("{} bound pods", settings.bound_pods);
+  if (workload == "churn") size = FormatDuration(settings.churn_length);
+  return cli::Print(Report(
+      fmt::format("{}: {} nodes, {}, median of {}", workload, settings.nodes, size, settings.runs),
+      runs));
 }
 
 Result<> Run(const std::vector<std::string>& arguments) {

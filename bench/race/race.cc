@@ -6,6 +6,7 @@
 #include <memory>
 #include <sstream>
 #include <thread>
+#include <utility>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -35,27 +36,31 @@ double CpuSeconds(int pid) {
   return (user + system) / static_cast<double>(sysconf(_SC_CLK_TCK));
 }
 
-double PeakMebibytes(int pid) {
+double Mebibytes(int pid, std::string_view field) {
   std::ifstream file(fmt::format("/proc/{}/status", pid));
   std::string word;
-  while (file >> word && word != "VmHWM:") {
+  while (file >> word && word != field) {
   }
   double kibibytes = 0;
   file >> kibibytes;
   return kibibytes / 1024;
 }
 
-// A scheduler goes on writing events after its last bind, and that counts.
-void AwaitQuiet(int pid) {
-  for (double before = -1; CpuSeconds(pid) - before > 0.025;) {
-    before = CpuSeconds(pid);
-    std::this_thread::sleep_for(std::chrono::seconds(2));
-  }
+Result<double> CountEvents(const ControlPlane& plane) {
+  double events = 0;
+  STOWAGE_TRY(client::List(
+      plane.client(),
+      {.path = "/api/v1/events", .field_selector = "reason=Scheduled", .metadata_only = true},
+      [&](std::string_view) { ++events; }, [&] { events = 0; }));
+  return events;
 }
 
-// Follows the log as it grows, which costs the API server nothing.
-Result<> AwaitBinds(const ControlPlane& plane, int count, ChildProcess& scheduler) {
-  std::ifstream log(plane.folder().path() / "audit.log");
+std::ifstream OpenAuditLog(const ControlPlane& plane) {
+  return {plane.folder().path() / "audit.log"};
+}
+
+// Reads on in the log as it grows, which costs the API server nothing.
+Result<> AwaitBinds(std::ifstream& log, int count, ChildProcess& scheduler) {
   const auto deadline = std::chrono::steady_clock::now() + kLongestRace;
   std::string line;
   for (int bound = 0; bound < count;) {
@@ -124,15 +129,16 @@ Result<std::unique_ptr<ChildProcess>> StartContender(const Settings& settings,
   return ChildProcess::Start(command);
 }
 
-Result<> AddCosts(const ControlPlane& plane, const ChildProcess& scheduler, Figures& figures) {
-  AwaitQuiet(scheduler.pid());
-  figures[Figure::kCpu] = CpuSeconds(scheduler.pid());
-  figures[Figure::kMemory] = PeakMebibytes(scheduler.pid());
+// A scheduler goes on writing events after its last bind, and that counts. It may also drop some.
+Result<> AddCosts(const ControlPlane& plane, const ChildProcess& scheduler, int pods,
+                  Figures& figures) {
   double& events = figures[Figure::kEvents];
-  STOWAGE_TRY(client::List(
-      plane.client(),
-      {.path = "/api/v1/events", .field_selector = "reason=Scheduled", .metadata_only = true},
-      [&](std::string_view) { ++events; }, [&] { events = 0; }));
+  for (double before = -1; events < pods && events > before;) {
+    std::this_thread::sleep_for(std::chrono::seconds(5));
+    before = std::exchange(events, STOWAGE_TRY(CountEvents(plane)));
+  }
+  figures[Figure::kCpu] = CpuSeconds(scheduler.pid());
+  figures[Figure::kMemory] = Mebibytes(scheduler.pid(), "VmHWM:");
   return {};
 }
 
@@ -146,8 +152,9 @@ Result<Figures> RaceBacklog(const Settings& settings, const ControlPlane& plane,
                         [&](int i) { return BindPod(i, i % settings.nodes); }));
   } else {
     const auto scheduler = STOWAGE_TRY(StartContender(settings, plane, contender));
-    STOWAGE_TRY(AwaitBinds(plane, settings.pods, *scheduler));
-    STOWAGE_TRY(AddCosts(plane, *scheduler, figures));
+    std::ifstream log = OpenAuditLog(plane);
+    STOWAGE_TRY(AwaitBinds(log, settings.pods, *scheduler));
+    STOWAGE_TRY(AddCosts(plane, *scheduler, settings.pods, figures));
   }
   figures[Figure::kRate] = RateOf(STOWAGE_TRY(ReadTimeline(plane)));
   return figures;
@@ -158,14 +165,15 @@ Result<Figures> RaceSteady(const Settings& settings, const ControlPlane& plane,
   // One pod shows that the scheduler has started, and is left out of the figures.
   const auto scheduler = STOWAGE_TRY(StartContender(settings, plane, contender));
   STOWAGE_TRY(plane.client().Send(CreatePod(0, false)));
-  STOWAGE_TRY(AwaitBinds(plane, 1, *scheduler));
+  std::ifstream log = OpenAuditLog(plane);
+  STOWAGE_TRY(AwaitBinds(log, 1, *scheduler));
   STOWAGE_TRY(SendAll(
       plane.client(), settings.steady_pods, [](int i) { return CreatePod(i + 1, false); },
       settings.steady_rate));
-  STOWAGE_TRY(AwaitBinds(plane, settings.steady_pods + 1, *scheduler));
+  STOWAGE_TRY(AwaitBinds(log, settings.steady_pods, *scheduler));
 
   Figures figures;
-  STOWAGE_TRY(AddCosts(plane, *scheduler, figures));
+  STOWAGE_TRY(AddCosts(plane, *scheduler, settings.steady_pods + 1, figures));
   Timeline timeline = STOWAGE_TRY(ReadTimeline(plane));
   timeline.bound.erase(timeline.bound.begin());
   std::vector<double> waits;
@@ -186,13 +194,38 @@ Result<Figures> RaceStartUp(const Settings& settings, const ControlPlane& plane,
   STOWAGE_TRY(plane.client().Send(CreatePod(0, false)));
   const Time start = std::chrono::floor<Duration>(std::chrono::system_clock::now());
   const auto scheduler = STOWAGE_TRY(StartContender(settings, plane, contender));
-  STOWAGE_TRY(AwaitBinds(plane, 1, *scheduler));
+  std::ifstream log = OpenAuditLog(plane);
+  STOWAGE_TRY(AwaitBinds(log, 1, *scheduler));
 
   Figures figures;
-  STOWAGE_TRY(AddCosts(plane, *scheduler, figures));
+  STOWAGE_TRY(AddCosts(plane, *scheduler, 1, figures));
   figures[Figure::kFirstBind] =
       Seconds(STOWAGE_TRY(ReadTimeline(plane)).bound.begin()->second - start);
   return figures;
+}
+
+Result<Figures> RaceChurn(const Settings& settings, const ControlPlane& plane,
+                          const std::string& contender) {
+  constexpr int kPodsPerRound = 200;
+  const auto scheduler = STOWAGE_TRY(StartContender(settings, plane, contender));
+  std::ifstream log = OpenAuditLog(plane);
+  const auto start = std::chrono::steady_clock::now();
+  Figures figures;
+  for (int round = 0;; ++round) {
+    STOWAGE_TRY(SendAll(plane.client(), kPodsPerRound,
+                        [&](int i) { return CreateUniquePod(round * kPodsPerRound + i); }));
+    STOWAGE_TRY(AwaitBinds(log, kPodsPerRound, *scheduler));
+    STOWAGE_TRY(plane.client().Send(DeleteAllPods()));
+    STOWAGE_TRY(plane.client().Send(CreateNode(settings.nodes + round)));
+    STOWAGE_TRY(plane.client().Send(DeleteNode(round)));
+
+    const auto elapsed = std::chrono::steady_clock::now() - start;
+    figures[Figure::kChurned] += kPodsPerRound;
+    figures[Figure::kLateMemory] = Mebibytes(scheduler->pid(), "VmRSS:");
+    if (elapsed * 2 >= settings.churn_length)
+      figures.emplace(Figure::kEarlyMemory, figures[Figure::kLateMemory]);
+    if (elapsed >= settings.churn_length) return figures;
+  }
 }
 
 }  // namespace
@@ -204,6 +237,7 @@ Result<Figures> Race(const Settings& settings, const std::string& workload,
   const auto plane = STOWAGE_TRY(ControlPlane::Start(options));
   STOWAGE_TRY(SendAll(plane->client(), settings.nodes, CreateNode));
   if (workload == "steady") return RaceSteady(settings, *plane, contender);
+  if (workload == "churn") return RaceChurn(settings, *plane, contender);
   if (workload == "start-up") return RaceStartUp(settings, *plane, contender);
   return RaceBacklog(settings, *plane, contender, workload == "constrained");
 }

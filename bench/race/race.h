@@ -1,10 +1,12 @@
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <string>
 #include <vector>
 
 #include <stowage/result.h>
+#include <stowage/time.h>
 
 namespace stowage::bench {
 
@@ -17,10 +19,22 @@ struct Settings {
   double steady_rate = 100;
   int steady_pods = 3000;
   int bound_pods = 50'000;
+  Duration churn_length = std::chrono::minutes(30);
   std::string program = STOWAGE_PROGRAM;
 };
 
-enum class Figure { kRate, kCpu, kMemory, kEvents, kMedianLatency, kTailLatency, kFirstBind };
+enum class Figure {
+  kRate,
+  kCpu,
+  kMemory,
+  kEvents,
+  kMedianLatency,
+  kTailLatency,
+  kFirstBind,
+  kEarlyMemory,
+  kLateMemory,
+  kChurned
+};
 using Figures = std::map<Figure, double>;
 
 /// Runs one contender on a control plane of its own. Times come from the API server's audit log.

@@ -80,6 +80,12 @@ Request BindPod(int index, int node) {
                       index, node)};
 }
 
+Request CreateUniquePod(int index) { return CreatePod(index * kReplicas, true); }
+
+Request DeleteNode(int index) { return {"DELETE", fmt::format("/api/v1/nodes/node-{:05}", index)}; }
+
+Request DeleteAllPods() { return {"DELETE", fmt::format("{}?gracePeriodSeconds=0", kPodsPath)}; }
+
 Result<> SendAll(const Client& client, int count, const std::function<Request(int)>& request,
                  double per_second) {
   constexpr int kWindow = 64;

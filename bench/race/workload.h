@@ -18,6 +18,10 @@ Request CreatePod(int index, bool constrained);
 /// Already on a node, with the labels, probes, environment and volumes of a real service.
 Request CreateBoundPod(int index, int node);
 Request BindPod(int index, int node);
+/// A constrained pod that is an app of its own.
+Request CreateUniquePod(int index);
+Request DeleteNode(int index);
+Request DeleteAllPods();
 
 /// Sends `count` requests, 64 at a time and no faster than `per_second` if that is not 0.
 Result<> SendAll(const Client& client, int count, const std::function<Request(int)>& request,
