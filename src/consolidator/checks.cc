@@ -94,10 +94,13 @@ bool Rehearse(Context& context, std::span<const Move> moves) {
   bool all_fit = true;
   for (const Move& move : moves) {
     const std::optional<PodId> pod = context.FindLive(*move.pod);
-    if (!pod || !move.steered) continue;
+    if (!pod) continue;
     context.cluster.Unplace(*pod);
     engine::Attempt attempt = {*pod};
-    const NodeIndex node = context.cluster.FindNode(move.to);
+    NodeIndex node = context.cluster.FindNode(move.to);
+    if (!move.steered && !Accepts(context, attempt, node)) {
+      node = ChooseOrNone(context, attempt, nullptr);
+    }
     if (Accepts(context, attempt, node)) {
       ProfileOf(context, *pod).Place(attempt, node);
     } else {

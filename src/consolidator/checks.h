@@ -23,7 +23,7 @@ Prospect ProspectOf(Context& context, engine::PodId pod, const Move& move);
 /// Where the pod's own profile would put it, or kNoNode.
 engine::NodeIndex BestPlaceFor(Context& context, engine::PodId pod);
 
-/// Makes the steered moves in the trial that the caller has open, and says whether each fitted.
+/// Makes the moves in the trial that the caller has open, and says whether each fitted.
 bool Rehearse(Context& context, std::span<const Move> moves);
 
 /// Whether a hard constraint of either pod counts the other, so that the order of their moves

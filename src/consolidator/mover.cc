@@ -239,7 +239,9 @@ void Mover::Launch(Context& context, const std::set<std::string>& cleared, News&
 
 bool Mover::TryLaunch(Context& context, Errand& errand, engine::PodId pod, bool cleared,
                       News& news) {
-  bool due = cleared && context.now >= errand.not_before && MayJoin(context, errand, pod);
+  const bool has_turn = cleared && MayJoin(context, errand, pod);
+  if (!has_turn) errand.blocked_since.reset();
+  bool due = has_turn && context.now >= errand.not_before;
   if (due) {
     if (const auto why = context.readiness.WhyWait(context.cluster.pod_ptr(pod))) {
       NoteBlocked(context, errand, *why, news);

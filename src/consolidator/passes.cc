@@ -294,7 +294,7 @@ std::optional<Setback> Passes::CheckBeforeBeginning(Context& context, const Drai
     const auto why = mover_.IsMovingReplicaOf(pod) ? std::nullopt : context.mobility.OfPod(id);
     if (why) return Setback{why->reason, why->message};
   }
-  if (std::ranges::none_of(drain.route(), &Move::steered)) return std::nullopt;
+  if (drain.route().empty()) return std::nullopt;
   const engine::Trial trial(context.cluster);
   mover_.RehearseAll(context);
   if (Rehearse(context, drain.route())) return std::nullopt;

@@ -124,6 +124,7 @@ Planning::Revision Planning::Revise(Context& context, const std::set<std::string
 
   Revision revision;
   for (const planner::Drain& drain : plan.drains) {
+    if (options.spared.Has(drain.node)) continue;
     revision.proposals.push_back(ToProposal(cluster, drain));
   }
   for (const planner::Kept& kept : plan.kept) {
