@@ -1,0 +1,214 @@
+#include <algorithm>
+#include <string>
+
+#include "unit/consolidator/rig.h"
+
+namespace stowage::consolidator {
+namespace {
+
+/// Nodes "a" to "d" each hold one pod of an app of that name, whose other pod is on "target".
+class FourSources : public Rig {
+ protected:
+  void Populate(const std::string& scheduler = "stowage") {
+    AddLastingNode("target", 16);
+    for (const char* name : {"a", "b", "c", "d"}) {
+      AddNode(name);
+      AddApp(name, {name, "target"}, 1, {.scheduler_name = scheduler});
+    }
+  }
+};
+
+TEST_F(FourSources, ANodeMustStayRemovableForConsolidateAfter) {
+  Populate();
+  policy_.consolidate_after = 5min;
+  Lead();
+  Pass(150s);
+  SetBudget("a", 0);
+  Pass(1min);
+  SetBudget("a", 1);
+  Pass(80s);
+  EXPECT_THAT(Calls(), IsEmpty());
+  Pass(1min);
+  EXPECT_THAT(NodesIn("Drained"), ElementsAre("b", "c", "d"));
+  Pass(5min);
+  EXPECT_THAT(NodesIn("Drained"), SizeIs(4));
+}
+
+TEST_F(FourSources, NoMoreNodesDrainAtOnceThanTheStrictestBudgetAllows) {
+  Populate();
+  policy_.budgets = {{.nodes = {3}}, {.nodes = {21, true}}};
+  Lead();
+  std::size_t most = 0;
+  for (int i = 0; i < 300; ++i) {
+    Pass(100ms);
+    most = std::max(most, NodesIn("Draining").size());
+  }
+  EXPECT_EQ(most, 2);
+  EXPECT_THAT(NodesIn("Drained"), SizeIs(4));
+}
+
+TEST_F(FourSources, AScheduledBudgetHoldsForItsDurationAndItsKindOfNode) {
+  Populate();
+  AddNode("empty");
+  policy_.budgets.push_back(
+      {.nodes = {0}, .schedule = "0 9 * * mon", .duration = 185min, .covers_empty = false});
+  Lead();
+  Pass(290s);
+  EXPECT_THAT(NodesIn("Drained"), ElementsAre("empty"));
+  Pass(90s);
+  EXPECT_THAT(NodesIn("Drained"), SizeIs(5));
+}
+
+TEST_F(FourSources, NodesAreDeletedWithinTheBudgetAndOnlyAfterAnotherLook) {
+  Populate();
+  Lead();
+  Pass(20s);
+  policy_.budgets = {{.nodes = {1}}};
+  policy_.removal = planner::Policy::Removal::kDeleteNode;
+  consolidator_->SetPolicy(policy_);
+  Pass(20s);
+  ASSERT_THAT(Calls("delete"), ElementsAre("delete a"));
+  EXPECT_EQ(Calls().rbegin()[1], "list a");
+  RemoveNode("a");
+  Pass(20s);
+  EXPECT_THAT(Calls("delete"), SizeIs(2));
+}
+
+TEST_F(FourSources, ObservingPlansOnlyAfterAChangeAndWritesNothing) {
+  Populate();
+  policy_.mode = planner::Policy::Mode::kObserve;
+  Lead();
+  Pass(5min);
+  EXPECT_THAT(metrics_.Render(), HasSubstr("plan_duration_seconds_count 1\n"));
+  AddNode("empty");
+  Pass(2min);
+  EXPECT_THAT(metrics_.Render(), HasSubstr("plan_duration_seconds_count 2\n"));
+  EXPECT_THAT(metrics_.Render(), HasSubstr("removable_nodes 5\n"));
+  EXPECT_THAT(events_, SizeIs(5));
+  EXPECT_THAT(Calls(), IsEmpty());
+}
+
+TEST_F(FourSources, AWorkloadThatIsShortOfAReadyPodKeepsItsNode) {
+  Populate();
+  EditPod("a-1", [](engine::Pod& pod) { pod.ready = false; });
+  Lead();
+  Pass(8min);
+  EXPECT_THAT(Calls("mark a"), IsEmpty());
+  EXPECT_THAT(NodesIn("Drained"), ElementsAre("b", "c", "d"));
+  EXPECT_THAT(metrics_.Render(), HasSubstr("kept_nodes{reason=\"WorkloadNotReady\"} 1\n"));
+}
+
+// descheduler#994.
+TEST_F(FourSources, AllAreTaintedBeforeAnotherSchedulersPodIsEvicted) {
+  Populate("default-scheduler");
+  policy_.budgets = {{.nodes = {1}}};
+  Lead();
+  Pass(1s);
+  EXPECT_THAT(NodesIn("Draining"), SizeIs(1));
+  EXPECT_THAT(NodesIn("Queued"), SizeIs(3));
+  EXPECT_THAT(Calls("evict"), IsEmpty());
+  Pass(40s);
+  EXPECT_THAT(NodesIn("Drained"), SizeIs(4));
+  EXPECT_THAT(Calls("evict"), SizeIs(4));
+}
+
+TEST_F(FourSources, AnotherSchedulersPodsMoveOneByOneIfTheyHaveOneChoice) {
+  Populate("default-scheduler");
+  Lead();
+  Pass(4s);
+  EXPECT_THAT(NodesIn("Draining"), SizeIs(4));
+  EXPECT_THAT(Calls("evict"), SizeIs(1));
+}
+
+TEST_F(FourSources, TheFirstReplacementThatStaysPendingEndsThePass) {
+  Populate("default-scheduler");
+  policy_.budgets = {{.nodes = {2}}};
+  lands_on_ = [](const engine::Pod& /*pod*/) { return ""; };
+  Lead();
+  Pass(4min);
+  EXPECT_THAT(Calls("evict"), SizeIs(1));
+  EXPECT_THAT(NodesIn("Returned: ReplacementPending"), SizeIs(1));
+  EXPECT_THAT(NodesIn("Returned: CalledOff"), SizeIs(3));
+}
+
+TEST_F(FourSources, AReplacementThatLandsOnASourceEndsThePass) {
+  Populate("default-scheduler");
+  lands_on_ = [](const engine::Pod& /*pod*/) { return "d"; };
+  Lead();
+  Pass(4min);
+  EXPECT_THAT(Calls("evict"), SizeIs(1));
+  EXPECT_THAT(NodesIn("Returned: ReplacementBounced"), SizeIs(1));
+}
+
+TEST_F(FourSources, OnlyAsManyNodesReturnAsPendingPodsNeed) {
+  Populate();
+  Lead();
+  Pass(20s);
+  AddApp("huge", {""}, 9);
+  AddApp("burst", {"", "", "", ""}, 4);
+  Pass(200ms);
+  EXPECT_THAT(NodesIn("Returned: PendingPods"), SizeIs(1));
+  Pass(20s);
+  EXPECT_THAT(NodesIn("Drained"), SizeIs(3));
+}
+
+// descheduler#1461.
+TEST_F(Rig, AQueuedSourceWhosePodLosesItsPlaceStays) {
+  AddLastingNode("gap-1", 1);
+  AddLastingNode("gap-2", 2);
+  AddLastingNode("full", 5);
+  AddNode("a");
+  AddNode("b", 4);
+  AddApp("first", {"a", "full"}, 2, {});
+  AddApp("second", {"b", "full"}, 1, {});
+  AddApp("filler", {"full", "full"});
+  policy_.budgets = {{.nodes = {1}}};
+  Lead();
+  Pass(1s);
+  ASSERT_EQ(StateOf("b"), "Queued");
+  AddApp("rival", {"gap-1"});
+  Pass(2min);
+  EXPECT_EQ(StateOf("a"), "Drained");
+  EXPECT_EQ(StateOf("b"), "");
+  EXPECT_THAT(Calls("evict"), ElementsAre("evict first-0"));
+}
+
+TEST_F(Rig, AppsThatOneConstraintCountsTogetherMoveInTurn) {
+  AddLastingNode("x");
+  AddLastingNode("y");
+  AddNode("source");
+  engine::PodShape shunning = {.scheduler_name = "stowage"};
+  shunning.anti_affinity = {
+      {{Selector::Of({{"app", "db"}}), {"default"}}, std::string(engine::kHostnameLabel)}};
+  AddApp("db", {"source", "y"});
+  AddApp("web", {"source", "x"}, 1, shunning);
+  Lead();
+  Pass(4s);
+  EXPECT_THAT(Calls("evict"), SizeIs(1));
+  Pass(15s);
+  EXPECT_EQ(StateOf("source"), "Drained");
+}
+
+// aws#9207.
+TEST_F(Rig, SoftAntiAffinityIsPricedAndThePolicyChooses) {
+  AddNode("a");
+  AddNode("b");
+  engine::PodShape apart = {.scheduler_name = "stowage"};
+  apart.anti_affinity = {
+      {{Selector::Of({{"app", "web"}}), {"default"}}, std::string(engine::kHostnameLabel), 100}};
+  AddApp("web", {"a", "b"}, 1, apart);
+  policy_.soft_anti_affinity = planner::Policy::Handling::kKeep;
+  Lead();
+  Pass(1min);
+  EXPECT_THAT(Calls(), IsEmpty());
+  EXPECT_THAT(metrics_.Render(),
+              HasSubstr("blocked_hourly_cost{reason=\"SoftAntiAffinity\"} 0.25"));
+
+  policy_.soft_anti_affinity = planner::Policy::Handling::kEvict;
+  consolidator_->SetPolicy(policy_);
+  Pass(15s);
+  EXPECT_THAT(NodesIn("Drained"), SizeIs(1));
+}
+
+}  // namespace
+}  // namespace stowage::consolidator
