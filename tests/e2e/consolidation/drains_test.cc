@@ -28,6 +28,7 @@ TEST_F(Drains, FourUnderusedNodesBecomeOneAndStaySo) {
   Run();
 
   ASSERT_TRUE(Logs(*stowage_, "removable=0"));
+  ExpectNoOutage();
   EXPECT_THAT(stage_.PodsByNode(), SizeIs(1));
   ASSERT_THAT(TaintedNodes(), SizeIs(3));
   EXPECT_THAT(AwaitNodeEvent(TaintedNodes()[0], "Drained:"), HasSubstr("until it is removed"));
@@ -35,7 +36,6 @@ TEST_F(Drains, FourUnderusedNodesBecomeOneAndStaySo) {
   EXPECT_EQ(stage_.CountEvents("Evicted"), 6);
   EXPECT_TRUE(PlansNothingMore());
   EXPECT_EQ(Evictions(), 6);
-  ExpectNoOutage();
 }
 
 // karpenter#1019.

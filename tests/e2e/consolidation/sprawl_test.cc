@@ -165,6 +165,7 @@ class Sprawl : public Consolidation {
     ASSERT_TRUE(
         Eventually([&] { return stowage_->Errors().find("removable=0") != std::string::npos; },
                    std::chrono::minutes(10)));
+    ExpectNoOutage();
     evictions_ = Evictions();
     left_ = static_cast<int>(Loads().size());
     fewest_evictions_ = std::accumulate(before.begin(), before.end() - left_, 0);
@@ -175,7 +176,6 @@ class Sprawl : public Consolidation {
     EXPECT_TRUE(PlansNothingMore());
     EXPECT_EQ(Evictions(), evictions_);
     EXPECT_EQ(std::ssize(TaintedNodes()), nodes_ - left_);
-    ExpectNoOutage();
   }
 
   boost::json::value node_;
