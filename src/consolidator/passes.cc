@@ -16,8 +16,8 @@ using Stage = Drain::Stage;
 
 /// Evictions stop as soon as a watch is in doubt. Drains are undone when it has been for this long.
 constexpr Duration kStalePatience = std::chrono::seconds(10);
-/// How long a pass in which nothing drains waits for a workload or a budget to recover.
-constexpr Duration kStallPatience = std::chrono::seconds(10);
+/// How long a pass waits for a workload or a budget to recover before it does without their nodes.
+constexpr Duration kRecoveryPatience = std::chrono::seconds(30);
 
 bool HasForeignMove(const Route& route) { return !std::ranges::all_of(route, &Move::steered); }
 
@@ -105,6 +105,7 @@ void Passes::Step(Context& context) {
   if (observing)
     CallOff(context, {"Observe", "the policy's mode is now Observe"}, Stage::kDeleting);
 
+  if (mover_.AnyUnderWay()) last_move_ = context.now;
   Mover::News news;
   mover_.Follow(context, news);
   Absorb(context, news);
@@ -119,7 +120,7 @@ void Passes::Step(Context& context) {
         std::vector<Proposal> ripe = planning_.Ripe(context);
         if (!observing) Start(context, std::move(ripe));
       }
-    } else if (may_plan && WantsRevision(context)) {
+    } else if (may_plan && WantsRevision(context) && HasRecovered(context)) {
       Revise(context);
     }
     if (!drains_.empty() && std::ranges::none_of(drains_, IsReturning)) Launch(context);
@@ -193,6 +194,15 @@ void Passes::Start(Context& context, std::vector<Proposal> proposals) {
 bool Passes::WantsRevision(const Context& context) const {
   return off_plan_ || std::ranges::any_of(drains_, [&](const Drain& drain) {
            return drain.NeedsRoute() && IsCalm(context, drain);
+         });
+}
+
+// A budget's status trails the replacement that restores it, and a plan made in between would keep
+// every node under that budget.
+bool Passes::HasRecovered(const Context& context) const {
+  return context.now - last_move_ >= kRecoveryPatience ||
+         std::ranges::all_of(drains_, [&](const Drain& drain) {
+           return !IsInPass(drain) || IsCalm(context, drain);
          });
 }
 
@@ -276,7 +286,7 @@ void Passes::Admit(Context& context, const DrainLimits& limits) {
     stalled_since_.reset();
   } else if (!stalled_since_) {
     stalled_since_ = context.now;
-  } else if (context.now - *stalled_since_ >= kStallPatience) {
+  } else if (context.now - *stalled_since_ >= kRecoveryPatience) {
     CallOff(context, {"Replanned", "its drain cannot begin for now"}, Stage::kQueued);
   }
 }

@@ -40,6 +40,7 @@ class Passes {
 
   void Start(Context& context, std::vector<Proposal> proposals);
   bool WantsRevision(const Context& context) const;
+  bool HasRecovered(const Context& context) const;
   void Revise(Context& context);
   void Admit(Context& context, const DrainLimits& limits);
   std::optional<Setback> CheckBeforeBeginning(Context& context, const Drain& drain) const;
@@ -53,6 +54,7 @@ class Passes {
   bool off_plan_ = false;
   std::optional<Time> stale_since_;
   std::optional<Time> stalled_since_;
+  Time last_move_;
   Time paused_until_;
 };
 

@@ -120,6 +120,23 @@ TEST_F(FourSources, AnotherSchedulersPodsMoveOneByOneIfTheyHaveOneChoice) {
   EXPECT_THAT(Calls("evict"), SizeIs(1));
 }
 
+TEST_F(FourSources, APassIsPlannedAgainOnlyOnceBudgetsHaveCaughtUp) {
+  Populate("default-scheduler");
+  AddLastingNode("elsewhere", 64);
+  AddApp("web", {"a", "b", "c", "d"}, 2, {});
+  SetBudget("web", 1);
+  policy_.budgets = {{.nodes = {1}}};
+  lands_on_ = [](const engine::Pod& /*pod*/) { return "elsewhere"; };
+  Lead();
+  Pass(3s);
+  SetBudget("web", 0);
+  Pass(20s);
+  EXPECT_THAT(NodesIn("Queued"), SizeIs(3));
+  SetBudget("web", 1);
+  Pass(1min);
+  EXPECT_THAT(NodesIn("Drained"), SizeIs(4));
+}
+
 TEST_F(FourSources, TheFirstReplacementThatStaysPendingEndsThePass) {
   Populate("default-scheduler");
   policy_.budgets = {{.nodes = {2}}};
