@@ -150,7 +150,8 @@ class YamlReader {
     const std::size_t deepest_before = std::exchange(deepest_, depth);
     Value value = STOWAGE_TRY(ReadSpeltOut(depth));
     const std::size_t bytes = object_bytes_ - bytes_before;
-    if ((anchored_bytes_ += bytes) > kMaxAliasBytes) return TooManyAliases();
+    anchored_bytes_ += bytes;
+    if (anchored_bytes_ > kMaxAliasBytes) return TooManyAliases();
     anchors_.insert_or_assign(std::move(anchor), Anchored{value, bytes, deepest_ - depth});
     deepest_ = std::max(deepest_, deepest_before);
     return value;
@@ -293,7 +294,8 @@ class YamlReader {
     if (depth >= kMaxDepth) {
       return Here(fmt::format("nested deeper than the limit of {} levels", kMaxDepth));
     }
-    if ((object_bytes_ += bytes) > kMaxObjectBytes) {
+    object_bytes_ += bytes;
+    if (object_bytes_ > kMaxObjectBytes) {
       return Here(
           fmt::format("an object is larger than the limit of {} MiB", kMaxObjectBytes / kMebibyte));
     }

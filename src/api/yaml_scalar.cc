@@ -23,9 +23,8 @@ std::optional<boost::json::value> ResolveInteger(std::string_view digits, bool n
     if (base != 8 || letter == 'o') digits.remove_prefix(2);
   }
   std::uint64_t magnitude = 0;
-  const char* end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, magnitude, base);
-  if (error != std::errc() || stop != end) return std::nullopt;
+  const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), magnitude, base);
+  if (error != std::errc() || stop != digits.end()) return std::nullopt;
   constexpr std::uint64_t kSignBit = std::uint64_t{1} << 63;
   if (negative && magnitude > kSignBit) return std::nullopt;
   if (!negative && magnitude >= kSignBit) return boost::json::value(magnitude);
@@ -34,9 +33,8 @@ std::optional<boost::json::value> ResolveInteger(std::string_view digits, bool n
 
 std::optional<boost::json::value> ResolveFloat(std::string_view digits, bool negative) {
   double number = 0;
-  const char* end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, number);
-  if (error != std::errc() || stop != end) return std::nullopt;
+  const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), number);
+  if (error != std::errc() || stop != digits.end()) return std::nullopt;
   if (negative) number = -number;
   if (std::abs(number) < 0x1p63 && number == std::trunc(number)) {
     return boost::json::value(static_cast<std::int64_t>(number));

@@ -18,6 +18,7 @@ Result<Exit> RunSimulate(const SimulateOptions& options, const Registry& registr
   const engine::Simulation simulation = SimulateWithProgress(*workspace);
 
   std::vector<std::string> notes;
+  notes.reserve(simulation.unknown_schedulers.size());
   for (const auto& [scheduler, pods] : simulation.unknown_schedulers) {
     notes.push_back(
         UnknownSchedulerNote(api::Counted(pods, "pod"), scheduler, workspace->profiles));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <utility>
@@ -36,7 +37,7 @@ std::optional<double> ParsePrice(std::string_view cell) {
 
 Result<> AddPrice(std::string_view name, std::string_view text, int line, PriceMap& prices) {
   const std::optional<double> price = ParsePrice(text);
-  if (!price || !(*price >= 0 && *price <= kHighestPrice)) {
+  if (!price || std::isnan(*price) || *price < 0 || *price > kHighestPrice) {
     return Invalid(fmt::format("line {}: {}: {} is not a price; write dollars an hour, like 0.096",
                                line, name, api::Quoted(text)));
   }

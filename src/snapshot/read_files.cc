@@ -72,7 +72,8 @@ Result<> ReadSource(Source& source, const std::string& name, bool in_folder, Int
                             },
                         .document =
                             [&](std::string_view json, int line) {
-                              if (in_list && !(taken = end_list(json))) return taken;
+                              if (in_list) taken = end_list(json);
+                              if (!taken) return taken;
                               intake.Expect({});
                               return taken = intake.Add(json, {{file, line}, 0, false, in_folder});
                             }};
