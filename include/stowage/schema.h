@@ -84,6 +84,9 @@ class Schema {
   void Rest(const boost::json::object& member);
   /// Drops the field when reading.
   void Ignore(std::string name);
+  /// For an object that is cached and never updated: it keeps no copy of the fields that its
+  /// struct lacks, so it is small, and an update would erase them.
+  void DropUnknown() { layout_.drops_unknown = true; }
   void Description(std::string_view text);
   void Rule(std::string_view expression, std::string_view message);
 
@@ -91,6 +94,8 @@ class Schema {
 
   /// A column of `kubectl get`, of type string, integer, number, boolean or date.
   void Column(std::string_view name, std::string_view type, std::string_view path);
+  /// A column that only `-o wide` shows.
+  void WideColumn(std::string_view name, std::string_view type, std::string_view path);
   void Scale(std::string_view spec_replicas, std::string_view status_replicas,
              std::string_view selector = {});
   void Category(std::string_view name);

@@ -266,7 +266,8 @@ Result<> detail::Decode(const Shape& shape, const boost::json::value& json, void
     return path.empty() ? read.error()
                         : read.error().In(path.substr(path.starts_with('.') ? 1 : 0));
   }
-  if (const Field* field = decoder.lossy() ? MetadataField(shape) : nullptr) {
+  const Field* field = decoder.lossy() ? MetadataField(shape) : nullptr;
+  if (field != nullptr && !shape.layout().drops_unknown) {
     boost::json::value kept = json;
     if (auto* metadata = kept.get_object()["metadata"].if_object())
       metadata->erase("managedFields");

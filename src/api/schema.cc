@@ -67,6 +67,11 @@ void Schema::Column(std::string_view name, std::string_view type, std::string_vi
       boost::json::object{{"name", name}, {"type", type}, {"jsonPath", path}});
 }
 
+void Schema::WideColumn(std::string_view name, std::string_view type, std::string_view path) {
+  Column(name, type, path);
+  layout_.columns.back().get_object()["priority"] = 1;
+}
+
 void Schema::Scale(std::string_view spec_replicas, std::string_view status_replicas,
                    std::string_view selector) {
   layout_.scale = {{"specReplicasPath", spec_replicas}, {"statusReplicasPath", status_replicas}};

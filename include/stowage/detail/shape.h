@@ -35,6 +35,7 @@ struct Layout {
   const void* sample = nullptr;  // Default-constructed.
   std::vector<Field> fields;
   std::vector<std::string> ignored;
+  bool drops_unknown = false;
   std::optional<std::size_t> rest;
   boost::json::object keywords;
   boost::json::array columns;
