@@ -12,6 +12,7 @@ add_custom_target(unit_tests)
 add_custom_target(e2e_tests)
 
 add_subdirectory(support)
+add_subdirectory(origin)
 stowage_add_subdirectories(unit)
 stowage_add_subdirectories(e2e)
 add_subdirectory(fuzz)

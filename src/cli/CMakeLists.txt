@@ -1,6 +1,6 @@
 stowage_layer(cli
   PUBLIC stowage::api
-  PRIVATE stowage::codegen stowage::config stowage::consolidator stowage::report stowage::scheduler
+  PRIVATE stowage::codegen stowage::config stowage::datasets stowage::consolidator stowage::report stowage::scheduler
           stowage::snapshot CLI11::CLI11 fmt::fmt)
 target_compile_definitions(stowage_cli PRIVATE STOWAGE_VERSION="${PROJECT_VERSION}")
 

@@ -12,6 +12,7 @@
 #include "api/yaml.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/datasets.h"
 #include "config/policy.h"
 #include "config/scheduler_config.h"
 #include "consolidator/service.h"
@@ -28,6 +29,7 @@ struct CheckFlags {
   ClientOptions client;
   std::optional<bool> leader_elect;
   bool metrics = true;
+  bool datasets = false;
 
   bool WantsCluster() const {
     return !client.kubeconfig.empty() || !client.context.empty() ||
@@ -86,6 +88,7 @@ Result<Exit> RunCheck(const CheckFlags& flags, const Registry& registry) {
     const auto more = consolidator::ConsolidatorPermissions(policy.policy);
     wanted.insert(wanted.end(), more.begin(), more.end());
   }
+  if (flags.datasets) AddDatasetPermissions(wanted);
   return CheckCluster(flags, config, wanted);
 }
 
@@ -120,6 +123,7 @@ Command CheckCommand() {
               {"--leader-elect", &flags->leader_elect,
                "Whether the Lease's permissions are needed"},
               {"--metrics", &flags->metrics, "Whether those for serving /metrics are needed"},
+              {"--datasets", &flags->datasets, "Whether those for serving datasets are needed"},
           },
       .run = [flags](const Context& context) { return RunCheck(*flags, context.registry); },
   };

@@ -58,6 +58,7 @@ struct Command {
   std::vector<Flag> flags;
   std::vector<Command> subcommands;
   std::function<Result<Exit>(const Context&)> run;
+  bool hidden = false;  ///< From help and completion.
 };
 
 }  // namespace stowage::cli

@@ -15,5 +15,6 @@ Command CheckCommand();
 Command CompletionCommand();
 Command GenerateCommand();
 Command NewCommand();
+Command DatasetAgentCommand();
 
 }  // namespace stowage::cli

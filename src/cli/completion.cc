@@ -66,7 +66,9 @@ std::vector<std::string> NextWords(const Command& program, const std::string& ty
   }
 
   std::vector<std::string> next = {"--help"};
-  for (const Command& subcommand : command->subcommands) next.push_back(subcommand.name);
+  for (const Command& subcommand : command->subcommands) {
+    if (!subcommand.hidden) next.push_back(subcommand.name);
+  }
   for (const Flag& flag : command->flags) {
     if (flag.IsPositional()) {
       next.insert(next.end(), flag.choices.begin(), flag.choices.end());

@@ -101,7 +101,8 @@ void DeclareCommand(CLI::App& app, const Command& command) {
   app.footer(command.details);
   for (const Flag& flag : command.flags) DeclareFlag(app, flag);
   for (const Command& subcommand : command.subcommands) {
-    DeclareCommand(*app.add_subcommand(subcommand.name, subcommand.summary)->group("Commands"),
+    DeclareCommand(*app.add_subcommand(subcommand.name, subcommand.summary)
+                        ->group(subcommand.hidden ? "" : "Commands"),
                    subcommand);
   }
   app.require_subcommand(0, 1);

@@ -34,6 +34,7 @@ Command Program(std::string name) {
               NewCommand(),
               GenerateCommand(),
               CompletionCommand(),
+              DatasetAgentCommand(),
           },
   };
 }

@@ -10,6 +10,7 @@
 #include <stowage/log.h>
 
 #include "cli/commands.h"
+#include "cli/datasets.h"
 #include "config/scheduler_config.h"
 #include "consolidator/service.h"
 #include "runtime/signals.h"
@@ -41,6 +42,8 @@ struct RunFlags {
   std::string certificate_file, key_file;
   std::string authentication_kubeconfig, authorization_kubeconfig;
   std::string open_paths = "/healthz,/livez,/readyz";
+
+  DatasetFlags datasets;
 
   int verbosity = 0;
   std::string logging_format = "text";
@@ -128,6 +131,7 @@ Result<Exit> RunScheduler(const RunFlags& flags, const Registry& registry) {
   config = STOWAGE_TRY(config::LoadSchedulerConfig(flags.config, registry));
   STOWAGE_TRY(ApplyRunFlags(flags, config));
   STOWAGE_TRY(ApplyServingFlags(flags, options));
+  STOWAGE_TRY(ApplyDatasetFlags(flags.datasets, options));
   if (options.client.kubeconfig.empty()) options.client.kubeconfig = config.client.kubeconfig;
   options.scheduler.registry = registry;
   options.scheduler.prices = STOWAGE_TRY(snapshot::LoadPrices(flags.prices));
@@ -204,6 +208,7 @@ std::vector<Flag> FlagsOfRun(RunFlags& flags) {
        "FORMAT",
        {"text", "json"}},
   };
+  AddDatasetFlags(flags.datasets, list);
   AddUnusedFlags(flags, list);
   return list;
 }

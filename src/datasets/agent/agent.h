@@ -1,0 +1,31 @@
+#pragma once
+
+// The programs that run in a cache's pods. Each works until `stop`, and returns an error if the
+// rclone that it started ends first.
+
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include <stowage/result.h>
+
+#include "datasets/agent/protocol.h"
+
+namespace stowage::datasets {
+
+/// Runs "master", "worker", "fuse" or "loader" as the environment says.
+Result<> RunAgent(std::string_view role, const std::stop_token& stop);
+
+/// Checks and measures the origins. It is ready while all of them answer.
+Result<> RunMaster(const AgentConfig& config, const std::stop_token& stop);
+/// Serves the origins over WebDAV through a cache, which it removes when stopped.
+Result<> RunWorker(const AgentConfig& config, const std::stop_token& stop);
+/// Mounts what the workers serve at `folder`/`id`.
+Result<> RunFuse(const AgentConfig& config, const std::stop_token& stop);
+/// Reads the targets through the workers, and returns when done.
+Result<> RunLoader(const AgentConfig& config, const std::stop_token& stop);
+
+/// Empty if it is not set.
+std::string Variable(const std::string& name);
+
+}  // namespace stowage::datasets

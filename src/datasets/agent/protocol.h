@@ -1,0 +1,82 @@
+#pragma once
+
+// What the controller and the programs in a cache's pods tell each other. All are plain values.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <stowage/schema.h>
+
+namespace stowage::datasets {
+
+inline constexpr int kDataPort = 8080;
+inline constexpr int kReportPort = 8081;
+
+inline constexpr const char* kConfigVariable = "STOWAGE_AGENT_CONFIG";
+inline constexpr const char* kPasswordVariable = "STOWAGE_CACHE_PASSWORD";
+inline constexpr const char* kNodeVariable = "STOWAGE_NODE";
+inline constexpr const char* kPodUidVariable = "STOWAGE_POD_UID";
+/// Starts the name of each variable that the kubelet fills from a user's Secret.
+inline constexpr const char* kSecretVariablePrefix = "STOWAGE_SECRET_";
+
+/// Holds all data, and exists only inside the FUSE mount: a volume that points at it cannot be
+/// set up while nothing is mounted.
+inline constexpr const char* kDataFolder = "data";
+/// Holds every cache under a tier's path.
+inline constexpr const char* kCacheFolder = "stowage-cache";
+
+/// One mount of a Dataset, checked.
+struct Origin {
+  std::string name;
+  std::string backend;            ///< "http", "s3" or "local".
+  std::string location;           ///< A URL that ends in a slash, "bucket/prefix", or a path.
+  std::vector<std::string> path;  ///< Where in the dataset it appears; empty for the root.
+  std::map<std::string, std::string> options;         ///< By rclone's names.
+  std::map<std::string, std::string> secret_options;  ///< The variable that holds each value.
+};
+BOOST_DESCRIBE_STRUCT(Origin, (), (name, backend, location, path, options, secret_options))
+
+struct LoadTarget {
+  std::string path;
+  std::optional<std::int32_t> replicas;  ///< How many workers to warm; by default, all.
+};
+BOOST_DESCRIBE_STRUCT(LoadTarget, (), (path, replicas))
+
+struct AgentConfig {
+  std::string id;  ///< The runtime's UID.
+  std::vector<Origin> origins;
+  std::string folder;  ///< Under which a worker keeps its cache, and a fuse pod its mount.
+  std::int64_t cache_bytes = 0;
+  std::string workers_file;  ///< Holds a list of `WorkerAddress`, and changes as workers move.
+  std::vector<LoadTarget> targets;
+  bool load_metadata = false;
+  std::string listen_address = "0.0.0.0";
+  int data_port = kDataPort;
+  int report_port = kReportPort;
+};
+BOOST_DESCRIBE_STRUCT(AgentConfig, (),
+                      (id, origins, folder, cache_bytes, workers_file, targets, load_metadata,
+                       listen_address, data_port, report_port))
+
+struct WorkerAddress {
+  std::string node;
+  std::string ip;
+  int data_port = kDataPort;
+  int report_port = kReportPort;
+};
+BOOST_DESCRIBE_STRUCT(WorkerAddress, (), (node, ip, data_port, report_port))
+
+/// The answer to GET /report.
+struct Report {
+  static constexpr const char* kStarting = "starting";
+
+  std::string problem;                ///< Why the pod is not ready; empty if it is.
+  std::optional<std::int64_t> bytes;  ///< In the origins for a master, in the cache for a worker.
+  std::optional<std::int64_t> files;
+};
+BOOST_DESCRIBE_STRUCT(Report, (), (problem, bytes, files))
+
+}  // namespace stowage::datasets

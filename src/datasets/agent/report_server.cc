@@ -1,0 +1,55 @@
+#include "datasets/agent/report_server.h"
+
+#include <utility>
+
+#include <openssl/crypto.h>
+
+#include <stowage/log.h>
+
+#include "api/json.h"
+#include "datasets/agent/agent.h"
+#include "datasets/agent/gateway.h"
+
+namespace stowage::datasets {
+
+Result<> ReportServer::Start(const AgentConfig& config, std::function<void()> refresh) {
+  refresh_ = std::move(refresh);
+  server_ = STOWAGE_TRY(runtime::HttpServer::Start(
+      {.address = config.listen_address,
+       .port = config.report_port,
+       .tls = false,
+       .max_body_bytes = 1024},
+      [this](const runtime::HttpRequest& request) { return Answer(request); }));
+  return {};
+}
+
+void ReportServer::SetProblem(const std::string& problem) {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(report_.problem, problem) == problem) return;
+  if (problem.empty()) return LogInfo("Ready");
+  LogWarning("Not ready", {{"problem", problem}});
+}
+
+void ReportServer::SetFigures(std::int64_t bytes, std::int64_t files) {
+  const std::lock_guard lock(mutex_);
+  report_.bytes = bytes;
+  report_.files = files;
+}
+
+runtime::HttpResponse ReportServer::Answer(const runtime::HttpRequest& request) {
+  if (request.path == "/refresh" && request.method == "POST" && refresh_) {
+    const std::string expected = WorkerAuthorization(Variable(kPasswordVariable));
+    if (request.authorization.size() != expected.size() ||
+        CRYPTO_memcmp(request.authorization.data(), expected.data(), expected.size()) != 0) {
+      return {.status = 401};
+    }
+    refresh_();
+    return {};
+  }
+  const std::lock_guard lock(mutex_);
+  if (request.path == "/report") return {200, api::ToJson(ToJson(report_)), "application/json"};
+  if (request.path == "/readyz") return {report_.problem.empty() ? 200 : 503, report_.problem};
+  return {.status = 404};
+}
+
+}  // namespace stowage::datasets

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include <stowage/result.h>
+
+#include "datasets/agent/protocol.h"
+#include "runtime/http_server.h"
+
+namespace stowage::datasets {
+
+/// Tells the kubelet (/readyz) and the controller (/report) how a pod is doing. Thread-safe.
+class ReportServer {
+ public:
+  /// `refresh`, if given, runs for each POST /refresh that has the cache's password.
+  Result<> Start(const AgentConfig& config, std::function<void()> refresh = nullptr);
+
+  /// An empty problem makes the pod ready. Changes are logged.
+  void SetProblem(const std::string& problem);
+  void SetFigures(std::int64_t bytes, std::int64_t files);
+
+ private:
+  runtime::HttpResponse Answer(const runtime::HttpRequest& request);
+
+  std::function<void()> refresh_;
+  std::mutex mutex_;
+  Report report_{.problem = Report::kStarting};
+  std::unique_ptr<runtime::HttpServer> server_;
+};
+
+}  // namespace stowage::datasets

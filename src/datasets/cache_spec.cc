@@ -1,0 +1,321 @@
+#include "datasets/cache_spec.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <utility>
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
+#include <fmt/format.h>
+
+#include "api/text.h"
+
+namespace stowage::datasets {
+namespace {
+
+// With "-worker" and the hash of a revision, a name must still fit a label's 63 characters.
+constexpr std::size_t kMaxNameLength = 45;
+
+constexpr std::array<std::string_view, 3> kCredentialOptions = {
+    "access_key_id", "secret_access_key", "session_token"};
+constexpr std::array<std::string_view, 4> kHarmlessS3Options = {"endpoint", "region", "provider",
+                                                                "force_path_style"};
+
+/// rclone's name for an option that Alluxio has a name for.
+std::string RcloneOption(const std::string& name) {
+  static const TextMap aliases = {{"alluxio.underfs.s3.endpoint", "endpoint"},
+                                  {"alluxio.underfs.s3.endpoint.region", "region"},
+                                  {"alluxio.underfs.s3.region", "region"},
+                                  {"alluxio.underfs.s3.disable.dns.buckets", "force_path_style"},
+                                  {"aws.accessKeyId", "access_key_id"},
+                                  {"s3a.accessKeyId", "access_key_id"},
+                                  {"aws.secretKey", "secret_access_key"},
+                                  {"s3a.secretKey", "secret_access_key"}};
+  const auto alias = aliases.find(name);
+  return alias == aliases.end() ? name : alias->second;
+}
+
+bool HasControls(std::string_view text) { return api::Printable(text) != text; }
+
+bool IsAtOrBelow(const std::vector<std::string>& path, const std::vector<std::string>& root) {
+  return root.size() <= path.size() && std::equal(root.begin(), root.end(), path.begin());
+}
+
+Result<std::string> AllowedHostPath(std::string_view path, const Settings& settings) {
+  const std::vector<std::string> folders = STOWAGE_TRY(SplitPath(path));
+  if (std::ranges::count(folders, kCacheFolder) > 0 ||
+      IsAtOrBelow(folders, STOWAGE_TRY(SplitPath(settings.mount_root)))) {
+    return Invalid(api::Quoted(path) + " is where Stowage keeps other datasets");
+  }
+  for (const std::string& root : settings.host_paths) {
+    if (IsAtOrBelow(folders, STOWAGE_TRY(SplitPath(root))))
+      return fmt::format("/{}", fmt::join(folders, "/"));
+  }
+  return Invalid(
+      fmt::format("{} is not among the allowed host paths ({}); an administrator can add it with "
+                  "--dataset-host-path",
+                  api::Quoted(path), fmt::join(settings.host_paths, ", ")));
+}
+
+Result<> CheckName(const std::string& name) {
+  if (name.size() <= kMaxNameLength && name.find('.') == std::string::npos &&
+      std::isalpha(static_cast<unsigned char>(name[0])) != 0) {
+    return {};
+  }
+  return Invalid(fmt::format(
+      "metadata.name must start with a letter, have no dot and be at most {} characters long",
+      kMaxNameLength));
+}
+
+Result<> Locate(std::string_view mount_point, const Settings& settings, Origin& origin,
+                CacheSpec& cache) {
+  const std::size_t scheme_end = mount_point.find("://");
+  if (scheme_end == std::string_view::npos || HasControls(mount_point)) {
+    return Invalid("expected a URL such as https://host/folder/ or s3://bucket/prefix");
+  }
+  const std::string_view scheme = mount_point.substr(0, scheme_end);
+  const std::string_view rest = mount_point.substr(scheme_end + 3);
+  if (scheme == "local") {
+    origin.backend = "local";
+    origin.location = fmt::format("/origins/{}", cache.origins.size());
+    cache.host_origins[origin.location] = STOWAGE_TRY(AllowedHostPath(rest, settings));
+    return {};
+  }
+  const std::string_view host = rest.substr(0, rest.find('/'));
+  if (host.empty()) return Invalid("names no host or bucket");
+  if (host.find('@') != std::string_view::npos) {
+    return Invalid("holds credentials, which would show in logs; use encryptOptions");
+  }
+  if (scheme == "s3" || scheme == "s3a") {
+    origin.backend = "s3";
+    origin.location =
+        fmt::to_string(fmt::join(STOWAGE_TRY(SplitPath("/" + std::string(rest))), "/"));
+    return origin.location.empty() ? Result<>(Invalid("names no bucket")) : Result<>();
+  }
+  if (scheme != "http" && scheme != "https") {
+    return Invalid(api::Quoted(scheme) + " is not served; use http, https, s3 or local");
+  }
+  if (rest.find_first_of("?# ") != std::string_view::npos) {
+    return Invalid("must be a folder's URL, without a query, a fragment or a space");
+  }
+  origin.backend = "http";
+  origin.location = std::string(mount_point) + (rest.ends_with('/') ? "" : "/");
+  return {};
+}
+
+/// Gives an origin the options that are allowed, and names those of Alluxio's that mean nothing.
+struct OptionReader {
+  Result<> Read(const TextMap& plain, const std::vector<SecretOption>& secret, bool shared) {
+    for (const auto& [name, value] : plain) {
+      const std::string option = STOWAGE_TRY(Admit(name, shared));
+      if (option.empty()) continue;
+      if (std::ranges::count(kCredentialOptions, option) > 0) {
+        return Invalid(api::Quoted(name) +
+                       " is a credential; give it in encryptOptions, from a Secret");
+      }
+      if (HasControls(value)) return Invalid(api::Quoted(name) + " holds a control character");
+      origin.options[option] = value;
+      origin.secret_options.erase(option);
+    }
+    for (const SecretOption& entry : secret) {
+      const std::string option = STOWAGE_TRY(Admit(entry.name, shared));
+      if (option.empty()) continue;
+      const std::string variable = kSecretVariablePrefix + std::to_string(cache.secrets.size());
+      cache.secrets[variable] = entry.value_from.secret_key_ref;
+      origin.secret_options[option] = variable;
+    }
+    return {};
+  }
+
+  /// rclone's name for the option, or nothing if it is to be passed over.
+  Result<std::string> Admit(const std::string& name, bool shared) {
+    const std::string option = RcloneOption(name);
+    const std::string full = origin.backend + "." + option;
+    const bool of_s3 = std::ranges::count(kHarmlessS3Options, option) +
+                           std::ranges::count(kCredentialOptions, option) >
+                       0;
+    if ((of_s3 && origin.backend == "s3") ||
+        std::ranges::count(settings.backend_options, full) > 0) {
+      return option;
+    }
+    if (of_s3 && shared) return std::string();
+    if (name.starts_with("alluxio.")) {
+      cache.ignored.push_back("Dataset option " + name);
+      return std::string();
+    }
+    return Invalid(
+        fmt::format("the option {} is not allowed; an administrator can add it with "
+                    "--dataset-backend-option {}",
+                    api::Quoted(name), api::Quoted(full)));
+  }
+
+  const Settings& settings;
+  Origin& origin;
+  CacheSpec& cache;
+};
+
+Result<> PlaceInTree(const Mount& mount, const std::vector<Origin>& others, Origin& origin) {
+  const bool has_path = !mount.path.value_or("").empty();
+  if (!has_path && mount.name.value_or("").empty()) return Invalid("needs a name or a path");
+  const std::string path = has_path ? *mount.path : "/" + *mount.name;
+  origin.name = mount.name.value_or(path);
+  origin.path = STOWAGE_TRY(SplitPath(path));
+  if (path.find('=') != std::string::npos) return Invalid("a path cannot hold \"=\"");
+  for (const Origin& other : others) {
+    if (IsAtOrBelow(origin.path, other.path) || IsAtOrBelow(other.path, origin.path)) {
+      return Invalid(fmt::format("{} overlaps mount {}; give each a folder of its own",
+                                 api::Quoted(path), api::Quoted(other.name)));
+    }
+  }
+  return {};
+}
+
+Result<> AddOrigin(const Mount& mount, const DatasetSpec& dataset, const Settings& settings,
+                   CacheSpec& cache) {
+  Origin origin;
+  if (const auto located = Locate(mount.mount_point, settings, origin, cache); !located) {
+    return located.error().In("mountPoint");
+  }
+  STOWAGE_TRY(PlaceInTree(mount, cache.origins, origin));
+  OptionReader reader{settings, origin, cache};
+  STOWAGE_TRY(reader.Read(dataset.shared_options, dataset.shared_encrypt_options, true));
+  STOWAGE_TRY(reader.Read(mount.options, mount.encrypt_options, false));
+  if (origin.backend == "s3") {
+    const bool elsewhere =
+        origin.options.contains("endpoint") || origin.secret_options.contains("endpoint");
+    origin.options.emplace("provider", elsewhere ? "Other" : "AWS");
+  }
+  cache.origins.push_back(std::move(origin));
+  return {};
+}
+
+Result<> ReadDataset(const DatasetSpec& dataset, const Settings& settings, CacheSpec& cache) {
+  for (const std::string& mode : dataset.access_modes) {
+    if (mode == "ReadOnlyMany") continue;
+    return Invalid(fmt::format(
+        "spec.accessModes: {} is refused, since the cache is read-only; use ReadOnlyMany",
+        api::Quoted(mode)));
+  }
+  if (dataset.mounts.empty()) return Invalid("spec.mounts: needs at least one mount");
+  for (std::size_t i = 0; i < dataset.mounts.size(); ++i) {
+    if (const auto added = AddOrigin(dataset.mounts[i], dataset, settings, cache); !added) {
+      return added.error().In(fmt::format("spec.mounts[{}]", i));
+    }
+  }
+  cache.exclusive = dataset.placement != "Shared";
+  cache.tolerations = dataset.tolerations;
+  cache.required_nodes = dataset.node_affinity.required;
+  NameFields(dataset.rest, "Dataset spec", cache.ignored);
+  return {};
+}
+
+Result<CacheTier> ReadTier(const Tier& level, const Settings& settings) {
+  CacheTier tier{.in_memory = level.mediumtype == "MEM",
+                 .quota = level.quota.value_or(Quantity()).Value()};
+  if (tier.quota <= 0 || tier.quota > (std::int64_t{1} << 60)) {
+    return Invalid("quota: expected a size such as 2Gi");
+  }
+  double high = 0.95;
+  if (level.high && (!absl::SimpleAtod(*level.high, &high) || !(high > 0 && high <= 1))) {
+    return Invalid("high: expected a number above 0 and at most 1, such as \"0.95\"");
+  }
+  tier.evict_above =
+      std::max<std::int64_t>(1, static_cast<std::int64_t>(static_cast<double>(tier.quota) * high));
+  if (level.volume_type == "emptyDir") return tier;
+  if (!level.path || level.path->find(',') != std::string::npos) {
+    return Invalid("path: expected one folder, or volumeType: emptyDir");
+  }
+  const auto path = AllowedHostPath(*level.path, settings);
+  if (!path) return path.error().In("path");
+  tier.host_path = *path;
+  return tier;
+}
+
+/// Pages in a tmpfs count as the memory of the container that wrote them.
+Result<> ReserveMemory(std::int64_t quota, Resources& resources) {
+  const Quantity needed = Quantity::Of(quota, Quantity::Format::kBinary);
+  const auto limit = resources.limits.find("memory");
+  if (limit != resources.limits.end() && limit->second <= needed) {
+    return Invalid("spec.worker.resources.limits.memory must be above the MEM tier's quota of " +
+                   needed.ToString());
+  }
+  resources.requests["memory"] = std::max(resources.requests["memory"], needed);
+  return {};
+}
+
+Result<> ReadRuntime(const RuntimeSpec& runtime, const Settings& settings, CacheSpec& cache) {
+  cache.replicas = runtime.replicas;
+  cache.master = runtime.master;
+  cache.worker = runtime.worker;
+  cache.fuse = runtime.fuse;
+
+  const std::vector<Tier>& levels = runtime.tieredstore.levels;
+  const Tier first =
+      levels.empty() ? Tier{.volume_type = "emptyDir", .quota = Quantity::Of(1 << 30)} : levels[0];
+  const auto tier = ReadTier(first, settings);
+  if (!tier) return tier.error().In("spec.tieredstore.levels[0]");
+  cache.tier = *tier;
+  if (tier->in_memory) STOWAGE_TRY(ReserveMemory(tier->quota, cache.worker.resources));
+
+  NameFields(first.rest, "spec.tieredstore.levels[0]", cache.ignored);
+  for (std::size_t i = 1; i < levels.size(); ++i) {
+    cache.ignored.push_back(fmt::format("spec.tieredstore.levels[{}]", i));
+  }
+  for (const auto& property : runtime.properties)
+    cache.ignored.push_back("spec.properties." + property.first);
+  NameFields(runtime.master.rest, "spec.master", cache.ignored);
+  NameFields(runtime.worker.rest, "spec.worker", cache.ignored);
+  NameFields(runtime.fuse.rest, "spec.fuse", cache.ignored);
+  NameFields(runtime.rest, "spec", cache.ignored);
+  return {};
+}
+
+}  // namespace
+
+Result<std::vector<std::string>> SplitPath(std::string_view path) {
+  std::vector<std::string> folders = absl::StrSplit(std::string(path), '/', absl::SkipEmpty());
+  std::erase(folders, ".");
+  if (!path.starts_with('/') || HasControls(path) || std::ranges::count(folders, "..") > 0) {
+    return Invalid(api::Quoted(path) +
+                   " must be an absolute path without \"..\" or control characters");
+  }
+  return folders;
+}
+
+void NameFields(const boost::json::object& fields, const std::string& prefix,
+                std::vector<std::string>& names) {
+  for (const auto& field : fields) names.push_back(prefix + "." + std::string(field.key()));
+}
+
+Result<> CheckSettings(const Settings& settings) {
+  if (settings.image.empty()) return Invalid("--dataset-image needs a name");
+  for (const std::string& path : settings.host_paths) {
+    if (const auto split = SplitPath(path); !split) return split.error().In("--dataset-host-path");
+  }
+  if (const auto split = SplitPath(settings.mount_root); !split)
+    return split.error().In("--dataset-mount-root");
+  for (const std::string& option : settings.backend_options) {
+    if (option.starts_with("s3.") || option.starts_with("http.") || option.starts_with("local."))
+      continue;
+    return Invalid(
+        "--dataset-backend-option: expected a backend and an option such as s3.env_auth, not " +
+        api::Quoted(option));
+  }
+  return {};
+}
+
+Result<CacheSpec> ResolveCache(const Dataset& dataset, const AlluxioRuntime& runtime,
+                               const Settings& settings) {
+  CacheSpec cache{.id = Identity::OfRuntime(runtime.metadata)};
+  STOWAGE_TRY(CheckName(cache.id.name));
+  if (const auto read = ReadDataset(dataset.spec, settings, cache); !read)
+    return read.error().In("Dataset");
+  if (const auto read = ReadRuntime(runtime.spec, settings, cache); !read)
+    return read.error().In("AlluxioRuntime");
+  std::ranges::sort(cache.ignored);
+  cache.ignored.erase(std::unique(cache.ignored.begin(), cache.ignored.end()), cache.ignored.end());
+  return cache;
+}
+
+}  // namespace stowage::datasets

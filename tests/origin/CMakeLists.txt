@@ -1,0 +1,3 @@
+add_library(test_origin STATIC http_origin.cc)
+target_link_libraries(test_origin PUBLIC stowage::datasets test_support)
+stowage_warnings(test_origin)
