@@ -160,7 +160,8 @@ class LocalControlPlane final : public ControlPlane {
   std::string File(std::string_view name) const { return folder_.path() / name; }
 
   Result<> WriteFiles() {
-    const auto pair = STOWAGE_TRY(runtime::IssueCertificate({"kubernetes.default.svc"}));
+    const auto pair =
+        STOWAGE_TRY(runtime::IssueCertificate({"kubernetes.default.svc", "10.96.0.1"}));
     folder_.Write("server.crt", pair.certificate);
     folder_.Write("server.key", pair.key);
 
