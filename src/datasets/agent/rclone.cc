@@ -132,19 +132,20 @@ Result<std::string> Rclone::Run(const std::vector<std::string>& arguments,
 }
 
 Rclone::~Rclone() {
-  if (pid_ == 0 || exit_code_) return;
+  if (pid_ == 0) return;
   kill(pid_, SIGKILL);
   waitpid(pid_, nullptr, 0);
 }
 
 void Rclone::Signal(int signal) const {
-  if (pid_ != 0 && !exit_code_) kill(pid_, signal);
+  if (const int pid = pid_; pid != 0) kill(pid, signal);
 }
 
 std::optional<int> Rclone::Wait(Duration timeout, const std::stop_token& stop) {
   const auto deadline = std::chrono::steady_clock::now() + timeout;
   while (!exit_code_) {
     if (int status = 0; waitpid(pid_, &status, WNOHANG) == pid_) {
+      pid_ = 0;
       exit_code_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
     } else if (std::chrono::steady_clock::now() >= deadline ||
                !client::SleepFor(std::chrono::milliseconds(50), stop)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <map>
 #include <memory>
@@ -28,7 +29,7 @@ std::string RemoteOf(const std::vector<Origin>& origins, std::size_t index);
 /// Points the remote ":webdav:" at a gateway.
 Environment GatewayRemote(const std::string& url);
 
-/// A running rclone, which is killed at destruction. Not thread-safe.
+/// A running rclone, which is killed at destruction. Only `Signal` is thread-safe.
 class Rclone {
  public:
   /// Its output joins this process's.
@@ -51,7 +52,7 @@ class Rclone {
   Result<> Spawn(std::vector<std::string> arguments, const Environment& environment, int output,
                  int errors);
 
-  int pid_ = 0;
+  std::atomic<int> pid_ = 0;  ///< 0 unless it runs.
   std::optional<int> exit_code_;
 };
 
