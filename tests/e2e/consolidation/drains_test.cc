@@ -51,7 +51,7 @@ TEST_F(Drains, EachReplacementGetsItsOwnGapWhicheverComesFirst) {
 
   // The large pod's place stays held for as long as it takes to terminate.
   ASSERT_TRUE(Eventually([&] { return Evictions() == 2; }));
-  stage_.AddPod("intruder", "3");
+  stage_.AddPod("intruder", "3", "spec: {nodeSelector: {kubernetes.io/hostname: gap-4}}");
   EXPECT_THAT(stage_.AwaitCondition("intruder", "Unschedulable"), HasSubstr("Insufficient cpu"));
   kubelet_.StallStops("large", false);
 

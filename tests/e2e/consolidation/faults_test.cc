@@ -12,8 +12,6 @@
 namespace stowage::test {
 namespace {
 
-using ::testing::Pair;
-
 bool MarksNode(const ProxiedRequest& request) {
   return request.method == "PATCH" && request.path.starts_with("/api/v1/nodes/");
 }
@@ -138,19 +136,15 @@ TEST_F(DrainFaults, APlaceThatAnotherSchedulerTakesIsPlannedAnew) {
   ExpectNoOutage();
 }
 
-TEST_F(DrainFaults, ADrainIsFinishedOrUndoneAfterTheApiServerRestarts) {
+TEST_F(DrainFaults, ADrainIsFinishedThoughTheApiServerRestarts) {
   kubelet_.StallStarts("web");
   Run();
   ASSERT_TRUE(Eventually([&] { return stage_.PodsByNode()["target"] == 1; }));
   Must(plane->RestartApiServer());
   kubelet_.StallStarts("web", false);
 
-  // Which it is depends on how long the watches were away.
-  EXPECT_TRUE(Eventually([&] { return Marks()["source"] != "Draining"; }, std::chrono::minutes(3)));
-  if (Marks()["source"] == "Drained") return ExpectDrained();
-  EXPECT_THAT(Marks(), ElementsAre(Pair("source", "Returned: StaleView")));
-  EXPECT_THAT(TaintedNodes(), IsEmpty());
-  ExpectNoOutage();
+  // If the watches were away for long, it is undone first and begins again after its backoff.
+  ExpectDrained();
 }
 
 }  // namespace

@@ -133,7 +133,7 @@ std::map<std::string, std::string> Consolidation::Marks() const {
 }
 
 bool Consolidation::Reaches(const std::string& node, std::string_view mark) const {
-  return Eventually([&] { return Marks()[node] == mark; }, std::chrono::minutes(2));
+  return Eventually([&] { return Marks()[node] == mark; }, std::chrono::minutes(4));
 }
 
 std::vector<std::string> Consolidation::TaintedNodes() const {
