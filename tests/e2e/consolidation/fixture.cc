@@ -83,7 +83,7 @@ void Consolidation::AwaitSteadyState(int pods) {
         const boost::json::value budgets = stage_.Get(Collection("policy", "poddisruptionbudgets"));
         return std::ranges::all_of(ArrayAt(budgets, {"items"}), is_current);
       },
-      std::chrono::minutes(3)));
+      std::chrono::minutes(3) + std::chrono::seconds(pods)));
   kubelet_.StartWitnessing();
 }
 

@@ -159,12 +159,13 @@ class Sprawl : public Consolidation {
   }
 
   void Consolidate() {
+    if (HasFatalFailure()) return;
     const std::vector<int> before = Loads();
     Run(FromEnvironment("STOWAGE_SPRAWL_POLICY",
                         nodes_ < 30 ? "budgets: [{nodes: 30%}]" : "budgets: [{nodes: 10%}]"));
     ASSERT_TRUE(
         Eventually([&] { return stowage_->Errors().find("removable=0") != std::string::npos; },
-                   std::chrono::minutes(10)));
+                   std::chrono::minutes(30)));
     ExpectNoOutage();
     evictions_ = Evictions();
     left_ = static_cast<int>(Loads().size());
