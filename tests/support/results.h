@@ -2,7 +2,6 @@
 
 #include <stdexcept>
 #include <string>
-#include <type_traits>
 #include <utility>
 
 #include <stowage/result.h>
@@ -13,7 +12,7 @@ namespace stowage::test {
 template <typename T>
 T Must(Result<T> result) {
   if (!result) throw std::runtime_error(result.error().message);
-  if constexpr (!std::is_void_v<T>) return *std::move(result);
+  return *std::move(result);
 }
 
 /// The message of a call that should fail, or "(no error)".
