@@ -174,7 +174,7 @@ Planning::Spared Planning::FindSpared(const Context& context) {
 }
 
 std::optional<Mark> Planning::LastReturnOf(const engine::Node& node) const {
-  const std::optional<Mark> written = MarkOf(node);
+  std::optional<Mark> written = MarkOf(node);
   const auto known = returns_.find(node.name);
   if (known == returns_.end()) return written;
   return written && written->retry_after > known->second.retry_after ? *written : known->second;
