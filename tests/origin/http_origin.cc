@@ -58,7 +58,7 @@ void HttpOrigin::SendFile(const datasets::StreamRequest& request, std::string_vi
   if (request.method == "GET") ++downloads_;
   datasets::ResponseHead head{.headers = {{"last-modified", "Mon, 01 Jan 2024 00:00:00 GMT"}}};
   const auto range = request.headers.find("range");
-  if (range != request.headers.end() && mood_ != Mood::kIgnoresRange) {
+  if (range != request.headers.end() && mood_ != Mood::kIgnoresRange && mood_ != Mood::kHidesSize) {
     const std::string& text = range->second;
     const std::size_t first =
         std::stoul(text.substr(text.find('=') + 1)) + (mood_ == Mood::kSendsLaterRange ? 1 : 0);
@@ -70,7 +70,7 @@ void HttpOrigin::SendFile(const datasets::StreamRequest& request, std::string_vi
     head.headers["content-range"] = fmt::format("bytes {}-{}/{}", first, last, content.size());
     content = content.substr(first, last + 1 - first);
   }
-  head.length = std::ssize(content);
+  if (mood_ != Mood::kHidesSize) head.length = std::ssize(content);
   if (mood_ == Mood::kBreaksOff) content = content.substr(0, content.size() / 2);
   if (reply.Begin(head) && reply.Write(content)) reply.Finish();
 }

@@ -17,7 +17,7 @@ std::string Noise(std::size_t size, unsigned seed);
 /// A web server with folder listings, and with the faults that real ones have. Thread-safe.
 class HttpOrigin {
  public:
-  enum class Mood { kSound, kIgnoresRange, kSendsLaterRange, kBreaksOff, kDown };
+  enum class Mood { kSound, kIgnoresRange, kSendsLaterRange, kHidesSize, kBreaksOff, kDown };
 
   /// `files` are by path: "/folder/name". Throws if it cannot listen.
   explicit HttpOrigin(std::map<std::string, std::string> files,

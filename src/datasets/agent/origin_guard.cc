@@ -4,6 +4,7 @@
 #include <charconv>
 #include <limits>
 
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
@@ -35,30 +36,42 @@ std::optional<ByteRange> RangeIn(const Headers& headers, const std::string& name
   return range;
 }
 
+/// The size of the whole file that an answer is part of.
+std::optional<std::int64_t> FileSizeIn(const ResponseHead& head) {
+  if (head.status != 206) return head.length;
+  const auto header = head.headers.find("content-range");
+  std::int64_t size = 0;
+  if (header == head.headers.end() ||
+      !absl::SimpleAtoi(header->second.substr(header->second.rfind('/') + 1), &size)) {
+    return std::nullopt;
+  }
+  return size;
+}
+
 /// Passes on the wanted part of an answer, whichever part the origin chose to send.
 class RangeCutter {
  public:
   RangeCutter(std::optional<ByteRange> wanted, Reply& reply) : wanted_(wanted), reply_(reply) {}
 
   bool Head(ResponseHead head) {
-    if (!wanted_ || head.status >= 300) return open_ = reply_.Begin(head);
-    const auto sent = head.status == 206 ? RangeIn(head.headers, "content-range")
-                                         : ByteRange{0, head.length.value_or(kNoEnd)};
-    if (!sent || sent->begin > wanted_->begin) {
-      reply_.Send(502, "the origin sent another part of the file");
-      return false;
+    if (head.status >= 300) return open_ = reply_.Begin(head);
+    // Without a size, rclone stops waiting for the download and reads zeros from its cache.
+    const auto size = FileSizeIn(head);
+    if (!size) return Refuse(502, "the origin does not give the file's size");
+    const auto sent =
+        head.status == 206 ? RangeIn(head.headers, "content-range") : ByteRange{0, *size};
+    if (!wanted_ && head.status != 206) return open_ = reply_.Begin(head);
+    if (!wanted_ || !sent || sent->begin > wanted_->begin) {
+      return Refuse(502, "the origin sent another part of the file");
     }
     const std::int64_t end = std::min(sent->end, wanted_->end);
-    if (end <= wanted_->begin) {
-      reply_.Send(416, "");
-      return false;
-    }
+    if (end <= wanted_->begin) return Refuse(416, "");
     skip_ = wanted_->begin - sent->begin;
     left_ = end - wanted_->begin;
-    head.status = 206;
-    head.headers["content-range"] = fmt::format("bytes {}-{}/*", wanted_->begin, end - 1);
-    if (sent->end != kNoEnd) head.length = left_;
     ends_early_ = end < sent->end;
+    head.status = 206;
+    head.headers["content-range"] = fmt::format("bytes {}-{}/{}", wanted_->begin, end - 1, *size);
+    head.length = left_;
     return open_ = reply_.Begin(head);
   }
 
@@ -76,6 +89,11 @@ class RangeCutter {
   }
 
  private:
+  bool Refuse(int status, std::string_view why) {
+    reply_.Send(status, why);
+    return false;
+  }
+
   const std::optional<ByteRange> wanted_;
   Reply& reply_;
   std::int64_t skip_ = 0;

@@ -36,6 +36,7 @@ TEST_F(GuardedOrigin, GivesTheRangeAskedForWhetherOrNotTheOriginDoes) {
       for (const std::size_t size : {1, 600'000, 3'000'000}) {
         const auto response = Must(Get(fmt::format("{}-{}", first, first + size - 1)));
         EXPECT_EQ(response.head.status, 206);
+        EXPECT_THAT(response.head.headers.at("content-range"), testing::EndsWith("/2000000"));
         EXPECT_TRUE(response.body == content_.substr(first, size)) << first << "+" << size;
       }
     }
@@ -44,7 +45,7 @@ TEST_F(GuardedOrigin, GivesTheRangeAskedForWhetherOrNotTheOriginDoes) {
 }
 
 TEST_F(GuardedOrigin, FaultsAreErrors) {
-  for (const Mood mood : {Mood::kSendsLaterRange, Mood::kDown}) {
+  for (const Mood mood : {Mood::kSendsLaterRange, Mood::kHidesSize, Mood::kDown}) {
     origin_.Set(mood);
     EXPECT_EQ(Must(Get("10-")).head.status, 502);
   }
