@@ -22,6 +22,7 @@ stowage_add_subdirectories(src)
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/install.cmake)
+  include(cmake/package.cmake)
 endif()
 
 if(STOWAGE_DEVELOPER)

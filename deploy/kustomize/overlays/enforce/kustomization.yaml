@@ -1,0 +1,18 @@
+# Drains nodes, where the base only observes.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources: [../../base]
+patches:
+  - target: {kind: ConfigMap}
+    patch: |
+      - op: replace
+        path: /data/policy.yaml
+        value: |
+          apiVersion: stowage.dev/v1
+          kind: ConsolidationPolicy
+          spec:
+            mode: Enforce
+  - target: {kind: ClusterRole}
+    patch: |
+      - {op: add, path: /rules/-, value: {apiGroups: [""], resources: [nodes], verbs: [get, patch]}}
+      - {op: add, path: /rules/-, value: {apiGroups: [""], resources: [pods/eviction], verbs: [create]}}
