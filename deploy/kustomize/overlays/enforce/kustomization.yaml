@@ -7,11 +7,7 @@ patches:
     patch: |
       - op: replace
         path: /data/policy.yaml
-        value: |
-          apiVersion: stowage.dev/v1
-          kind: ConsolidationPolicy
-          spec:
-            mode: Enforce
+        value: "apiVersion: stowage.dev/v1\nkind: ConsolidationPolicy\nspec:\n  mode: Enforce\n"
   - target: {kind: ClusterRole}
     patch: |
       - {op: add, path: /rules/-, value: {apiGroups: [""], resources: [nodes], verbs: [get, patch]}}
