@@ -217,6 +217,7 @@ Result<> Decider::Reject(Cycle& cycle, const Advice* advice) {
 void Decider::ReviewPreemption(Cycle& cycle, const engine::Diagnosis& diagnosis,
                                const engine::Preemption& preemption, bool by_extender) {
   std::vector<Proposal> proposals;
+  proposals.reserve(preemption.options.size());
   for (const engine::Eviction& option : preemption.options) {
     proposals.push_back(preemptor_.Propose(option));
   }
