@@ -1,0 +1,252 @@
+#include <filesystem>
+#include <iostream>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "api/file.h"
+#include "e2e/support/shared_plane.h"
+#include "e2e/support/stage.h"
+#include "fixture.h"
+#include "origin/http_origin.h"
+#include "support/paths.h"
+
+namespace stowage::test {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+constexpr const char* kCacheImage = "test.invalid/stowage-datasets:1";
+
+std::string Md5(const std::string& bytes) {
+  return Must(ChildProcess::Run({"md5sum"}, {.input = bytes})).substr(0, 32);
+}
+
+class DatasetOnNode : public testing::Test {
+ protected:
+  static void SetUpTestSuite() {
+    SharedNode().Import(ImageFromDockerfile("datasets", kCacheImage));
+    for (const auto& crd : std::filesystem::directory_iterator(SourcePath("deploy/crds"))) {
+      Must(SharedNode().plane().Apply(Must(api::ReadFile(crd))));
+    }
+  }
+
+  void TearDown() override {
+    if (!HasFailure()) return;
+    std::cerr << node_.Diagnosis() << controller_->Errors()
+              << Must(Kubectl({"get", "dataset", "-o=yaml"}));
+    std::ignore = Kubectl({"delete", "statefulset/app", "dataset/hbase", "--timeout=60s"});
+  }
+
+  Result<std::string> Kubectl(std::vector<std::string> arguments, const std::string& input = {}) {
+    arguments.insert(arguments.begin(), {"-n", namespace_});
+    return node_.plane().Kubectl(arguments, input);
+  }
+
+  std::string Field(const std::string& group, const std::string& object, std::string_view pointer) {
+    const auto found = node_.plane().client().SendForJson(
+        {.path = fmt::format("{}/namespaces/{}/{}", group, namespace_, object)});
+    return found ? TextAt(*found, pointer) : "";
+  }
+  std::string Status(const std::string& object, const std::string& field) {
+    return Field("/apis/data.fluid.io/v1alpha1", object, "/status/" + field);
+  }
+  bool Shows(const std::string& object, const std::string& field, const std::string& text) {
+    return Soon([&] { return Status(object, field).find(text) != std::string::npos; });
+  }
+  bool AppRuns() {
+    return Soon([&] { return Field("/api/v1", "pods/app-0", "/status/phase") == "Running"; });
+  }
+  Result<std::string> InApp(const std::string& script) {
+    return node_.Shell(namespace_, "app-0", script);
+  }
+  std::string Md5InApp(const std::string& path) {
+    return Must(InApp("md5sum " + path)).substr(0, 32);
+  }
+
+  void Declare(const std::string& dataset_spec) {
+    Must(Kubectl({"apply", "-f-"}, fmt::format(R"(
+apiVersion: data.fluid.io/v1alpha1
+kind: Dataset
+metadata: {{name: hbase}}
+spec: {}
+---
+apiVersion: data.fluid.io/v1alpha1
+kind: AlluxioRuntime
+metadata: {{name: hbase}}
+spec:
+  replicas: 1
+  tieredstore:
+    levels: [{{mediumtype: MEM, path: /dev/shm, quota: 2Gi, high: "0.95", low: "0.7"}}]
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {{name: app}}
+spec:
+  selector: {{matchLabels: {{app: app}}}}
+  template:
+    metadata: {{labels: {{app: app}}}}
+    spec:
+      schedulerName: stowage
+      terminationGracePeriodSeconds: 1
+      tolerations: [{{key: hbase, operator: Exists}}]
+      containers: [{{name: app, image: "{}", volumeMounts: [{{name: data, mountPath: /data}}]}}]
+      volumes: [{{name: data, persistentVolumeClaim: {{claimName: hbase}}}}]
+)",
+                                               dataset_spec, RealNode::kBusybox)));
+  }
+
+  void Load(const std::string& name, const std::string& path) {
+    Must(Kubectl(
+        {"apply", "-f-"},
+        fmt::format(R"({{apiVersion: data.fluid.io/v1alpha1, kind: DataLoad, metadata: {{name: {}}},
+        spec: {{dataset: {{name: hbase}}, loadMetadata: true, target: [{{path: "{}"}}]}}}})",
+                    name, path)
+            .insert(0, "---\n")));
+  }
+
+  void DeleteAndExpectNothingLeft() {
+    Must(Kubectl({"delete", "dataset/hbase", "--wait=false", "--cascade=foreground"}));
+    EXPECT_TRUE(Shows("datasets/hbase", "conditions/0/message", "deletion waits for 1 pod"));
+    Must(InApp("ls /data/*"));
+    Must(Kubectl({"delete", "statefulset/app"}));
+    ASSERT_TRUE(Soon([&] { return Status("datasets/hbase", "phase").empty(); }));
+    EXPECT_EQ(Must(Kubectl({"get", "pv,pvc,sts,ds,alluxio", "-o=name"})), "");
+    EXPECT_THAT(Must(Kubectl({"get", "nodes", "--show-labels"})), testing::Not(HasSubstr("fluid")));
+    EXPECT_TRUE(std::filesystem::is_empty("/dev/shm/stowage-cache"));
+    EXPECT_TRUE(std::filesystem::is_empty("/var/lib/stowage/mounts"));
+  }
+
+  RealNode& node_ = SharedNode();
+  const std::string namespace_ = NewNamespace(node_.plane().client());
+  const std::unique_ptr<ChildProcess> controller_ =
+      Must(ChildProcess::Start({BuildPath("stowage"), "run", "--datasets", "--leader-elect=false",
+                                "--secure-port=0", fmt::format("--dataset-image={}", kCacheImage),
+                                "--kubeconfig=" + node_.plane().kubeconfig().string()}));
+};
+
+TEST_F(DatasetOnNode, AnHttpOriginIsCachedOnATaintedNode) {
+  HttpOrigin origin({{"/stable/bin.tar", Noise(24 << 20, 1)},
+                     {"/stable/src.tar", Noise(64 << 20, 2)},
+                     {"/stable/tail.tar", Noise(7 << 20, 3)},
+                     {"/stable/docs/notes", Noise(1 << 20, 4)},
+                     {"/stable/unseen/file", ""}},
+                    RealNode::kAddress);
+  Declare(fmt::format("{{mounts: [{{name: hbase, mountPoint: '{}/stable'}}]}}", origin.url()));
+  ASSERT_TRUE(Shows("alluxioruntimes/hbase", "conditions/0/message", "untolerated taint"));
+  EXPECT_EQ(Status("datasets/hbase", "phase"), "NotBound");
+
+  origin.Set(HttpOrigin::Mood::kDown);
+  Must(Kubectl(
+      {"patch", "dataset/hbase", "--type=merge", "-p",
+       R"({"spec": {"tolerations": [{"key": "hbase", "operator": "Equal", "value": "true"}]}})"}));
+  ASSERT_TRUE(Shows("datasets/hbase", "conditions/0/message", "cannot list mount hbase"));
+  EXPECT_EQ(Status("datasets/hbase", "phase"), "Failed");
+  EXPECT_EQ(Field("/api/v1", "pods/app-0", "/status/phase"), "Pending");
+
+  origin.Set(HttpOrigin::Mood::kSound);
+  ASSERT_TRUE(AppRuns());
+  const std::string expected = Md5(origin.file("/stable/bin.tar"));
+  EXPECT_EQ(Md5InApp("/data/hbase/bin.tar"), expected);
+  const int downloads = origin.downloads();
+  EXPECT_EQ(Md5InApp("/data/hbase/bin.tar"), expected);
+  EXPECT_EQ(origin.downloads(), downloads);
+  EXPECT_THAT(ErrorOf(InApp("touch /data/hbase/new")), HasSubstr("Read-only"));
+  EXPECT_TRUE(Shows("datasets/hbase", "cacheStates/cachedPercentage", "25.0%"));
+  EXPECT_THAT(Must(Kubectl({"get", "dataset", "hbase"})),
+              ContainsRegex("96.00MiB +24.00MiB +2.00GiB +25.0% +Bound"));
+  EXPECT_TRUE(Shows("alluxioruntimes/hbase", "fusePhase", "Ready"));
+  EXPECT_THAT(Must(Kubectl({"get", "alluxioruntime", "hbase", "-o", "wide"})),
+              ContainsRegex("hbase( +1 +1 +Ready){3}"));
+
+  origin.Set(HttpOrigin::Mood::kIgnoresRange);
+  EXPECT_EQ(Must(InApp("dd if=/data/hbase/tail.tar bs=1M skip=6 | md5sum")).substr(0, 32),
+            Md5(origin.file("/stable/tail.tar").substr(6 << 20)));
+
+  origin.Set(HttpOrigin::Mood::kDown);
+  EXPECT_THAT(ErrorOf(InApp("md5sum /data/hbase/unseen/file")), HasSubstr("Input/output error"));
+  EXPECT_EQ(Md5InApp("/data/hbase/bin.tar"), expected);
+  origin.Set(HttpOrigin::Mood::kSound);
+  EXPECT_EQ(Must(InApp("ls /data/hbase/unseen")), "file\n");
+
+  Load("docs", "/hbase/docs");
+  ASSERT_TRUE(Shows("dataloads/docs", "phase", "Complete"));
+  const int after_load = origin.downloads();
+  EXPECT_EQ(Md5InApp("/data/hbase/docs/notes"), Md5(origin.file("/stable/docs/notes")));
+  EXPECT_EQ(origin.downloads(), after_load);
+
+  // The reader holds the file open and half read while the worker is replaced.
+  Must(InApp(
+      "( (dd bs=1M count=8; touch /tmp/half; until [ -e /tmp/go ]; do sleep 0.2; done; cat) "
+      "< /data/hbase/src.tar | md5sum > /tmp/part; mv /tmp/part /tmp/sum ) > /dev/null 2>&1 & "
+      "until [ -e /tmp/half ]; do sleep 0.2; done"));
+  Must(Kubectl({"delete", "pod/hbase-worker-0"}));
+  EXPECT_EQ(Must(InApp("touch /tmp/go; until [ -e /tmp/sum ]; do sleep 0.2; done; cat /tmp/sum"))
+                .substr(0, 32),
+            Md5(origin.file("/stable/src.tar")));
+
+  DeleteAndExpectNothingLeft();
+}
+
+TEST_F(DatasetOnNode, S3AndALocalFolderShareOneTree) {
+  const TempDir store("/var/lib");
+  const auto users = store.Write(
+      "users.json",
+      R"({"identities": [{"name": "reader", "actions": ["Admin", "Read", "List", "Write"],
+      "credentials": [{"accessKey": "the-key-id", "secretKey": "the-secret-key"}]}]})");
+  const auto server = Must(ChildProcess::Start(
+      {"weed", "server", "-s3", "-s3.config=" + users.string(), "-dir=" + store.path().string(),
+       "-master.volumeSizeLimitMB=64", "-volume.max=32", fmt::format("-ip={}", RealNode::kAddress)},
+      {.directory = store.path()}));
+  const std::string endpoint = fmt::format("http://{}:8333", RealNode::kAddress);
+  const std::string weights = Noise(3 << 20, 5);
+  const auto source = store.Write("weights", weights);
+  ASSERT_TRUE(Soon([&] {
+                return server->Wait(std::chrono::seconds(1)) ||
+                       ChildProcess::Run({"rclone", "copyto", source, ":s3:models/v1/weights",
+                                          "--retries=1", "--low-level-retries=1",
+                                          "--s3-provider=Other", "--s3-endpoint=" + endpoint,
+                                          "--s3-access-key-id=the-key-id",
+                                          "--s3-secret-access-key=the-secret-key"})
+                           .ok();
+              }) &&
+              !server->Wait({}))
+      << server->Errors();
+  const TempDir local("/dev/shm");
+  local.Write("words", "on the node\n");
+
+  Must(Kubectl({"create", "secret", "generic", "s3", "--from-literal=id=the-key-id",
+                "--from-literal=key=the-secret-key"}));
+  Declare(fmt::format(R"(
+  tolerations: [{{operator: Exists}}]
+  mounts:
+  - mountPoint: s3://models/v1/
+    path: /remote/s3
+    options: {{alluxio.underfs.s3.endpoint: "{}"}}
+    encryptOptions:
+    - {{name: aws.accessKeyId, valueFrom: {{secretKeyRef: {{name: s3, key: id}}}}}}
+    - {{name: aws.secretKey, valueFrom: {{secretKeyRef: {{name: s3, key: key}}}}}}
+  - {{mountPoint: "local://{}", name: 'a "b" $(STOWAGE_SECRET_1)'}})",
+                      endpoint, local.path().string()));
+  ASSERT_TRUE(AppRuns());
+  EXPECT_EQ(Md5InApp("/data/remote/s3/weights"), Md5(weights));
+  EXPECT_EQ(Must(InApp("ls /data; cat /data/a*/words")),
+            "a \"b\" $(STOWAGE_SECRET_1)\nremote\non the node\n");
+  EXPECT_THAT(Must(ChildProcess::Run(
+                  {"sh", "-c", "cat /proc/[0-9]*/cmdline /var/log/pods/*/*/*.log; true"})),
+              testing::Not(HasSubstr("the-secret-key")));
+
+  // A fuse pod's end breaks its readers, who are told; no empty folder is left for them.
+  Must(Kubectl({"delete", "pod", "-l", "stowage.dev/role=fuse"}));
+  EXPECT_THAT(Must(Kubectl({"get", "events"})), HasSubstr("DatasetMountLost"));
+  EXPECT_THAT(ErrorOf(InApp("ls /data/remote")), HasSubstr("not connected"));
+  Must(Kubectl({"delete", "pod/app-0"}));
+  ASSERT_TRUE(AppRuns());
+  EXPECT_EQ(Md5InApp("/data/remote/s3/weights"), Md5(weights));
+
+  DeleteAndExpectNothingLeft();
+}
+
+}  // namespace
+}  // namespace stowage::test

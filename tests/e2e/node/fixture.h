@@ -1,0 +1,17 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include "e2e/support/real_node.h"
+
+namespace stowage::test {
+
+/// The program's one node, started when it is first asked for. Its taint is hbase=true:NoSchedule.
+RealNode& SharedNode();
+
+/// Pods start slowly on a loaded machine.
+inline bool Soon(const std::function<bool()>& condition) {
+  return Eventually(condition, std::chrono::minutes(2));
+}
+
+}  // namespace stowage::test

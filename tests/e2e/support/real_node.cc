@@ -1,0 +1,243 @@
+#include "real_node.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+#include <stdexcept>
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "api/file.h"
+#include "api/json.h"
+#include "support/paths.h"
+#include "support/results.h"
+
+namespace stowage::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kIsolatedVariable = "STOWAGE_TEST_ISOLATED";
+constexpr const char* kContainerdSocket = "/run/containerd/containerd.sock";
+
+// The kubelet insists on some of the host's settings. It is shown files that hold them instead.
+constexpr const char* kPrepareHost = R"(
+for folder in /run /var/log /var/lib /dev/shm; do mount -t tmpfs tmpfs $folder; done
+mkdir /var/lib/node
+for folder in vm kernel; do mount --bind -o ro /proc/sys/$folder /proc/sys/$folder; done
+pretend() { echo $2 > /var/lib/node/${1#*/}; mount --bind /var/lib/node/${1#*/} /proc/sys/$1; }
+pretend vm/overcommit_memory 1
+pretend kernel/panic 10
+pretend kernel/panic_on_oops 1
+mount --make-rshared /var/lib
+ip link set lo up
+ip address add 10.96.0.1/32 dev lo
+ip link add pods address 02:00:00:00:00:01 type bridge
+ip address add 10.213.0.1/24 dev pods
+ip link set pods up
+mkdir /var/lib/node/cni /var/lib/node/plugins
+for plugin in bridge host-local loopback; do
+  program=$(command -v cni-$plugin)
+  cp "$program" /var/lib/node/plugins/$plugin
+done
+)";
+
+constexpr const char* kNetworkConfig = R"({"cniVersion": "0.4.0", "name": "pods", "plugins": [{
+  "type": "bridge", "bridge": "pods", "isDefaultGateway": true,
+  "ipam": {"type": "host-local", "subnet": "10.213.0.0/24"}}]})";
+
+constexpr const char* kContainerdConfig = R"(version = 2
+disabled_plugins = ["io.containerd.internal.v1.opt"]
+[plugins."io.containerd.grpc.v1.cri"]
+disable_cgroup = true
+disable_apparmor = true
+restrict_oom_score_adj = true
+sandbox_image = "test.invalid/busybox:1"
+containerd.snapshotter = "native"
+cni.bin_dir = "/var/lib/node/plugins"
+cni.conf_dir = "/var/lib/node/cni"
+)";
+
+constexpr const char* kKubeletConfig = R"(apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+authentication: {anonymous: {enabled: true}, webhook: {enabled: false}}
+authorization: {mode: AlwaysAllow}
+cgroupsPerQOS: false
+enforceNodeAllocatable: []
+evictionHard: {memory.available: 1Mi}
+failSwapOn: false
+featureGates: {KubeletInUserNamespace: true}
+localStorageCapacityIsolation: false
+makeIPTablesUtilChains: false
+resolvConf: ""
+)";
+
+// Takes the folder, and then pairs of a path in the image and a program.
+constexpr const char* kMakeLayer = R"(
+cd "$1"; shift
+mkdir -p root/tmp root/etc
+while [ $# -gt 0 ]; do
+  program=$(command -v "$2") || { echo "$2 is not in \$PATH; scripts/test installs it" >&2; exit 1; }
+  install -D "$program" "root$1"
+  for library in $(ldd "$program" 2>/dev/null | grep -o '/[^ ]*'); do
+    install -D "$library" "root$library"
+  done
+  shift 2
+done
+tar -C root -cf layer.tar .
+openssl dgst -sha256 -r layer.tar
+)";
+
+std::string WriteNodeFile(const fs::path& name, std::string_view content) {
+  const fs::path path = "/var/lib/node" / name;
+  std::ofstream(path) << content;
+  return path;
+}
+
+void AwaitProgram(const std::string& name, ChildProcess& process,
+                  const std::function<bool()>& ready) {
+  const bool settled =
+      Eventually([&] { return process.Wait({}) || ready(); }, std::chrono::minutes(3));
+  if (!settled || process.Wait({}))
+    throw std::runtime_error(name + " did not start:\n" + process.Errors());
+}
+
+std::vector<std::string> WordsOf(const std::string& line) {
+  std::vector<std::string> words;
+  std::istringstream stream(line);
+  for (std::string word; stream >> word;) words.push_back(word);
+  return words;
+}
+
+}  // namespace
+
+std::string Isolate(char** argv) {
+  if (std::getenv(kIsolatedVariable) != nullptr && getpid() == 1) return {};
+  if (geteuid() != 0) return "it takes root";
+  if (access("/dev/fuse", R_OK | W_OK) != 0) return "there is no /dev/fuse";
+  std::vector<std::string> command =
+      WordsOf("unshare --net --mount --pid --fork --mount-proc --kill-child --propagation private");
+  std::vector<std::string> trial = command;
+  trial.insert(trial.end(),
+               {"sh", "-ec",
+                "mount -t tmpfs tmpfs /run; ip link add pods type bridge; ip link add type veth"});
+  if (const auto tried = ChildProcess::Run(trial); !tried) return tried.error().message;
+
+  if (const char* assets = std::getenv("KUBEBUILDER_ASSETS")) {
+    setenv("PATH", fmt::format("{}:{}", assets, std::getenv("PATH")).c_str(), 1);
+  }
+  setenv(kIsolatedVariable, "1", 1);
+  command.push_back(fs::read_symlink("/proc/self/exe"));
+  for (char** argument = argv + 1; *argument != nullptr; ++argument)
+    command.emplace_back(*argument);
+  std::vector<char*> pointers(command.size() + 1, nullptr);
+  for (std::size_t i = 0; i < command.size(); ++i) pointers[i] = command[i].data();
+  execvp(pointers[0], pointers.data());
+  throw std::runtime_error("cannot run unshare");
+}
+
+Image ImageFromDockerfile(const std::string& stage, const std::string& name) {
+  std::map<std::string, Image> stages;
+  Image* current = nullptr;
+  std::istringstream lines(Must(api::ReadFile(SourcePath("Dockerfile"))));
+  for (std::string line; std::getline(lines, line);) {
+    const std::vector<std::string> words = WordsOf(line);
+    if (words.size() < 2) continue;
+    if (words[0] == "FROM") current = &(stages[words.back()] = stages[words[1]]);
+    if (current == nullptr) continue;
+    if (words[0] == "USER") current->user = words[1];
+    if (words[0] == "COPY" && words[1].starts_with("--from=")) {
+      const std::string program = fs::path(words.back()).filename();
+      current->programs[words.back()] =
+          program == "stowage" ? BuildPath(program).string() : program;
+    }
+    if (std::ranges::count(words, "fuse3") > 0)
+      current->programs["/usr/bin/fusermount3"] = "fusermount3";
+    if (words[0] == "ENTRYPOINT") {
+      const boost::json::value list = Must(api::ParseJson(line.substr(words[0].size())));
+      current->entrypoint.clear();
+      for (const auto& word : list.as_array()) current->entrypoint.emplace_back(word.as_string());
+    }
+  }
+  Image image = stages.at(stage);
+  image.name = name;
+  return image;
+}
+
+RealNode::RealNode() {
+  if (getpid() != 1)
+    throw std::logic_error("a RealNode would change this host; call Isolate first");
+  Must(ChildProcess::Run({"sh", "-ec", kPrepareHost}));
+  WriteNodeFile("cni/pods.conflist", kNetworkConfig);
+  containerd_ = Must(ChildProcess::Start(
+      {"containerd", "--config=" + WriteNodeFile("containerd.toml", kContainerdConfig)}));
+  plane_ = Must(ControlPlane::Start(
+      {.controllers = {"deployment", "replicaset", "statefulset", "daemonset", "job",
+                       "garbagecollector", "persistentvolume-binder", "pvc-protection",
+                       "pv-protection", "serviceaccount", "root-ca-cert-publisher"},
+       .scheduler = true,
+       .api_server_flags = {"--disable-admission-plugins=TaintNodesByCondition",
+                            "--kubelet-preferred-address-types=InternalIP"}}));
+  // In place of kube-proxy.
+  api_service_ = Must(ChildProcess::Start({"busybox", "nc", "-ll", "-p", "443", "-e", "busybox",
+                                           "nc", "127.0.0.1", std::to_string(plane_->port())}));
+
+  AwaitProgram("containerd", *containerd_, [] { return fs::exists(kContainerdSocket); });
+  Import({kBusybox, {{"/bin/busybox", "busybox"}}, {"/bin/busybox", "sleep", "1000000"}});
+  kubelet_ = Must(ChildProcess::Start(
+      {"kubelet", "--config=" + WriteNodeFile("kubelet.yaml", kKubeletConfig),
+       "--kubeconfig=" + plane_->kubeconfig().string(),
+       "--volume-plugin-dir=/var/lib/node/volume-plugins",
+       fmt::format("--hostname-override={}", kName), fmt::format("--node-ip={}", kAddress)}));
+  AwaitProgram("kubelet", *kubelet_, [this] {
+    const auto node = plane_->client().Send({.path = fmt::format("/api/v1/nodes/{}", kName)});
+    return node && node->find("KubeletReady") != std::string::npos;
+  });
+}
+
+void RealNode::Import(const Image& image) const {
+  const TempDir folder("/var/lib/node");
+  std::vector<std::string> command = {"sh", "-ec", kMakeLayer, "sh", folder.path()};
+  for (const auto& [path, program] : image.programs) command.insert(command.end(), {path, program});
+  const std::string digest = Must(ChildProcess::Run(command)).substr(0, 64);
+#ifdef __aarch64__
+  const char* architecture = "arm64";
+#else
+  const char* architecture = "amd64";
+#endif
+  folder.Write(
+      "config.json",
+      fmt::format(
+          R"({{"architecture": "{}", "os": "linux", "rootfs": {{"type": "layers", "diff_ids": ["sha256:{}"]}},
+                 "config": {{"Env": ["PATH=/usr/local/bin:/usr/bin:/bin"], "User": "{}", "Entrypoint": {}}}}})",
+          architecture, digest, image.user,
+          api::ToJson(boost::json::array(image.entrypoint.begin(), image.entrypoint.end()))));
+  folder.Write(
+      "manifest.json",
+      fmt::format(R"([{{"Config": "config.json", "RepoTags": ["{}"], "Layers": ["layer.tar"]}}])",
+                  image.name));
+  Must(ChildProcess::Run({"sh", "-ec",
+                          "tar -c manifest.json config.json layer.tar | ctr -n k8s.io images "
+                          "import --snapshotter native -"},
+                         {.directory = folder.path()}));
+}
+
+Result<std::string> RealNode::Shell(const std::string& namespace_, const std::string& pod,
+                                    const std::string& script) {
+  return plane_->Kubectl(
+      {"exec", "-n", namespace_, pod, "--", "/bin/busybox", "sh", "-ec", script});
+}
+
+std::string RealNode::Diagnosis() {
+  const auto shown = [](const Result<std::string>& output) {
+    return output ? *output : output.error().message;
+  };
+  const std::string log = kubelet_->Errors();
+  return shown(plane_->Kubectl({"get", "pods,events", "-A"})) +
+         shown(ChildProcess::Run({"sh", "-c", "tail -n 15 /var/log/pods/*/*/*.log"})) +
+         log.substr(log.size() - std::min<std::size_t>(log.size(), 3000));
+}
+
+}  // namespace stowage::test

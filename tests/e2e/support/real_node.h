@@ -1,0 +1,61 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <stowage/testing.h>
+
+namespace stowage::test {
+
+/// Call it first in `main`. It runs the program anew in network, mount and PID namespaces of its
+/// own, so that nothing reaches the host's network or outlives the program. It returns nothing
+/// there, and elsewhere why this host cannot run containers.
+std::string Isolate(char** argv);
+
+/// The exit code that CTest shows as a skipped test.
+inline constexpr int kSkipped = 77;
+
+/// A plain value.
+struct Image {
+  std::string name;
+  /// By their path in the image: a path, or a name in $PATH. Their libraries come along.
+  std::map<std::string, std::string> programs;
+  std::vector<std::string> entrypoint;
+  std::string user;
+};
+
+/// The image that a stage of the project's Dockerfile describes, from this machine's programs.
+Image ImageFromDockerfile(const std::string& stage, const std::string& name);
+
+/// A control plane with kube-scheduler, and one node with a real kubelet and containerd. There is
+/// no DNS, and the only Service that works is the API server's. Needs `Isolate`; one to a program.
+/// Calls that fail throw. Not thread-safe.
+class RealNode {
+ public:
+  static constexpr const char* kName = "node";
+  /// Where pods reach servers that the test starts.
+  static constexpr const char* kAddress = "10.213.0.1";
+  /// Has /bin/busybox, and sleeps.
+  static constexpr const char* kBusybox = "test.invalid/busybox:1";
+
+  RealNode();
+
+  ControlPlane& plane() { return *plane_; }
+  void Import(const Image& image) const;
+  /// The stdout of a busybox shell script in a pod of `kBusybox`.
+  Result<std::string> Shell(const std::string& namespace_, const std::string& pod,
+                            const std::string& script);
+  /// The pods, the events and the end of the kubelet's log, for a test that failed.
+  std::string Diagnosis();
+
+ private:
+  std::unique_ptr<ChildProcess> containerd_;
+  std::unique_ptr<ControlPlane> plane_;
+  std::unique_ptr<ChildProcess> api_service_;
+  std::unique_ptr<ChildProcess> kubelet_;
+};
+
+}  // namespace stowage::test
