@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cmath>
 #include <utility>
 
 #include <absl/strings/numbers.h>
@@ -130,7 +131,7 @@ struct OptionReader {
 
   /// rclone's name for the option, or nothing if it is to be passed over.
   Result<std::string> Admit(const std::string& name, bool shared) {
-    const std::string option = RcloneOption(name);
+    std::string option = RcloneOption(name);
     const std::string full = origin.backend + "." + option;
     const bool of_s3 = std::ranges::count(kHarmlessS3Options, option) +
                            std::ranges::count(kCredentialOptions, option) >
@@ -217,7 +218,8 @@ Result<CacheTier> ReadTier(const Tier& level, const Settings& settings) {
     return Invalid("quota: expected a size such as 2Gi");
   }
   double high = 0.95;
-  if (level.high && (!absl::SimpleAtod(*level.high, &high) || !(high > 0 && high <= 1))) {
+  if (level.high &&
+      (!absl::SimpleAtod(*level.high, &high) || std::isnan(high) || high <= 0 || high > 1)) {
     return Invalid("high: expected a number above 0 and at most 1, such as \"0.95\"");
   }
   tier.evict_above =

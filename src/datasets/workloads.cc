@@ -21,7 +21,7 @@ using client::ObjectIn;
 constexpr const char* kWorkersFolder = "/etc/stowage";
 
 // Braces around one value would copy it, not make a list of it.
-array ListOf(boost::json::value only) { return array(1, only); }
+array ListOf(const boost::json::value& only) { return array(1, only); }
 
 object Expression(const std::string& key, std::string_view op,
                   const std::vector<std::string>& values = {}) {
@@ -30,10 +30,10 @@ object Expression(const std::string& key, std::string_view op,
   return expression;
 }
 
-object Matching(object expression) { return {{"matchExpressions", ListOf(std::move(expression))}}; }
+object Matching(const object& expression) { return {{"matchExpressions", ListOf(expression)}}; }
 
-object SameHostAs(object expression) {
-  return {{"labelSelector", Matching(std::move(expression))},
+object SameHostAs(const object& expression) {
+  return {{"labelSelector", Matching(expression)},
           {"namespaceSelector", object()},
           {"topologyKey", "kubernetes.io/hostname"}};
 }
@@ -125,7 +125,7 @@ struct AgentPod {
     container["env"] = std::move(env);
     container["volumeMounts"] = std::move(mounts);
     spec["volumes"] = std::move(volumes);
-    spec["containers"] = ListOf(std::move(container));
+    spec["containers"] = ListOf(container);
     return {{"metadata", object{{"labels", ToJson(labels)}, {"annotations", ToJson(annotations)}}},
             {"spec", spec}};
   }

@@ -81,7 +81,7 @@ class RangeCutter {
     piece = piece.substr(skipped, left_);
     left_ -= std::ssize(piece);
     open_ = reply_.Write(piece);
-    return open_ && !(ends_early_ && left_ == 0);
+    return open_ && (left_ > 0 || !ends_early_);
   }
 
   void Finish() {

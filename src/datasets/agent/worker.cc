@@ -23,7 +23,7 @@ namespace fs = std::filesystem;
 /// Each pod has a folder of its own, since two processes must never share one. It outlasts a
 /// crash of the container. Those of this runtime's earlier pods are removed.
 Result<fs::path> PrepareCache(const AgentConfig& config) try {
-  const fs::path own = fs::path(config.folder) / (config.id + "." + Variable(kPodUidVariable));
+  fs::path own = fs::path(config.folder) / (config.id + "." + Variable(kPodUidVariable));
   for (const auto& entry : fs::directory_iterator(config.folder)) {
     const fs::path& other = entry.path();
     if (other != own && other.filename().string().starts_with(config.id + "."))
