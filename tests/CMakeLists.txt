@@ -13,6 +13,7 @@ add_custom_target(e2e_tests)
 
 add_subdirectory(support)
 add_subdirectory(origin)
+add_subdirectory(world)
 stowage_add_subdirectories(unit)
 stowage_add_subdirectories(e2e)
 add_subdirectory(fuzz)

@@ -18,12 +18,13 @@ using planner::Policy;
 
 constexpr std::string_view kPolicyApiVersion = "stowage.dev/v1";
 
-constexpr std::array<std::pair<std::string_view, Policy::Handling Policy::*>, 6> kHandlingFields = {
+constexpr std::array<std::pair<std::string_view, Policy::Handling Policy::*>, 7> kHandlingFields = {
     {
         {"singletons", &Policy::singletons},
         {"localStorage", &Policy::local_storage},
         {"jobs", &Policy::jobs},
         {"foreignPods", &Policy::foreign_pods},
+        {"softAntiAffinity", &Policy::soft_anti_affinity},
         {"podsWithClaims", &Policy::pods_with_claims},
         {"podsWithoutBudget", &Policy::pods_without_budget},
     }};

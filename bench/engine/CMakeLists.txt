@@ -1,0 +1,5 @@
+add_executable(bench_engine engine.cc)
+target_link_libraries(bench_engine PRIVATE stowage::plugins benchmark::benchmark_main)
+set_target_properties(bench_engine PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+stowage_warnings(bench_engine)
+add_dependencies(benchmarks bench_engine)

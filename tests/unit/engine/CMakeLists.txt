@@ -1,0 +1,1 @@
+stowage_test(engine_test unit LINKS test_world rapidcheck)

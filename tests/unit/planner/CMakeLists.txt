@@ -1,0 +1,1 @@
+stowage_test(planner_test unit LINKS test_world)

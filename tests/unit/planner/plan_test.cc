@@ -1,0 +1,248 @@
+#include "planner/plan.h"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "world/world.h"
+
+namespace stowage::test {
+namespace {
+
+using planner::Policy;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+class Planner : public ::testing::Test {
+ protected:
+  /// The node "home" can never go and has room for everything; "n" holds one of two replicas.
+  void TwoNodes(std::string_view pod = "", std::string_view node = "") {
+    world.Node("home", "cpu: 16", "metadata: {annotations: {karpenter.sh/do-not-disrupt: 'true'}}");
+    world.Node("n", "cpu: 4", node);
+    world.Replica("web", "home", "cpu: 1");
+    world.Replica("web", "n", "cpu: 1", pod);
+  }
+
+  const planner::Plan& Plan() {
+    return plan = MakePlan(world.cluster, world.profiles, policy,
+                           {.now = Time(std::chrono::hours(10))});
+  }
+
+  std::vector<std::string> Drained() {
+    std::vector<std::string> names;
+    for (const planner::Drain& drain : Plan().drains)
+      names.push_back(world.cluster.node(drain.node).name);
+    return names;
+  }
+
+  planner::Kept KeptOf(const std::string& node) {
+    for (const planner::Kept& kept : Plan().kept) {
+      if (world.cluster.node(kept.node).name == node) return kept;
+    }
+    return {.reason = "(drained)"};
+  }
+
+  World world{plugins::StowageProfile()};
+  Policy policy;
+  planner::Plan plan;
+};
+
+TEST_F(Planner, LeavesOneOfFourUnderusedNodes) {
+  for (const char* node : {"a", "b", "c", "d"}) {
+    world.Node(node, "cpu: 10");
+    world.Replica("web", node, "cpu: 1500m");
+  }
+  world.Replica("web", "c", "cpu: 100m");
+  EXPECT_THAT(Drained(), ElementsAre("a", "b", "d"));
+  EXPECT_EQ(plan.evictions, 3);
+  EXPECT_DOUBLE_EQ(plan.hourly_cost_after, 0.31611);
+  EXPECT_NEAR(plan.hourly_cost_bound, plan.hourly_cost_after, 1e-9);
+  EXPECT_EQ(KeptOf("c").reason, "Destination");
+  EXPECT_EQ(world.cluster.nodes_in_use().size(), 4);
+}
+
+TEST_F(Planner, PutsSavingBeforeEvictions) {
+  world.Node("dear", "cpu: 32");
+  world.Node("cheap", "cpu: 4");
+  for (int i = 0; i < 3; ++i) world.Replica("web", "dear", "cpu: 1");
+  EXPECT_THAT(Drained(), ElementsAre("dear"));
+}
+
+TEST_F(Planner, FitsHolesOfFourAndTwoWithPodsOfTwoAndFour) {
+  for (const char* node : {"a", "b", "source"}) world.Node(node, "cpu: 8");
+  world.Pod("pin-a", "cpu: 4", "spec: {nodeName: a}");
+  world.Pod("pin-b", "cpu: 6", "spec: {nodeName: b}");
+  world.Replica("web", "source", "cpu: 2");
+  world.Replica("web", "source", "cpu: 4");
+  EXPECT_THAT(Drained(), ElementsAre("source"));
+}
+
+TEST_F(Planner, NeverSwapsFullNodesForIdenticalOnes) {
+  for (const char* node : {"a", "b", "c"}) {
+    world.Node(node, "cpu: 10");
+    world.Replica("web", node, "cpu: 9");
+  }
+  world.Node("empty", "cpu: 10");
+  EXPECT_THAT(Drained(), ElementsAre("empty"));
+  EXPECT_EQ(plan.evictions, 0);
+  EXPECT_EQ(KeptOf("a").message, "default/web-0 fits on no node that stays: 2 Insufficient cpu");
+}
+
+TEST_F(Planner, KeepsRoomForPendingPods) {
+  TwoNodes();
+  world.Node("spare", "cpu: 32");
+  world.Pod("big", "cpu: 20");
+  EXPECT_THAT(Drained(), ElementsAre("n"));
+  EXPECT_NE(KeptOf("spare").reason, "(drained)");
+}
+
+TEST_F(Planner, ADrainedNodeStillCountsAsASpreadDomain) {
+  for (const char* node : {"a", "b", "c"}) {
+    world.Node(node, "cpu: 10");
+    world.Replica(
+        "web", node, "cpu: 1",
+        "spec: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname, "
+        "whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}]}");
+  }
+  EXPECT_THAT(Drained(), IsEmpty());
+  EXPECT_THAT(KeptOf("a").message, HasSubstr("topology spread"));
+}
+
+struct Case {
+  const char* pod;
+  const char* node;
+  const char* reason;
+};
+
+class PlannerKeeps : public Planner, public ::testing::WithParamInterface<Case> {};
+
+TEST_P(PlannerKeeps, TheNode) {
+  TwoNodes(GetParam().pod, GetParam().node);
+  EXPECT_EQ(KeptOf("n").reason, GetParam().reason) << GetParam().pod << GetParam().node;
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    ForEachHindrance, PlannerKeeps,
+    ::testing::ValuesIn(std::vector<Case>{
+        {"", "", "(drained)"},
+        {"metadata: {ownerReferences: []}", "", "NoController"},
+        {"metadata: {ownerReferences: [], annotations: "
+         "{cluster-autoscaler.kubernetes.io/safe-to-evict: 'true'}}",
+         "", "NoController"},
+        {"metadata: {ownerReferences: [{kind: DaemonSet, name: d, controller: true}]}", "",
+         "(drained)"},
+        {"metadata: {ownerReferences: [], deletionTimestamp: '2030-01-01T00:00:00Z'}", "",
+         "(drained)"},
+        {"metadata: {ownerReferences: [{kind: ReplicaSet, name: solo, controller: true}]}", "",
+         "Singleton"},
+        {"metadata: {ownerReferences: [{kind: Job, name: j, controller: true}]}", "", "Job"},
+        {"metadata: {ownerReferences: [{kind: Job, name: j, controller: true}], annotations: "
+         "{cluster-autoscaler.kubernetes.io/safe-to-evict: 'true'}}",
+         "", "(drained)"},
+        {"spec: {priority: 2000000000}", "", "SystemCritical"},
+        {"metadata: {annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'}}", "",
+         "PodOptOut"},
+        {"metadata: {annotations: {karpenter.sh/do-not-disrupt: 'true'}}", "", "PodOptOut"},
+        {"metadata: {annotations: {karpenter.sh/do-not-disrupt: 2h}}, status: {startTime: "
+         "'1970-01-01T09:00:00Z'}",
+         "", "PodOptOut"},
+        {"metadata: {annotations: {karpenter.sh/do-not-disrupt: 30m}}, status: {startTime: "
+         "'1970-01-01T09:00:00Z'}",
+         "", "(drained)"},
+        {"metadata: {annotations: {descheduler.alpha.kubernetes.io/prefer-no-eviction: ''}}", "",
+         "PodOptOut"},
+        {"spec: {volumes: [{name: tmp, emptyDir: {}}]}", "", "LocalStorage"},
+        {"spec: {volumes: [{name: tmp, emptyDir: {medium: Memory}}]}", "", "(drained)"},
+        {"spec: {volumes: [{name: tmp, emptyDir: {}}]}, metadata: {annotations: "
+         "{cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: 'a,tmp'}}",
+         "", "(drained)"},
+        {"spec: {resourceClaims: [{name: gpu}]}", "", "Unsupported"},
+        {"spec: {schedulerName: other, tolerations: [{operator: Exists}]}", "", "ToleratesDrain"},
+        {"spec: {tolerations: [{operator: Exists}]}", "", "(drained)"},
+        {"spec: {nodeSelector: {kubernetes.io/hostname: 'n'}}", "", "NoRoom"},
+        {"", "metadata: {labels: {node-role.kubernetes.io/control-plane: ''}}", "ControlPlane"},
+        {"",
+         "metadata: {annotations: {cluster-autoscaler.kubernetes.io/scale-down-disabled: 'true'}}",
+         "NodeOptOut"},
+        {"", "metadata: {labels: {fluid.io/s-default-hbase: 'true'}}", "DatasetCache"},
+        {"", "spec: {taints: [{key: karpenter.sh/disrupted, effect: NoSchedule}]}", "BeingRemoved"},
+        {"", "status: {conditions: [{type: Ready, status: Unknown}]}", "NotReady"},
+    }));
+
+TEST_F(Planner, HonoursThePolicysLimits) {
+  TwoNodes("spec: {schedulerName: other}");
+  EXPECT_FALSE(Plan().drains.at(0).moves.at(0).steered);
+  const std::vector<std::pair<Policy, const char*>> cases = {
+      {{.consolidate_after = std::nullopt}, "Disabled"},
+      {{.budgets = {{.nodes = {0, false}}}}, "NodeBudget"},
+      {{.node_selector = Selector::Of({{"pool", "spot"}})}, "NotSelected"},
+      {{.thresholds = {{"cpu", 25}}}, "AboveThreshold"},
+      {{.thresholds = {{"cpu", 26}}}, "(drained)"},
+      {{.max_fill = {{"cpu", 12}}}, "MaxFill"},
+      {{.max_fill = {{"cpu", 12.5}}}, "(drained)"},
+      {{.foreign_pods = Policy::Handling::kKeep}, "ForeignPod"},
+      {{.only_empty_nodes = true}, "NotEmpty"},
+      {{.min_replicas = 3}, "PodExcluded"},
+      {{.excluded_namespaces = {"default"}}, "PodExcluded"},
+      {{.min_candidate_nodes = 1}, "TooFewNodes"},
+      {{.max_evictions_per_namespace = 0}, "EvictionLimit"},
+  };
+  for (const auto& [stricter, reason] : cases) {
+    policy = stricter;
+    EXPECT_EQ(KeptOf("n").reason, reason);
+  }
+}
+
+TEST_F(Planner, TellsTemporaryBudgetsFromPermanentOnes) {
+  TwoNodes("metadata: {annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: 'true'}}");
+  const auto budget = [&](const char* name, const char* spec, const char* status = "") {
+    world.Apply(Yaml(fmt::format(
+        "kind: PodDisruptionBudget, metadata: {{name: {}, namespace: default, generation: 1}}, "
+        "spec: {{selector: {{matchLabels: {{app: web}}}}, {}}}, {}",
+        name, spec, status)));
+  };
+  budget("web", "maxUnavailable: 1");
+  EXPECT_EQ(KeptOf("n").reason, "(drained)");
+  budget("web", "minAvailable: 100%");
+  EXPECT_THAT(KeptOf("n").message, HasSubstr("never allows a disruption: it needs 2 of 2 pods"));
+  budget("web", "maxUnavailable: 1",
+         "status: {observedGeneration: 1, disruptionsAllowed: 0, currentHealthy: 2, "
+         "desiredHealthy: 2, expectedPods: 3}");
+  EXPECT_THAT(KeptOf("n").message, HasSubstr("no disruption for now: 2 of 3 pods are healthy"));
+  budget("web", "maxUnavailable: 1");
+  budget("again", "maxUnavailable: 1");
+  EXPECT_THAT(KeptOf("n").message, HasSubstr("both budgets again and web"));
+}
+
+TEST_F(Planner, PricesWhatSingleReplicasKeep) {
+  TwoNodes();
+  for (const char* node : {"x", "y"}) world.Node(node, "cpu: 4");
+  world.Replica("one", "x", "cpu: 1");
+  world.Replica("two", "x", "cpu: 1");
+  world.Replica("three", "y", "cpu: 1");
+  ASSERT_FALSE(Plan().blockers.empty());
+  const auto singletons = std::ranges::find(plan.blockers, "Singleton", &planner::Blocker::reason);
+  ASSERT_NE(singletons, plan.blockers.end());
+  EXPECT_EQ(singletons->subject, "3 single-replica ReplicaSets");
+  EXPECT_EQ(singletons->nodes, 2);
+  EXPECT_NEAR(singletons->hourly_cost, 8 * 0.031611, 1e-9);
+}
+
+TEST_F(Planner, PricesSoftAntiAffinityWhenThePolicyKeepsIt) {
+  for (const char* node : {"a", "b", "c"}) {
+    world.Node(node, "cpu: 10");
+    world.Replica("web", node, "cpu: 1",
+                  "spec: {affinity: {podAntiAffinity: "
+                  "{preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, "
+                  "podAffinityTerm: {topologyKey: kubernetes.io/hostname, labelSelector: "
+                  "{matchLabels: {app: web}}}}]}}}");
+  }
+  EXPECT_EQ(Drained().size(), 2);
+  policy.soft_anti_affinity = Policy::Handling::kKeep;
+  EXPECT_EQ(KeptOf("a").reason, "SoftAntiAffinity");
+  ASSERT_EQ(plan.blockers.size(), 1);
+  EXPECT_EQ(plan.blockers[0].nodes, 2);
+}
+
+}  // namespace
+}  // namespace stowage::test

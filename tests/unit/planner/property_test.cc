@@ -1,0 +1,161 @@
+#include "world/property.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "planner/plan.h"
+#include "world/random_cluster.h"
+#include "world/reference.h"
+#include "world/world.h"
+
+namespace stowage::test {
+namespace {
+
+/// A cluster of random pods that upstream's default scoring has spread.
+struct Sprawl {
+  Sprawl(std::uint32_t seed, int nodes, int pods, int rarity) {
+    RandomCluster random(seed);
+    for (const auto& object : random.Surroundings()) {
+      if (object.at("kind") != "PodDisruptionBudget") world.Apply(object);
+    }
+    for (int node = 0; node < nodes; ++node) world.Apply(random.Node(node));
+    for (int pod = 0; pod < pods; ++pod)
+      world.Apply(random.Pod(fmt::format("pod-{}", pod), {nodes, rarity, true}));
+    const engine::Simulation simulation = engine::Simulate(world.cluster, world.profiles);
+    for (const auto& placed : simulation.placements) {
+      auto bound = std::make_shared<engine::Pod>(*placed.pod);
+      bound->node_name = world.cluster.node(placed.node).name;
+      world.cluster.SetPod(bound);
+    }
+    for (const auto& [pod, message] : simulation.unplaced) {
+      world.cluster.ErasePod(*world.cluster.FindPod(pod->namespace_name(), pod->name));
+    }
+  }
+
+  planner::Plan Plan() {
+    return planner::MakePlan(world.cluster, world.profiles,
+                             {.singletons = planner::Policy::Handling::kEvict},
+                             {.price_blockers = false});
+  }
+
+  plugins::ProfileSpec spec = plugins::UpstreamProfile("default-scheduler");
+  World world{spec};
+};
+
+void MarkDraining(Reference& state, const std::string& node) {
+  state.nodes.at(node).taints.push_back({std::string(planner::kDrainTaint)});
+}
+
+bool AllStillFit(const Reference& state, const std::vector<Reference::Resident>& moved) {
+  return std::ranges::all_of(moved, [&](const Reference::Resident& resident) {
+    Reference without = state;
+    without.Remove(*resident.pod);
+    return without.Reasons(*resident.pod, without.NodeNamed(resident.node)).empty();
+  });
+}
+
+TEST(RandomPlans, ReplayMoveByMoveOnTheReference) {
+  std::size_t moves = 0;
+  ForSeeds(14, [&](std::uint32_t seed) {
+    Sprawl sprawl(seed, 12, 30, 1 + static_cast<int>(seed % 2));
+    const engine::Cluster& cluster = sprawl.world.cluster;
+    const planner::Plan plan = sprawl.Plan();
+    Reference state(cluster, sprawl.spec);
+    std::vector<Reference::Resident> moved;
+    for (const planner::Drain& drain : plan.drains) {
+      const std::string& source = cluster.node(drain.node).name;
+      MarkDraining(state, source);
+      for (const planner::Move& move : drain.moves) {
+        EXPECT_EQ(move.pod->node_name, source) << move.pod->name << " moves twice";
+        state.Remove(*move.pod);
+        EXPECT_THAT(state.Reasons(*move.pod, state.NodeNamed(cluster.node(move.to).name)),
+                    ::testing::IsEmpty());
+        state.residents.push_back(
+            moved.emplace_back(Reference::Resident{move.pod, cluster.node(move.to).name}));
+      }
+    }
+    for (const planner::Drain& drain : plan.drains)
+      EXPECT_THAT(state.PodsOn(cluster.node(drain.node)), ::testing::IsEmpty());
+    EXPECT_TRUE(AllStillFit(state, moved));
+    for (const planner::Drain& drain : plan.drains)
+      state.nodes.erase(cluster.node(drain.node).name);
+    EXPECT_TRUE(AllStillFit(state, moved)) << "once the drained nodes are gone";
+    EXPECT_EQ(plan.drains.size() + plan.kept.size(), plan.nodes);
+    EXPECT_EQ(plan.evictions, moved.size());
+    moves += moved.size();
+  });
+  EXPECT_GT(moves, 0);
+}
+
+/// Tries every set of nodes, in name order, and every destination for each of their pods.
+class Exhaustive {
+ public:
+  Exhaustive(const engine::Cluster& cluster, const plugins::ProfileSpec& spec)
+      : start_(cluster, spec) {
+    const std::vector<engine::NodeIndex> nodes = cluster.NodesByName();
+    for (unsigned set = 1; set < 1U << nodes.size(); ++set) {
+      double set_saving = 0;
+      sources_.clear();
+      pods_.clear();
+      for (std::size_t i = 0; i < nodes.size(); ++i) {
+        if ((set >> i & 1) == 0) continue;
+        set_saving += cluster.PriceOf(nodes[i]).hourly;
+        sources_.insert(cluster.node(nodes[i]).name);
+        for (const engine::PodId id : cluster.PodsOn(nodes[i]))
+          pods_.push_back(cluster.pod_ptr(id));
+      }
+      const bool better =
+          set_saving > saving + 1e-9 || (set_saving > saving - 1e-9 && pods_.size() < evictions);
+      if (!better || !CanMove(start_, {})) continue;
+      saving = set_saving;
+      evictions = pods_.size();
+    }
+  }
+
+  double saving = 0;
+  std::size_t evictions = 0;
+
+ private:
+  bool CanMove(Reference state, std::vector<Reference::Resident> moved) const {
+    if (moved.size() == pods_.size()) {
+      for (const std::string& source : sources_) MarkDraining(state, source);
+      return AllStillFit(state, moved);
+    }
+    const engine::PodPtr& pod = pods_[moved.size()];
+    MarkDraining(state, pod->node_name);
+    state.Remove(*pod);
+    for (const auto& [name, node] : state.nodes) {
+      if (sources_.contains(name) || node.unschedulable || !state.Reasons(*pod, node).empty())
+        continue;
+      state.residents.push_back(moved.emplace_back(Reference::Resident{pod, name}));
+      if (CanMove(state, moved)) return true;
+      state.residents.pop_back();
+      moved.pop_back();
+    }
+    return false;
+  }
+
+  Reference start_;
+  std::set<std::string> sources_;
+  std::vector<engine::PodPtr> pods_;
+};
+
+TEST(SmallPlans, AreAsGoodAsExhaustiveSearchAndTheBoundHolds) {
+  ForSeeds(60, [](std::uint32_t seed) {
+    Sprawl sprawl(seed, 5, 8, 2);
+    const planner::Plan plan = sprawl.Plan();
+    const Exhaustive best(sprawl.world.cluster, sprawl.spec);
+    const double saving = plan.hourly_cost - plan.hourly_cost_after;
+    EXPECT_LE(plan.hourly_cost_bound, plan.hourly_cost - best.saving + 1e-9);
+    EXPECT_GE(saving, best.saving - 1e-9);
+    if (saving < best.saving + 1e-9) {
+      EXPECT_LE(plan.evictions, best.evictions);
+    }
+  });
+}
+
+}  // namespace
+}  // namespace stowage::test

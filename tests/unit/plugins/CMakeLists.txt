@@ -1,0 +1,1 @@
+stowage_test(plugins_test unit LINKS test_world)

@@ -1,0 +1,175 @@
+#include <set>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "plugins/pack/cutting_stock.h"
+#include "world/property.h"
+#include "world/random_cluster.h"
+#include "world/world.h"
+
+namespace stowage::test {
+namespace {
+
+class Pack : public ::testing::Test {
+ protected:
+  void AddNodes(const std::string& prefix, int count, std::string_view size) {
+    for (int i = 0; i < count; ++i) world.Node(fmt::format("{}{}", prefix, i), size);
+  }
+
+  std::size_t NodesInUse() const { return world.cluster.nodes_in_use().size(); }
+
+  World world{plugins::StowageProfile()};
+};
+
+constexpr const char* kOfDeployment =
+    "metadata: {labels: {app: web}, ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, "
+    "name: web, uid: web, controller: true}]}";
+
+TEST_F(Pack, FillsANodeBeforeOpeningAnother) {
+  AddNodes("n", 4, "cpu: 4, memory: 16Gi");
+  for (int i = 0; i < 8; ++i) world.Schedule(fmt::format("job-{}", i), "cpu: 1");
+  EXPECT_EQ(NodesInUse(), 2);
+}
+
+TEST_F(Pack, OpensNoNodeToSpreadReplicas) {
+  AddNodes("n", 4, "cpu: 4, memory: 16Gi");
+  world.Apply(
+      "kind: ReplicaSet, metadata: {name: web, namespace: default}, spec: {selector: {matchLabels: "
+      "{app: web}}}");
+  for (int i = 0; i < 8; ++i) world.Pod(fmt::format("web-{}", i), "cpu: 100m", kOfDeployment);
+  world.Simulate();
+  EXPECT_EQ(NodesInUse(), 1);
+}
+
+TEST_F(Pack, KeepsReplicasApartAmongOpenNodes) {
+  AddNodes("n", 4, "cpu: 8, memory: 16Gi");
+  world.Replica("old", "n0", "cpu: 5");
+  world.Replica("old", "n1", "cpu: 3");
+  world.Replica("old", "n2", "cpu: 1");
+  for (int i = 0; i < 3; ++i) world.Pod(fmt::format("web-{}", i), "cpu: 500m", kOfDeployment);
+  const auto nodes = world.Simulate();
+  EXPECT_THAT((std::set{nodes.at("web-0"), nodes.at("web-1"), nodes.at("web-2")}),
+              ::testing::ElementsAre("n0", "n1", "n2"));
+}
+
+TEST_F(Pack, PrefersTheFullerNode) {
+  AddNodes("n", 2, "cpu: 8, memory: 16Gi");
+  world.Replica("old", "n0", "cpu: 2, memory: 4Gi");
+  world.Replica("old", "n1", "cpu: 6, memory: 12Gi");
+  EXPECT_EQ(world.Schedule("new", "cpu: 1, memory: 1Gi"), "n1");
+}
+
+TEST_F(Pack, ANodeWithOnlyDaemonsIsNotOpen) {
+  AddNodes("n", 2, "cpu: 8, memory: 16Gi");
+  world.Pod("agent", "cpu: 4",
+            "metadata: {ownerReferences: [{kind: DaemonSet, name: agent, controller: true}]}, "
+            "spec: {nodeName: n0}");
+  world.Replica("old", "n1", "cpu: 1");
+  EXPECT_EQ(world.Schedule("new", "cpu: 1"), "n1");
+}
+
+TEST_F(Pack, LeavesAGpuNodeToPodsThatNeedIt) {
+  world.Node("a-gpu", "cpu: 8, memory: 32Gi, nvidia.com/gpu: 1");
+  world.Node("plain", "cpu: 8, memory: 32Gi");
+  EXPECT_EQ(world.Schedule("batch", "cpu: 8"), "plain");
+  EXPECT_EQ(world.Schedule("train", "cpu: 2, nvidia.com/gpu: 1"), "a-gpu");
+}
+
+TEST_F(Pack, OpensANodeRatherThanStrandGpus) {
+  world.Node("a-gpu", "cpu: 16, memory: 64Gi, nvidia.com/gpu: 4");
+  world.Node("plain", "cpu: 16, memory: 64Gi");
+  world.Replica("train", "a-gpu", "cpu: 3, nvidia.com/gpu: 1");
+  EXPECT_EQ(world.Schedule("batch", "cpu: 13"), "plain");
+  EXPECT_EQ(world.Schedule("sidekick", "cpu: 3500m"), "a-gpu");
+}
+
+TEST_F(Pack, KeepsTheOnlyBigNodeForABigPod) {
+  world.Node("big", "cpu: 64, memory: 256Gi");
+  AddNodes("small", 20, "cpu: 4, memory: 16Gi");
+  for (int i = 0; i < 40; ++i) world.Schedule(fmt::format("job-{}", i), "cpu: 1, memory: 4Gi");
+  EXPECT_EQ(world.Schedule("huge", "cpu: 64"), "big");
+}
+
+TEST_F(Pack, HonoursAStatedPreferenceEvenAtThePriceOfANode) {
+  world.Node("open", "cpu: 8");
+  world.Node("wanted", "cpu: 8", "metadata: {labels: {disk: ssd}}");
+  world.Replica("old", "open", "cpu: 4");
+  EXPECT_EQ(world.Schedule("picky", "cpu: 1",
+                           "spec: {affinity: {nodeAffinity: "
+                           "{preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, "
+                           "preference: {matchExpressions: [{key: disk, operator: Exists}]}}]}}}"),
+            "wanted");
+}
+
+TEST_F(Pack, LaysOutABacklogThatArrivesInTheWorstOrder) {
+  // One at a time, the small pods fill nodes of their own and each large one needs another.
+  AddNodes("n", 30, "cpu: 10, memory: 64Gi");
+  for (int i = 0; i < 12; ++i) world.Pod(fmt::format("small-{}", i), "cpu: 3");
+  for (int i = 0; i < 12; ++i) world.Pod(fmt::format("large-{}", i), "cpu: 7");
+  world.Simulate();
+  EXPECT_EQ(NodesInUse(), 12);
+}
+
+TEST_F(Pack, PlacesAllOfABacklogThatFitsOnlyOneWay) {
+  world.Node("four", "cpu: 4");
+  world.Node("six", "cpu: 6");
+  world.Pod("a", "cpu: 3");
+  world.Pod("b", "cpu: 3");
+  world.Pod("c", "cpu: 4");
+  EXPECT_THAT(world.Simulate(),
+              ::testing::ElementsAre(::testing::Pair("a", "six"), ::testing::Pair("b", "six"),
+                                     ::testing::Pair("c", "four")));
+}
+
+TEST(PackWithPrices, OpensTheNodeThatIsCheapestForTheDemand) {
+  for (const auto& [pods, expected] : {std::pair(1, 1.0), std::pair(16, 2.0)}) {
+    World world(plugins::StowageProfile(), {},
+                {.instance_types = {{"small", 1.0}, {"large", 2.0}}});
+    for (int i = 0; i < 4; ++i) {
+      world.Node(fmt::format("a{}", i), "cpu: 4",
+                 "metadata: {labels: {node.kubernetes.io/instance-type: small}}");
+      world.Node(fmt::format("b{}", i), "cpu: 16",
+                 "metadata: {labels: {node.kubernetes.io/instance-type: large}}");
+    }
+    for (int i = 0; i < pods; ++i) world.Pod(fmt::format("job-{}", i), "cpu: 1");
+    world.Simulate();
+    double price = 0;
+    for (const engine::NodeIndex node : world.cluster.nodes_in_use())
+      price += world.cluster.PriceOf(node).hourly;
+    EXPECT_EQ(price, expected) << pods << " pods";
+  }
+}
+
+TEST(CuttingStock, PlacesEveryItemOnceAndOverfillsNoBin) {
+  using namespace plugins::pack;  // NOLINT(google-build-using-namespace)
+  ForSeeds(12, [](std::uint32_t seed) {
+    RandomCluster random(seed);
+    std::vector<ItemKind> items(1 + random.Below(8));
+    for (ItemKind& item : items)
+      item = {{1 + random.Below(40), random.Below(60), 1}, 1 + random.Below(30)};
+    // The first kind of bin could take every item, one in each.
+    std::vector<BinKind> bins = {{{60, 60, 9}, 300, 5, std::vector<bool>(items.size(), true)}};
+    for (int kind = 0; kind < 3; ++kind) {
+      bins.push_back({{10 + random.Below(200), random.Below(200), 20},
+                      random.Below(6),
+                      1.0 * random.Below(9)});
+      for (std::size_t i = 0; i < items.size(); ++i) bins.back().admits.push_back(!random.OneIn(4));
+    }
+
+    for (const Load& load : PackCheaply(items, bins)) {
+      Size used(3);
+      for (const auto& [item, count] : load.items) {
+        EXPECT_TRUE(bins[load.bin].admits[item]);
+        items[item].count -= count;
+        for (std::size_t r = 0; r < used.size(); ++r) used[r] += count * items[item].size[r];
+      }
+      EXPECT_TRUE(FitsIn(used, bins[load.bin].room));
+      EXPECT_GE(--bins[load.bin].count, 0);
+    }
+    for (const ItemKind& item : items) EXPECT_EQ(item.count, 0);
+  });
+}
+
+}  // namespace
+}  // namespace stowage::test
