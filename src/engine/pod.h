@@ -68,6 +68,9 @@ struct PodShape {
   /// pod adds to its node for scoring.
   std::int64_t scoring_cpu = 0;
   std::int64_t scoring_memory = 0;
+  /// Replaces those two while the pod itself is scored. Set for a pod with pod-level requests,
+  /// which kube-scheduler 1.34 overlooks at that moment.
+  Resources newcomer_scoring;
 
   std::string pinned_node;  ///< spec.nodeName, for a pod that is placed as if it were pending.
   Labels node_selector;

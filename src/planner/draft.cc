@@ -40,6 +40,9 @@ class Drafter {
       if (progress && i % 64 == 0) progress(i, strategy_.doomed);
       if (hopeful_.Has(At(i).node)) TryToDrain(At(i), strategy_.may_reprieve ? At(i).price : -1);
       hopeful_.Remove(At(i).node);
+      if (strategy_.all_or_nothing && draft_.drains.size() <= i) {
+        return {.pending_left_out = problem_.pending.size(), .steps = draft_.steps};
+      }
     }
 
     // Then every node that is still untouched has its turn, with any other as a destination.

@@ -17,6 +17,8 @@ struct Strategy {
   std::size_t doomed = 0;
   /// Whether a pod with no other place may go to a doomed node that costs no more than its own.
   bool may_reprieve = true;
+  /// Give up, with an empty draft, as soon as a doomed node has to stay.
+  bool all_or_nothing = false;
   Taste taste;
   std::set<engine::PodId> suspects;  ///< As for Recheck.
 };

@@ -14,8 +14,8 @@
 namespace stowage::planner {
 namespace {
 
-constexpr int kMostVariations = 2000;
-constexpr int kMostIdleDrafts = 250;
+constexpr std::size_t kMostVariations = 2000;
+constexpr std::size_t kIdleDraftsPerCandidate = 12;
 
 class Searcher {
  public:
@@ -38,7 +38,8 @@ class Searcher {
     plain.taste = {};
     if (ShouldGoOn()) Consider(plain);
     if (ShouldGoOn()) Consider(Ordered(&Candidate::price));
-    for (int i = 0; i < kMostVariations && ShouldGoOn(); ++i) {
+    const std::size_t variations = std::min(kMostVariations, 60 * problem_.candidates.size());
+    for (std::size_t i = 0; i < variations && ShouldGoOn(); ++i) {
       if (const std::optional<Strategy> varied = Vary()) Consider(*varied);
     }
     return {*std::move(best_), relaxation_.saving, steps_};
@@ -126,7 +127,8 @@ class Searcher {
     }
     std::ranges::stable_partition(going,
                                   [&](std::size_t index) { return CandidateAt(index).draining; });
-    Strategy strategy = {going, going.size(), Below(2) == 0};
+    Strategy strategy = {
+        .order = going, .doomed = going.size(), .may_reprieve = false, .all_or_nothing = true};
     strategy.order.insert(strategy.order.end(), staying.begin(), staying.end());
     strategy.taste.evenness = std::ldexp(1, static_cast<int>(Below(6)) - 2);
     strategy.taste.whim = Below(2) == 0 ? 0 : 3 / static_cast<double>(hope.evictions + 3);
@@ -141,7 +143,7 @@ class Searcher {
   }
 
   bool ShouldGoOn() const {
-    return !problem_.candidates.empty() && idle_ < kMostIdleDrafts &&
+    return idle_ < kIdleDraftsPerCandidate * problem_.candidates.size() &&
            steps_ + best_->steps <= step_budget_;
   }
 
@@ -173,7 +175,7 @@ class Searcher {
   std::vector<std::size_t> preferred_order_;
   std::optional<Draft> best_;
   std::size_t steps_ = 0;
-  int idle_ = 0;
+  std::size_t idle_ = 0;
   std::minstd_rand random_;  ///< Never seeded: results must repeat.
 };
 

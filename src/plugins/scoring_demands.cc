@@ -15,6 +15,7 @@ void CollectDemands(const engine::Columns& columns, const engine::PodShape& shap
       if (requests == Requests::kWithDefaults) {
         demand.requested = (cpu ? columns.scoring_cpu() : columns.scoring_memory()).data();
         demand.amount = cpu ? shape.scoring_cpu : shape.scoring_memory;
+        if (!shape.newcomer_scoring.empty()) demand.amount = shape.newcomer_scoring.Get(name);
       }
     } else if (name != engine::kEphemeralStorage && demand.amount == 0) {
       continue;

@@ -139,6 +139,15 @@ void DecodeRequests(Field spec, Field status, const std::string& namespace_name,
   const Amounts scoring = assumed.empty() ? requests : total_assuming(assumed);
   shape.scoring_cpu = EngineAmount(engine::kCpu, scoring.Get(engine::kCpu).value_or(0));
   shape.scoring_memory = EngineAmount(engine::kMemory, scoring.Get(engine::kMemory).value_or(0));
+  if (pod_level.empty()) return;
+
+  assumed.Set(engine::kCpu, kAssumedCpuMillis);
+  assumed.Set(engine::kMemory, kAssumedMemoryMillis);
+  Amounts newcomer = SumOfContainers(containers, assumed);
+  newcomer.Add(overhead);
+  for (const std::string_view name : {engine::kCpu, engine::kMemory}) {
+    shape.newcomer_scoring.Set(name, EngineAmount(name, newcomer.Get(name).value_or(0)));
+  }
 }
 
 }  // namespace stowage::snapshot

@@ -68,6 +68,9 @@ std::vector<Fill> FillsOf(const Reference& world, const Pod& pod, const Node& no
       std::int64_t amount = each->shape->requests.Get(name);
       if (with_defaults && name == "cpu") amount = each->shape->scoring_cpu;
       if (with_defaults && name == "memory") amount = each->shape->scoring_memory;
+      if (with_defaults && each == &pod && pod.shape->newcomer_scoring.Has(name)) {
+        amount = pod.shape->newcomer_scoring.Get(name);
+      }
       used += amount;
     }
     fills.push_back({std::min(used, capacity), capacity, weight});

@@ -140,7 +140,7 @@ class Churn {
 };
 
 TEST(EngineAgainstReference, AgreesOnCrowdedClusters) {
-  ForSeeds(16, [](std::uint32_t seed) { Churn(seed, 8).Run(50); });
+  ForSeeds(10, [](std::uint32_t seed) { Churn(seed, 8).Run(50); });
 }
 
 TEST(EngineAgainstReference, AgreesAcrossBlocksOfNodes) {

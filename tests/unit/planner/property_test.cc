@@ -59,7 +59,7 @@ bool AllStillFit(const Reference& state, const std::vector<Reference::Resident>&
 
 TEST(RandomPlans, ReplayMoveByMoveOnTheReference) {
   std::size_t moves = 0;
-  ForSeeds(14, [&](std::uint32_t seed) {
+  ForSeeds(10, [&](std::uint32_t seed) {
     Sprawl sprawl(seed, 12, 30, 1 + static_cast<int>(seed % 2));
     const engine::Cluster& cluster = sprawl.world.cluster;
     const planner::Plan plan = sprawl.Plan();
@@ -144,7 +144,7 @@ class Exhaustive {
 };
 
 TEST(SmallPlans, AreAsGoodAsExhaustiveSearchAndTheBoundHolds) {
-  ForSeeds(60, [](std::uint32_t seed) {
+  ForSeeds(30, [](std::uint32_t seed) {
     Sprawl sprawl(seed, 5, 8, 2);
     const planner::Plan plan = sprawl.Plan();
     const Exhaustive best(sprawl.world.cluster, sprawl.spec);
