@@ -23,6 +23,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_compile_options(-Wno-deprecated-declarations)
 endif()
 
+# GCC takes each source of a unity build for a header, and warns of its private types. GCC 12 also
+# sees overlaps that are not there in string concatenation.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  add_compile_options(-Wno-subobject-linkage -Wno-restrict)
+endif()
+
 if(STOWAGE_SANITIZERS)
   add_compile_options(-fsanitize=${STOWAGE_SANITIZERS} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
