@@ -15,7 +15,7 @@ namespace stowage::planner {
 namespace {
 
 constexpr std::size_t kMostVariations = 2000;
-constexpr std::size_t kIdleDraftsPerCandidate = 12;
+constexpr std::size_t kIdleDraftsPerCandidate = 40;
 
 class Searcher {
  public:
@@ -38,7 +38,7 @@ class Searcher {
     plain.taste = {};
     if (ShouldGoOn()) Consider(plain);
     if (ShouldGoOn()) Consider(Ordered(&Candidate::price));
-    const std::size_t variations = std::min(kMostVariations, 60 * problem_.candidates.size());
+    const std::size_t variations = std::min(kMostVariations, 300 * problem_.candidates.size());
     for (std::size_t i = 0; i < variations && ShouldGoOn(); ++i) {
       if (const std::optional<Strategy> varied = Vary()) Consider(*varied);
     }

@@ -26,7 +26,7 @@ int CountLines(std::string_view text) {
   int lines = 0;
   for (; text.size() >= kBlock; text.remove_prefix(kBlock)) {
     std::uint8_t in_block = 0;
-    for (std::size_t i = 0; i < kBlock; ++i) in_block += text[i] == '\n' ? 1 : 0;
+    for (std::size_t i = 0; i < kBlock; ++i) in_block += static_cast<std::uint8_t>(text[i] == '\n');
     lines += in_block;
   }
   return lines + static_cast<int>(std::ranges::count(text, '\n'));
