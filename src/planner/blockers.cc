@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <set>
 #include <utility>
@@ -13,8 +14,11 @@
 namespace stowage::planner {
 namespace {
 
+constexpr double kNegligible = 1e-6;
 constexpr std::size_t kStepsPerBlocker = 10'000;
-constexpr std::size_t kStepsForAllBlockers = 150'000;
+/// Above this much work for one draft, blockers are estimated, and only a few kinds of them.
+constexpr std::size_t kMostStepsToPlanAgain = 15'000;
+constexpr std::size_t kMostKindsEstimated = 3;
 
 /// A hindrance that a user can do something about.
 struct Liftable {
@@ -107,41 +111,65 @@ class BlockerPricer {
     std::vector<const Liftable*> kinds;
     kinds.reserve(held.size());
     for (const auto& [price, kind] : held) kinds.push_back(kind);
+    if (Estimating() && kinds.size() > kMostKindsEstimated) kinds.resize(kMostKindsEstimated);
     return kinds;
   }
 
-  std::optional<Blocker> Lift(const std::set<std::string>& reasons, const Liftable& kind) {
-    if (steps_ > 0 && steps_ + found_.best.steps > kStepsForAllBlockers) return std::nullopt;
-    const Problem freer(cluster_, problem_.profiles, problem_.policy, options_, reasons);
-    const double threshold = found_.best.saving * (1 + 1e-9) + 1e-9;
-    if (Relax(freer).saving <= threshold) return std::nullopt;
-    const SearchResult result = Search(freer, kStepsPerBlocker);
-    steps_ += result.steps;
-    if (result.best.saving <= threshold) return std::nullopt;
+  bool Estimating() const { return found_.best.steps > kMostStepsToPlanAgain; }
 
+  std::optional<Blocker> Lift(const std::set<std::string>& reasons, const Liftable& kind) {
+    const Problem freer(cluster_, problem_.profiles, problem_.policy, options_, reasons);
+    const double bound = Relax(freer).saving;
+    if (bound <= found_.best.saving + kNegligible) return std::nullopt;
+    Blocker blocker = Estimating() ? Estimate(freer, reasons, bound) : PlanAgain(freer, reasons);
+    if (blocker.nodes == 0 || blocker.hourly_cost <= kNegligible) return std::nullopt;
+    blocker.reason = kind.reason;
+    blocker.subject = SubjectOf(kind.subject, blocker.culprits);
+    blocker.remedy = kind.remedy;
+    return blocker;
+  }
+
+  Blocker PlanAgain(const Problem& freer, const std::set<std::string>& reasons) {
+    const Draft better = Search(freer, kStepsPerBlocker).best;
+    Blocker blocker = Blame(better.drains, reasons);
+    blocker.hourly_cost = better.saving - found_.best.saving;
+    // Where a dear node goes in place of a cheap one, no fewer nodes stay, yet it was held.
+    if (blocker.nodes > 0 && better.drains.size() > found_.best.drains.size()) {
+      blocker.nodes = better.drains.size() - found_.best.drains.size();
+    }
+    return blocker;
+  }
+
+  // The bound's gain, discounted by how far the plan fell short of its own bound.
+  Blocker Estimate(const Problem& freer, const std::set<std::string>& reasons, double bound) {
+    Blocker blocker = Blame(freer.candidates, reasons);
+    const double held_price = blocker.hourly_cost;
+    if (held_price <= 0 || found_.saving_bound <= 0) return {};
+    blocker.hourly_cost = (bound - found_.saving_bound) * found_.best.saving / found_.saving_bound;
+    const double share = std::clamp(blocker.hourly_cost / held_price, 0.0, 1.0);
+    blocker.nodes = static_cast<std::size_t>(std::ceil(share * static_cast<double>(blocker.nodes)));
+    blocker.estimated = true;
+    return blocker;
+  }
+
+  /// How many of the entries' nodes the reasons hold, their price, and who is the cause.
+  template <typename Entry>
+  Blocker Blame(const std::vector<Entry>& entries, const std::set<std::string>& reasons) {
+    Blocker blocker;
     std::set<std::string> culprits;
-    std::size_t freed = 0;
-    for (const Drain& drain : result.best.drains) {
+    for (const Entry& entry : entries) {
       bool held = false;
-      for (const Hindrance& hindrance : hindrances_[drain.node]) {
+      for (const Hindrance& hindrance : hindrances_[entry.node]) {
         if (!reasons.contains(hindrance.reason)) continue;
         held = true;
         culprits.insert(hindrance.pod ? DescribeWorkload(cluster_, *hindrance.pod)
-                                      : "Node " + cluster_.node(drain.node).name);
+                                      : "Node " + cluster_.node(entry.node).name);
       }
-      freed += held ? 1 : 0;
+      if (!held) continue;
+      ++blocker.nodes;
+      blocker.hourly_cost += cluster_.PriceOf(entry.node).hourly;
     }
-    if (freed == 0) return std::nullopt;
-
-    // Where a dear node goes in place of a cheap one, no fewer nodes stay, yet it was held.
-    const std::size_t before = found_.best.drains.size();
-    const std::size_t after = result.best.drains.size();
-    Blocker blocker = {std::string(kind.reason),
-                       {culprits.begin(), culprits.end()},
-                       after > before ? after - before : freed,
-                       result.best.saving - found_.best.saving};
-    blocker.subject = SubjectOf(kind.subject, blocker.culprits);
-    blocker.remedy = kind.remedy;
+    blocker.culprits.assign(culprits.begin(), culprits.end());
     return blocker;
   }
 
@@ -150,7 +178,6 @@ class BlockerPricer {
   const PlanOptions& options_;
   const SearchResult& found_;
   std::map<engine::NodeIndex, std::vector<Hindrance>> hindrances_;
-  std::size_t steps_ = 0;
 };
 
 }  // namespace

@@ -6,8 +6,8 @@
 
 namespace stowage::planner {
 
-/// Prices each kind of hindrance by planning again without it. The kinds that hold the dearest
-/// nodes come first, and on a very large cluster only they are priced.
+/// Prices each kind of hindrance by planning again without it. On a very large cluster it only
+/// estimates, and only the kinds that hold the dearest nodes.
 std::vector<Blocker> PriceBlockers(const Problem& problem, const PlanOptions& options,
                                    const SearchResult& found);
 

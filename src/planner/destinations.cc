@@ -1,6 +1,7 @@
 #include "planner/destinations.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -119,6 +120,24 @@ NodeIndex Destinations::Pick(engine::Attempt& attempt, NodeIndex source, NodeSet
   return Tightest(pod, nodes);
 }
 
+// The squared sine of the angle between the free room and the pod. It sends pods that are hungry
+// for memory to nodes that are rich in it, so that no resource runs out long before the others.
+void Destinations::MeasureMismatch(const NodeSet& nodes) {
+  double pod_norm = 0;
+  for (const auto& demand : demands_)
+    pod_norm += std::pow(static_cast<double>(demand.amount) * demand.weight, 2);
+  for (const NodeIndex node : nodes) {
+    double product = 0;
+    double room_norm = 0;
+    for (const auto& [limit, requested, amount, weight] : demands_) {
+      const double room = static_cast<double>(limit[node] - requested[node]) * weight;
+      product += room * static_cast<double>(amount) * weight;
+      room_norm += room * room;
+    }
+    slack_[node] = product > 0 ? 1 - product * product / (room_norm * pod_norm) : 1;
+  }
+}
+
 NodeIndex Destinations::Tightest(const Pod& pod, const NodeSet& nodes) {
   const engine::Columns& columns = cluster_.columns();
   demands_.clear();
@@ -127,11 +146,16 @@ NodeIndex Destinations::Tightest(const Pod& pod, const NodeSet& nodes) {
     if (column.name == engine::kCpu || column.name == engine::kMemory ||
         cluster_.prices().Rate(column.name) > 0) {
       demands_.push_back({problem_.fill_limits[r].data(), column.requested.data(),
-                          pod.shape->requests.Get(column.name)});
+                          pod.shape->requests.Get(column.name),
+                          1 / std::max(problem_.room[r], 1.0)});
     }
   }
   slack_.resize(columns.size());
-  engine::kernels::MeasureSlack(demands_, nodes, taste_.evenness, slack_.data());
+  if (taste_.by_shape) {
+    MeasureMismatch(nodes);
+  } else {
+    engine::kernels::MeasureSlack(demands_, nodes, taste_.evenness, slack_.data());
+  }
   for (const auto& replicas : cluster_.counts().GroupOf(pod).placed) {
     slack_[replicas.node] += taste_.replica_cost * replicas.staying;
   }

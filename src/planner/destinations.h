@@ -11,6 +11,8 @@ namespace stowage::planner {
 
 /// How to pick among the nodes that a moved pod fits on. A plain value.
 struct Taste {
+  /// Go by how well the shape of a node's free room matches the pod's, not by how full it is.
+  bool by_shape = false;
   double evenness = 1;      ///< How much a lopsided remainder counts, beside a large one.
   double replica_cost = 0;  ///< What each fellow replica on the node counts for.
   double whim = 0;          ///< The chance of picking at random instead.
@@ -47,6 +49,7 @@ class Destinations {
   void KeepApart(const engine::Pod& pod, engine::NodeIndex source, engine::NodeSet& nodes) const;
   void PreferSameDomains(const engine::Pod& pod, engine::NodeIndex source,
                          engine::NodeSet& nodes) const;
+  void MeasureMismatch(const engine::NodeSet& nodes);
   engine::NodeIndex Tightest(const engine::Pod& pod, const engine::NodeSet& nodes);
 
   const Problem& problem_;

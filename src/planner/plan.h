@@ -38,8 +38,9 @@ struct Blocker {
   std::vector<std::string> culprits;  ///< Such as "Deployment shop/web".
   std::size_t nodes = 0;
   double hourly_cost = 0;
-  std::string subject;  ///< "3 single-replica Deployments".
-  std::string remedy;   ///< "set `singletons: Evict` or add a replica".
+  std::string subject;     ///< "3 single-replica Deployments".
+  std::string remedy;      ///< "set `singletons: Evict` or add a replica".
+  bool estimated = false;  ///< From the bound, since the cluster is too large to plan again.
 };
 
 /// Which nodes can go. Drains and moves stand in an order in which they can be carried out. A

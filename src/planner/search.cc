@@ -30,7 +30,7 @@ class Searcher {
   SearchResult Run(const engine::Progress& progress) {
     // The first draft keeps replicas apart; a later one replaces it only by doing better.
     Strategy first = Ordered([&](const Candidate& candidate) { return WastefulnessOf(candidate); });
-    first.taste.replica_cost = 0.5;
+    first.taste = {.by_shape = true, .replica_cost = 0.5};
     preferred_order_ = first.order;
     Consider(first, progress);
 
@@ -130,6 +130,7 @@ class Searcher {
     Strategy strategy = {
         .order = going, .doomed = going.size(), .may_reprieve = false, .all_or_nothing = true};
     strategy.order.insert(strategy.order.end(), staying.begin(), staying.end());
+    strategy.taste.by_shape = Below(3) == 0;
     strategy.taste.evenness = std::ldexp(1, static_cast<int>(Below(6)) - 2);
     strategy.taste.whim = Below(2) == 0 ? 0 : 3 / static_cast<double>(hope.evictions + 3);
     strategy.taste.seed = static_cast<std::uint32_t>(random_());

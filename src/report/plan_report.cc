@@ -17,9 +17,10 @@ namespace {
 constexpr std::size_t kMostKeptListed = 12;
 
 boost::json::value BlockerData(const planner::Blocker& blocker) {
-  return {{"reason", blocker.reason},   {"culprits", JsonStrings(blocker.culprits)},
-          {"nodes", blocker.nodes},     {"hourlyCost", RoundedDollars(blocker.hourly_cost)},
-          {"subject", blocker.subject}, {"remedy", blocker.remedy}};
+  return {{"reason", blocker.reason},      {"culprits", JsonStrings(blocker.culprits)},
+          {"nodes", blocker.nodes},        {"hourlyCost", RoundedDollars(blocker.hourly_cost)},
+          {"subject", blocker.subject},    {"remedy", blocker.remedy},
+          {"estimated", blocker.estimated}};
 }
 
 class PlanReport {
@@ -186,9 +187,10 @@ class PlanReport {
     Section section{.title = "What blocks more", .short_rows = 6, .urgent = true};
     for (const planner::Blocker& blocker : plan_.blockers) {
       section.rows.push_back(
-          {fmt::format("{} keep{} {}, {} a month; {}", blocker.subject,
-                       blocker.culprits.size() == 1 ? "s" : "", api::Counted(blocker.nodes, "node"),
-                       MonthlyDollars(blocker.hourly_cost), blocker.remedy)});
+          {fmt::format("{} keep{} {}{}, {} a month; {}", blocker.subject,
+                       blocker.culprits.size() == 1 ? "s" : "", blocker.estimated ? "about " : "",
+                       api::Counted(blocker.nodes, "node"), MonthlyDollars(blocker.hourly_cost),
+                       blocker.remedy)});
       if (!blocker.culprits.empty()) {
         section.rows.back().push_back(
             Listed(blocker.culprits, wide_ ? blocker.culprits.size() : 3));
