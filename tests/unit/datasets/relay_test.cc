@@ -74,7 +74,7 @@ datasets::WorkerAddress AddressOf(const std::string& url) {
 TEST(Gateway, WaitsForAWorkerAndPassesOverDeadOnes) {
   HttpOrigin dead({});
   dead.Set(Mood::kDown);
-  HttpOrigin live({{"/file", "content"}, {"/other", ""}});
+  HttpOrigin live(std::map<std::string, std::string>{{"/file", "content"}, {"/other", ""}});
   std::atomic<int> asked = 0;
   const auto gateway = Must(datasets::StartGateway({.workers = [&] {
     std::vector workers = {AddressOf(dead.url()), AddressOf(live.url())};
