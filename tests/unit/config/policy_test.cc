@@ -48,6 +48,7 @@ TEST(Policy, EveryFieldIsReadAndPrinted) {
   localStorage: Evict
   jobs: Evict
   foreignPods: Keep
+  softAntiAffinity: Keep
   podsWithClaims: Keep
   podsWithoutBudget: Keep
   replacementTimeout: 20s
