@@ -1,6 +1,7 @@
 #include "planner/destinations.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 #include <utility>
@@ -117,7 +118,24 @@ NodeIndex Destinations::Pick(engine::Attempt& attempt, NodeIndex source, NodeSet
     for (auto skip = random_() % nodes.size(); skip > 0; --skip) ++node;
     return *node;
   }
+  Shortlist(nodes);
   return Tightest(pod, nodes);
+}
+
+// Among thousands of possible nodes, the best of a few hundred is nearly as good and far quicker to
+// find. The window moves on with each pod, so that all nodes fill alike.
+void Destinations::Shortlist(NodeSet& nodes) {
+  constexpr int kShortlist = 200;
+  int kept = 0;
+  const std::size_t first = window_++;
+  for (std::size_t i = 0; i < nodes.blocks(); ++i) {
+    const std::size_t block = (first + i) % nodes.blocks();
+    if (kept >= kShortlist) {
+      nodes.SetWord(block, 0);
+    } else {
+      kept += std::popcount(nodes.word(block));
+    }
+  }
 }
 
 // The squared sine of the angle between the free room and the pod. It sends pods that are hungry

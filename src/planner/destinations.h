@@ -49,6 +49,7 @@ class Destinations {
   void KeepApart(const engine::Pod& pod, engine::NodeIndex source, engine::NodeSet& nodes) const;
   void PreferSameDomains(const engine::Pod& pod, engine::NodeIndex source,
                          engine::NodeSet& nodes) const;
+  void Shortlist(engine::NodeSet& nodes);
   void MeasureMismatch(const engine::NodeSet& nodes);
   engine::NodeIndex Tightest(const engine::Pod& pod, const engine::NodeSet& nodes);
 
@@ -56,6 +57,7 @@ class Destinations {
   engine::Cluster& cluster_;
   Taste taste_;
   std::minstd_rand random_;
+  std::size_t window_ = 0;
   std::vector<std::uint64_t> overfull_;
   std::vector<double> slack_;
   std::vector<engine::kernels::Demand> demands_;

@@ -87,6 +87,13 @@ Problem::Problem(engine::Cluster& owner, const engine::Profiles& all_profiles, c
     }
   }
 
+  // Far fewer pods stay on a drained node than move, so the footprint is found by subtraction.
+  std::vector<std::vector<PodId>> staying(cluster.columns().size());
+  for (const Candidate& candidate : candidates) {
+    std::ranges::copy_if(cluster.PodsOn(candidate.node),
+                         std::back_inserter(staying[candidate.node]),
+                         [&](PodId id) { return std::ranges::count(candidate.pods, id) == 0; });
+  }
   for (const engine::ResourceColumn& column : cluster.columns().resources()) {
     const std::vector<std::int64_t>& limit = fill_limits.emplace_back(FillLimit(column, policy));
     const auto room_on = [&](NodeIndex node) {
@@ -97,13 +104,13 @@ Problem::Problem(engine::Cluster& owner, const engine::Profiles& all_profiles, c
     room.push_back(0);
     for (const NodeIndex node : receivers) room.back() += room_on(node);
     for (Candidate& candidate : candidates) {
-      double footprint = room_on(candidate.node);
-      for (const PodId id : candidate.pods) {
-        footprint += column.name == engine::kPods
-                         ? 1
-                         : static_cast<double>(cluster.pod(id).shape->requests.Get(column.name));
+      auto moving = static_cast<double>(column.requested[candidate.node]);
+      for (const PodId id : staying[candidate.node]) {
+        moving -= column.name == engine::kPods
+                      ? 1
+                      : static_cast<double>(cluster.pod(id).shape->requests.Get(column.name));
       }
-      candidate.footprint.push_back(footprint);
+      candidate.footprint.push_back(room_on(candidate.node) + moving);
     }
   }
 }
