@@ -30,6 +30,18 @@ Error JsonErrorAfter(std::string_view read, int first_line, boost::json::error_c
   return Invalid(fmt::format("line {}: {}", first_line + std::ranges::count(read, '\n'), problem));
 }
 
+void AppendSpecial(std::string& json, char32_t character) {
+  if (character == '"' || character == '\\') {
+    json += {'\\', static_cast<char>(character)};
+  } else if (character == '\n') {
+    json += "\\n";
+  } else if (IsControl(character)) {
+    json += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(character));
+  } else {
+    AppendCharacter(json, character);
+  }
+}
+
 class JsonWriter {
  public:
   explicit JsonWriter(bool pretty) : pretty_(pretty) {}
@@ -48,7 +60,7 @@ class JsonWriter {
       case boost::json::kind::array:
         return WriteEach(value.get_array(), '[', ']');
       case boost::json::kind::string:
-        return WriteString(value.get_string());
+        return AppendJsonString(text_, value.get_string());
       case boost::json::kind::int64:
         text_ += std::to_string(value.get_int64());
         return;
@@ -68,7 +80,7 @@ class JsonWriter {
   }
 
   void Write(const boost::json::key_value_pair& field) {
-    WriteString(field.key());
+    AppendJsonString(text_, field.key());
     text_ += pretty_ ? ": " : ":";
     Write(field.value());
   }
@@ -85,31 +97,6 @@ class JsonWriter {
     --depth_;
     if (!container.empty()) NewLine();
     text_ += close;
-  }
-
-  void WriteString(std::string_view text) {
-    const auto special = [](char c) { return c < ' ' || c > '~' || c == '"' || c == '\\'; };
-    text_ += '"';
-    while (!text.empty()) {
-      const auto plain =
-          static_cast<std::size_t>(std::ranges::find_if(text, special) - text.begin());
-      text_ += text.substr(0, plain);
-      text.remove_prefix(plain);
-      if (!text.empty()) WriteSpecial(TakeCharacter(text).value_or(U'\ufffd'));
-    }
-    text_ += '"';
-  }
-
-  void WriteSpecial(char32_t character) {
-    if (character == '"' || character == '\\') {
-      text_ += {'\\', static_cast<char>(character)};
-    } else if (character == '\n') {
-      text_ += "\\n";
-    } else if (IsControl(character)) {
-      text_ += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(character));
-    } else {
-      AppendCharacter(text_, character);
-    }
   }
 
   void NewLine() {
@@ -139,6 +126,18 @@ std::optional<Error> FindJsonError(std::string_view text, int first_line) {
   const std::size_t read = parser.write(text.data(), text.size(), error);
   if (!error) return std::nullopt;
   return JsonErrorAfter(text.substr(0, read), first_line, error);
+}
+
+void AppendJsonString(std::string& json, std::string_view text) {
+  const auto special = [](char c) { return c < ' ' || c > '~' || c == '"' || c == '\\'; };
+  json += '"';
+  while (!text.empty()) {
+    const auto plain = static_cast<std::size_t>(std::ranges::find_if(text, special) - text.begin());
+    json += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (!text.empty()) AppendSpecial(json, TakeCharacter(text).value_or(U'\ufffd'));
+  }
+  json += '"';
 }
 
 std::string ToJson(const boost::json::value& value) { return JsonWriter(false).Finish(value); }

@@ -21,5 +21,7 @@ std::optional<Error> FindJsonError(std::string_view text, int first_line);
 std::string ToJson(const boost::json::value& value);
 /// The same, indented by two spaces, with a final newline.
 std::string ToPrettyJson(const boost::json::value& value);
+/// Appends `text` in quotes, as those two write a string.
+void AppendJsonString(std::string& json, std::string_view text);
 
 }  // namespace stowage::api

@@ -1,3 +1,7 @@
 stowage_layer(client
   PUBLIC stowage::api Threads::Threads
   PRIVATE absl::strings CURL::libcurl fmt::fmt)
+
+# It is only headers, so a program that links the installed SDK does not need it.
+find_path(STOWAGE_PROTOZERO protozero/pbf_reader.hpp REQUIRED)
+target_include_directories(stowage_client SYSTEM PRIVATE ${STOWAGE_PROTOZERO})

@@ -102,9 +102,9 @@ std::size_t CloseByteByByte(std::string_view text, Nesting& nesting) {
   return kNoEnd;
 }
 
-Error Oversized() { return {ErrorCode::kUnavailable, "the server sent an object of over 64 MiB"}; }
-
 }  // namespace
+
+Error Oversized() { return {ErrorCode::kUnavailable, "the server sent an object of over 64 MiB"}; }
 
 std::size_t Nesting::Close(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); at += kBlockBytes) {

@@ -13,6 +13,7 @@ namespace stowage::client {
 
 /// Far above etcd's limit on one object.
 inline constexpr std::size_t kMaxObjectBytes = 64 << 20;
+Error Oversized();
 
 /// The text of the member `key` of a JSON object, or nothing. Reads no further than that member.
 std::string_view RawMember(std::string_view object, std::string_view key);

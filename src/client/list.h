@@ -8,6 +8,8 @@
 
 #include <stowage/client.h>
 
+#include "client/projection.h"
+
 namespace stowage::client {
 
 /// A collection of objects. A plain value.
@@ -16,6 +18,8 @@ struct ListQuery {
   std::string label_selector;
   std::string field_selector;
   bool metadata_only = false;
+  /// If set, objects may come with only these fields, which lets the server send protobuf.
+  Projection projection;
   int page_size = 500;
   Duration idle_timeout = std::chrono::seconds(60);
 

@@ -5,6 +5,7 @@
 
 #include "api/json.h"
 #include "client/json_access.h"
+#include "client/protobuf.h"
 
 namespace stowage::client {
 namespace {
@@ -39,6 +40,9 @@ ErrorCode CodeOfStatus(int http_status, std::string_view reason) {
 }  // namespace
 
 Error ErrorFromStatus(int http_status, std::string_view body) {
+  if (IsProtobuf(body)) {
+    if (const auto json = StatusAsJson(body)) return ErrorFromStatus(http_status, *json);
+  }
   const auto status = api::ParseJson(body);
   if (!status || TextAt(*status, {"message"}).empty()) {
     std::string text(body.substr(0, 500));

@@ -1,8 +1,11 @@
 #include "client/watch.h"
 
+#include <optional>
+
 #include "api/json.h"
 #include "client/framing.h"
 #include "client/json_access.h"
+#include "client/protobuf.h"
 #include "client/status.h"
 #include "client/url.h"
 
@@ -32,6 +35,7 @@ Result<> WatchOnce(const Client& client, const ListQuery& query, std::string& ve
                    std::chrono::seconds length, Duration grace, const EventConsumer& consume,
                    const std::stop_token& stop) {
   Request request{.path = query.Url(), .timeout = length + grace, .stop = stop};
+  if (!query.projection.empty()) request.accept = kProtobufOrJson;
   if (query.metadata_only)
     request.accept = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
   AddParameter(request.path, "watch", "true");
@@ -40,11 +44,16 @@ Result<> WatchOnce(const Client& client, const ListQuery& query, std::string& ve
   AddParameter(request.path, "timeoutSeconds", std::to_string(length.count()));
 
   LineSplitter lines;
+  ProtobufEventSplitter frames(query.projection);
+  std::optional<bool> binary;
   const std::function<Result<>(std::string_view)> deliver = [&](std::string_view event) {
     return DeliverEvent(event, version, consume);
   };
-  auto ended =
-      client.Stream(request, [&](std::string_view piece) { return lines.Feed(piece, deliver); });
+  auto ended = client.Stream(request, [&](std::string_view piece) {
+    // A frame starts with its length, whose highest byte is far below any character of JSON.
+    if (!binary) binary = !query.projection.empty() && !piece.starts_with('{');
+    return *binary ? frames.Feed(piece, deliver) : lines.Feed(piece, deliver);
+  });
   if (!ended &&
       (ended.error().code == ErrorCode::kExpired || ended.error().code == ErrorCode::kNotFound))
     version.clear();

@@ -11,6 +11,8 @@
 
 #include <stowage/log.h>
 
+#include "snapshot/projections.h"
+
 namespace stowage::scheduler {
 namespace {
 
@@ -99,8 +101,14 @@ void Feed::Refresh() {
 
 void Feed::StartWatch(Watch& watch) {
   client::ListQuery query{.path = watch.kind.Path()};
-  // Failed pods are watched for the kubelet's reason.
-  if (watch.kind.kind == "Pod") query.field_selector = "status.phase!=Succeeded";
+  if (watch.kind.kind == "Pod") {
+    // Failed pods are watched for the kubelet's reason.
+    query.field_selector = "status.phase!=Succeeded";
+    const bool whole = detail_.needs.whole_pod || detail_.whole_pending_pods;
+    if (!whole) query.projection = snapshot::PodProjection();
+  } else if (watch.kind.kind == "Node" && !detail_.needs.whole_node) {
+    query.projection = snapshot::NodeProjection();
+  }
   runtime::WatchHandlers handlers{
       .on_list_begin = [this, &watch] { loop_.Post([this, &watch] { BeginList(watch); }); },
       .on_object = [this, &watch](runtime::Change change,

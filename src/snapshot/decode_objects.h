@@ -11,6 +11,7 @@
 
 namespace stowage::snapshot {
 
+/// A field that this reads must also be in `NodeProjection`.
 engine::Node DecodeNode(Field object, const DecodeContext& context);
 engine::Namespace DecodeNamespace(Field object, const DecodeContext& context);
 engine::Service DecodeService(Field object, const DecodeContext& context);

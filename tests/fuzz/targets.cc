@@ -27,11 +27,13 @@
 #include "api/text.h"
 #include "api/yaml.h"
 #include "client/framing.h"
+#include "client/protobuf.h"
 #include "config/policy.h"
 #include "config/scheduler_config.h"
 #include "runtime/admission.h"
 #include "snapshot/decoder.h"
 #include "snapshot/prices.h"
+#include "snapshot/projections.h"
 #include "snapshot/snapshot.h"
 
 namespace stowage::fuzz {
@@ -115,6 +117,18 @@ void Framing(std::string_view text) {
   Require(split(1) == split(1000), "the size of the pieces does not matter");
 }
 
+void Protobuf(std::string_view text) {
+  const auto check = [](std::string_view json) {
+    Require(api::ParseJson(json).ok(), "protobuf gives valid JSON");
+    return Result<>();
+  };
+  const client::Projection pod = snapshot::PodProjection();
+  if (std::string json; client::Project(text, pod, json)) RequireAnswer(check(json));
+  RequireAnswer(client::ProtobufEventSplitter(pod).Feed(text, check));
+  RequireAnswer(client::ProtobufItemSplitter(pod).Feed(
+      text, [&](std::string_view json) { RequireAnswer(check(json)); }));
+}
+
 struct Widget {
   ObjectMeta metadata;
   std::vector<Condition> conditions;
@@ -147,6 +161,7 @@ void Run(std::string_view input) {
       {"manifests", Manifests},
       {"policy", [](std::string_view text) { RequireAnswer(config::ParsePolicy(text)); }},
       {"prices", [](std::string_view text) { RequireAnswer(snapshot::ParsePrices(text)); }},
+      {"protobuf", Protobuf},
       {"quantity", ReadsBack<Quantity>},
       {"selector", ReadsBack<Selector>},
       {"time", Times},
