@@ -180,16 +180,19 @@ TEST_F(Protobuf, ListsDecodeAsJsonDoesInEveryField) {
 TEST_F(Protobuf, AWatchGivesWhatAListGives) {
   const client::ListQuery query{.path = "/api/v1/pods", .projection = snapshot::PodProjection()};
   std::vector<std::string> watched;
-  std::string version = "0";
+  const std::string start =
+      Must(client::List(wire_plane->client(), query, [](std::string_view) {}, {}));
+  Must(wire_plane->Kubectl({"annotate", "pods", "--all", "--all-namespaces", "touched=yes"}));
+  std::string version = start;
   Must(client::WatchOnce(wire_plane->client(), query, version, std::chrono::seconds(1),
                          std::chrono::seconds(30),
                          [&](std::string_view type, std::string_view json) {
-                           if (type == "ADDED") watched.emplace_back(json);
+                           if (type == "MODIFIED") watched.emplace_back(json);
                            return Result<>();
                          },
                          {}));
   EXPECT_THAT(watched, testing::UnorderedElementsAreArray(Listed(query.path, query.projection)));
-  EXPECT_NE(version, "0");
+  EXPECT_NE(version, start);
 }
 
 TEST_F(Protobuf, RefusalsKeepTheirCodeAndMessage) {
