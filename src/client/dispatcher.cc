@@ -55,6 +55,7 @@ class Dispatcher::Loop {
         CancelIf([](const Call& call) { return call.request.stop.stop_requested(); });
       StartWaiting();
       Progress();
+      Admit();
       if (waiting_.empty() || active_.size() >= kMaxStreams) Wait();
     }
     Admit();
@@ -66,6 +67,8 @@ class Dispatcher::Loop {
 
   /// What the API server allows on one connection.
   static constexpr std::size_t kMaxStreams = 100;
+  static constexpr std::size_t kBusyStreams = 16;
+  static constexpr std::chrono::milliseconds kLongestGathering{10};
 
   struct Call {
     Request request;
@@ -128,7 +131,7 @@ class Dispatcher::Loop {
     while (const CURLMsg* message = curl_multi_info_read(multi_.get(), &count)) {
       const CURLcode code = message->data.result;
       CallPtr call = std::move(active_.extract(message->easy_handle).mapped());
-      if (call->transfer->status() != 0 && code == CURLE_OK) NoteAnswer(*call->transfer);
+      if (call->transfer->status() != 0 && code == CURLE_OK) NoteAnswer(*call);
       silent |= code == CURLE_OPERATION_TIMEDOUT && last_answer_ < call->started;
       Outcome outcome = call->transfer->Finish(code);
       Conclude(std::move(call), std::move(outcome));
@@ -137,9 +140,10 @@ class Dispatcher::Loop {
     if (silent) Reconnect();
   }
 
-  void NoteAnswer(const Transfer& transfer) {
+  void NoteAnswer(const Call& call) {
     last_answer_ = Clock::now();
-    if (http1_ == transfer.used_http1()) return;
+    latency_ += (last_answer_ - call.started - latency_) / 16;
+    if (http1_ == call.transfer->used_http1()) return;
     http1_ = !http1_;
     LimitConnections();
   }
@@ -193,10 +197,11 @@ class Dispatcher::Loop {
   }
 
   void Wait() {
-    // Each turn visits every stream, so under load it pays to let answers gather. The pause is
-    // small beside the time that so many requests spend in the server.
-    if (active_.size() >= 16)
-      std::this_thread::sleep_for(active_.size() * std::chrono::microseconds(60));
+    // Each turn visits every stream, so under load it pays to let answers gather, for a small part
+    // of the time that they take anyway.
+    if (active_.size() >= kBusyStreams) {
+      std::this_thread::sleep_for(std::min<Clock::duration>(latency_ / 4, kLongestGathering));
+    }
 
     // libcurl can hold one stream's data, read on behalf of another, with nothing left to poll.
     std::chrono::milliseconds timeout(active_.empty() ? 60'000 : 100);
@@ -221,6 +226,7 @@ class Dispatcher::Loop {
   MultiHandle multi_;
   bool http1_;
   Clock::time_point last_answer_;
+  Clock::duration latency_{};  // A moving average.
   std::vector<std::unique_ptr<Transfer>> spare_;
   std::deque<CallPtr> waiting_;
   std::multimap<Clock::time_point, CallPtr> delayed_;
