@@ -20,7 +20,9 @@ cli::Command Describe(Settings& settings) {
       .summary = "Race stowage run, kube-scheduler and a client that only binds",
       .details =
           "basic and constrained: every pod exists before the scheduler starts.\n"
-          "steady: pods arrive at a fixed rate. start-up: one pod is pending in a full cluster.\n"
+          "bulky: the same, with 100 KB of environment in each pod.\n"
+          "steady: pods arrive at a fixed rate. blocked: the same, behind pods that fit nowhere.\n"
+          "start-up: one pod is pending in a full cluster.\n"
           "churn: pods and nodes come and go, each with a label value never seen before.\n"
           "stowage scores as kube-scheduler does; stowage-pack uses Stowage's own profile.",
       .flags =
@@ -29,17 +31,18 @@ cli::Command Describe(Settings& settings) {
                &settings.workloads,
                "Repeatable; by default basic and constrained",
                "NAME",
-               {"basic", "constrained", "steady", "start-up", "churn"}},
+               {"basic", "constrained", "bulky", "steady", "blocked", "start-up", "churn"}},
               {"--contender",
                &settings.contenders,
                "Repeatable; by default all",
                "NAME",
                {"stowage", "stowage-pack", "kube-scheduler", "bind-only"}},
               {"--nodes", &settings.nodes, "How many nodes", "COUNT"},
-              {"--pods", &settings.pods, "How many pods, in basic and constrained", "COUNT"},
+              {"--pods", &settings.pods, "How many pods, in a backlog", "COUNT"},
               {"--runs", &settings.runs, "Report the median of this many runs", "COUNT"},
               {"--steady-rate", &settings.steady_rate, "Pods a second, in steady", "RATE"},
               {"--steady-pods", &settings.steady_pods, "How many pods, in steady", "COUNT"},
+              {"--huge-pods", &settings.huge_pods, "How many fit nowhere, in blocked", "COUNT"},
               {"--bound-pods", &settings.bound_pods, "How many bound pods, in start-up", "COUNT"},
               {"--churn-length", &settings.churn_length, "How long churn lasts", "DURATION"},
               {"--program", &settings.program, "The stowage to run", "FILE"},
@@ -50,7 +53,7 @@ cli::Command Describe(Settings& settings) {
 
 // Contenders take turns, so that a slow spell of the machine falls on all alike.
 Result<> RunWorkload(const Settings& settings, const std::string& workload) {
-  const bool backlog = workload == "basic" || workload == "constrained";
+  const bool backlog = workload == "basic" || workload == "constrained" || workload == "bulky";
   std::map<std::string, std::vector<Figures>> runs;
   for (int run = 1; run <= settings.runs; ++run) {
     for (const std::string& contender : settings.contenders) {
@@ -61,6 +64,7 @@ Result<> RunWorkload(const Settings& settings, const std::string& workload) {
   }
   std::string size = fmt::format("{} pods", settings.pods);
   if (workload == "steady") size = fmt::format("{} pods a second", settings.steady_rate);
+  if (workload == "blocked") size = fmt::format("{} pods that fit nowhere", settings.huge_pods);
   if (workload == "start-up") size = fmt::format("{} bound pods", settings.bound_pods);
   if (workload == "churn") size = FormatDuration(settings.churn_length);
   return cli::Print(Report(

@@ -143,9 +143,9 @@ Result<> AddCosts(const ControlPlane& plane, const ChildProcess& scheduler, int 
 }
 
 Result<Figures> RaceBacklog(const Settings& settings, const ControlPlane& plane,
-                            const std::string& contender, bool constrained) {
-  STOWAGE_TRY(
-      SendAll(plane.client(), settings.pods, [&](int i) { return CreatePod(i, constrained); }));
+                            const std::string& contender,
+                            const std::function<Request(int)>& create) {
+  STOWAGE_TRY(SendAll(plane.client(), settings.pods, create));
   Figures figures;
   if (contender == "bind-only") {
     STOWAGE_TRY(SendAll(plane.client(), settings.pods,
@@ -161,12 +161,13 @@ Result<Figures> RaceBacklog(const Settings& settings, const ControlPlane& plane,
 }
 
 Result<Figures> RaceSteady(const Settings& settings, const ControlPlane& plane,
-                           const std::string& contender) {
+                           const std::string& contender, int huge_pods) {
   // One pod shows that the scheduler has started, and is left out of the figures.
   const auto scheduler = STOWAGE_TRY(StartContender(settings, plane, contender));
   STOWAGE_TRY(plane.client().Send(CreatePod(0, false)));
   std::ifstream log = OpenAuditLog(plane);
   STOWAGE_TRY(AwaitBinds(log, 1, *scheduler));
+  STOWAGE_TRY(SendAll(plane.client(), huge_pods, CreateHugePod));
   STOWAGE_TRY(SendAll(
       plane.client(), settings.steady_pods, [](int i) { return CreatePod(i + 1, false); },
       settings.steady_rate));
@@ -233,13 +234,18 @@ Result<Figures> RaceChurn(const Settings& settings, const ControlPlane& plane,
 Result<Figures> Race(const Settings& settings, const std::string& workload,
                      const std::string& contender) {
   ControlPlaneOptions options{.audited = {"pods/binding"}};
-  if (workload == "steady") options.audited.emplace_back("pods");
+  const bool arriving = workload == "steady" || workload == "blocked";
+  if (arriving) options.audited.emplace_back("pods");
   const auto plane = STOWAGE_TRY(ControlPlane::Start(options));
   STOWAGE_TRY(SendAll(plane->client(), settings.nodes, CreateNode));
-  if (workload == "steady") return RaceSteady(settings, *plane, contender);
+  if (arriving) {
+    return RaceSteady(settings, *plane, contender, workload == "blocked" ? settings.huge_pods : 0);
+  }
+  if (workload == "bulky") return RaceBacklog(settings, *plane, contender, CreateBulkyPod);
   if (workload == "churn") return RaceChurn(settings, *plane, contender);
   if (workload == "start-up") return RaceStartUp(settings, *plane, contender);
-  return RaceBacklog(settings, *plane, contender, workload == "constrained");
+  return RaceBacklog(settings, *plane, contender,
+                     [&](int i) { return CreatePod(i, workload == "constrained"); });
 }
 
 }  // namespace stowage::bench

@@ -18,6 +18,7 @@ struct Settings {
   std::vector<std::string> contenders;
   double steady_rate = 100;
   int steady_pods = 3000;
+  int huge_pods = 5000;
   int bound_pods = 50'000;
   Duration churn_length = std::chrono::minutes(30);
   std::string program = STOWAGE_PROGRAM;

@@ -49,6 +49,24 @@ Request CreatePod(int index, bool constrained) {
                       index, app, kSchedulerName, constrained ? Constraints(app) : "", kRequests)};
 }
 
+Request CreateBulkyPod(int index) {
+  return {"POST", kPodsPath,
+          fmt::format(R"({{
+    "metadata": {{"name": "pod-{0:06}"}},
+    "spec": {{"schedulerName": "{1}", "containers": [{{"name": "app", "image": "app:1", {2},
+              "env": [{{"name": "DATA", "value": "{0:x>100000}"}}]}}]}}}})",
+                      index, kSchedulerName, kRequests)};
+}
+
+Request CreateHugePod(int index) {
+  return {"POST", kPodsPath,
+          fmt::format(R"({{
+    "metadata": {{"name": "huge-{:06}"}},
+    "spec": {{"schedulerName": "{}", "containers": [{{"name": "app", "image": "app:1",
+              "resources": {{"requests": {{"cpu": "{}"}}}}}}]}}}})",
+                      index, kSchedulerName, 100 + index)};
+}
+
 Request CreateBoundPod(int index, int node) {
   std::string environment;
   for (int i = 0; i < 12; ++i) {

@@ -15,6 +15,10 @@ Request CreateNode(int index);
 /// Pending, asking for 100m and 128Mi. A constrained pod is one of an app's 50 replicas, which must
 /// spread over zones and never share a host.
 Request CreatePod(int index, bool constrained);
+/// Pending, with 100 KB of environment.
+Request CreateBulkyPod(int index);
+/// Pending, and too large for any node. No two ask for the same.
+Request CreateHugePod(int index);
 /// Already on a node, with the labels, probes, environment and volumes of a real service.
 Request CreateBoundPod(int index, int node);
 Request BindPod(int index, int node);

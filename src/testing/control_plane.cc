@@ -211,8 +211,8 @@ rules:
         {"etcd", "--data-dir=" + (etcd_folder_.path() / "data").string(),
          "--listen-client-urls=" + etcd_url_, "--advertise-client-urls=" + etcd_url_,
          "--listen-peer-urls=" + peer, "--initial-advertise-peer-urls=" + peer,
-         "--initial-cluster=default=" + peer, "--heartbeat-interval=20",
-         "--election-timeout=200"}));
+         "--initial-cluster=default=" + peer, "--quota-backend-bytes=8589934592",
+         "--heartbeat-interval=20", "--election-timeout=200"}));
     return AwaitServer("etcd", *etcd_, Client(client::Config{.server = etcd_url_}), "/health");
   }
 
