@@ -8,6 +8,10 @@ set_property(TARGET GTest::gtest GTest::gtest_main GTest::gmock GTest::gmock_mai
 # Test code is long and runs once: optimising it would only slow the build.
 add_compile_options(-O0)
 
+if(STOWAGE_SANITIZERS)
+  add_compile_definitions(STOWAGE_SANITIZED)
+endif()
+
 add_custom_target(unit_tests)
 add_custom_target(e2e_tests)
 

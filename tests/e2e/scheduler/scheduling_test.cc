@@ -184,7 +184,7 @@ TEST_F(Live, KeepsNothingOfALargeEnvironment) {
   stage_.AddPods("large", kPods, "0", large);
   stage_.AddPod("last", "0");
   ASSERT_NE(stage_.AwaitNode("last"), "");
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#ifndef STOWAGE_SANITIZED  // A sanitizer keeps freed memory.
   EXPECT_LT(ResidentKibibytes(run->pid()) - before, kPods * kKibibytesEach / 3);
 #endif
 }
