@@ -93,7 +93,7 @@ std::vector<boost::json::value> RandomCluster::Surroundings() {
     add("apiVersion: policy/v1, kind: PodDisruptionBudget", "budget",
         Join({"spec: {minAvailable: 1, selector: {matchLabels: {",
               Pick({"app: a", "tier: db", "app: b"}),
-              "}}}, status: {observedGeneration: 1, currentHealthy: 1, desiredHealthy: 1, "
+              "}}}, status: {observedGeneration: 1, currentHealthy: 1, desiredHealthy: 1, ",
               "expectedPods: 1, disruptionsAllowed: ",
               Number(Below(3)), "}"}));
   }
@@ -304,7 +304,7 @@ std::vector<boost::json::value> RandomCluster::Storage(int nodes) {
               Maybe(2, "fast: 'yes'"), "}"}),
         Join({"spec: {capacity: {storage: ", Number(1000 + 300 * number),
               "Mi}, csi: {driver: disk.example.com, volumeHandle: ", name, "}, ",
-              Maybe(2, Join({"nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: "
+              Maybe(2, Join({"nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: ",
                              "[{key: rack, operator: In, values: ['",
                              Number(Below(6)), "', '", Number(Below(6)), "']}]}]}}"})),
               fields, "}, status: {phase: ", phase, "}"}));
