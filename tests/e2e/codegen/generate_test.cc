@@ -4,6 +4,7 @@
 
 #include "api/file.h"
 #include "e2e/support/shared_plane.h"
+#include "e2e/support/version.h"
 #include "support/paths.h"
 
 namespace stowage::test {
@@ -29,8 +30,7 @@ TEST(Generate, TheSdksStructsAreThoseOfTheServer) {
               ::testing::HasSubstr("std::optional<std::int32_t> replicas;"));
 
   // Other releases have other fields.
-  if (Must(generating_plane->client().SendForJson({.path = "/version"})).at("minor") != "34")
-    return;
+  if (!IsReferenceRelease(generating_plane->client())) return;
   for (const auto& file : std::filesystem::recursive_directory_iterator(scratch.path())) {
     if (!file.is_regular_file()) continue;
     const std::string name = file.path().lexically_relative(root);

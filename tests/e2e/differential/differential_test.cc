@@ -9,6 +9,7 @@
 
 #include "api/json.h"
 #include "e2e/differential/upstream.h"
+#include "e2e/support/version.h"
 #include "support/results.h"
 #include "world/property.h"
 #include "world/random_cluster.h"
@@ -186,6 +187,9 @@ class Comparison {
 
 TEST(AgainstKubeScheduler, FeasibleNodesScoresMessagesVictimsAndVolumesAgree) {
   Upstream upstream;
+  if (!IsReferenceRelease(upstream.client())) {
+    GTEST_SKIP() << "only kube-scheduler 1.34 scores and words things as Stowage does";
+  }
   Coverage coverage;
   ForSeeds(4, [&](std::uint32_t seed) { Comparison(upstream, seed, coverage).Run(); });
   for (const auto& [outcome, count] : coverage) fmt::print("{:6} {}\n", count, outcome);

@@ -24,6 +24,8 @@ class Upstream {
  public:
   Upstream();
 
+  const Client& client() const { return plane_->client(); }
+
   /// Creates an object with its status, and returns it as stored.
   boost::json::value Create(const boost::json::value& object);
   /// `kind` is in the plural. Null if there is no such object.

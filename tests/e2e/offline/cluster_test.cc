@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "e2e/support/shared_plane.h"
+#include "e2e/support/version.h"
 #include "program.h"
 #include "snapshot/decoder.h"
 #include "snapshot/snapshot.h"
@@ -75,26 +76,31 @@ TEST(Defaults, AgreeWithTheApiServer) {
     return pod && pod->find("\"usual\"") != std::string::npos &&
            pod->find("256Mi") != std::string::npos;
   }));
-  const std::vector<NewPod> accepted = {
+  std::vector<NewPod> accepted = {
       {"free", ""},
       {"free", "resources: {requests: {cpu: 0}, limits: {cpu: 2, memory: 1e9, a.io/gpu: 1}}",
        "initContainers: [{name: i, image: i, resources: {limits: {cpu: 100u}}}]"},
-      {"free", "resources: {requests: {cpu: 1}}", "resources: {limits: {cpu: 3, memory: 1Gi}}"},
       {"free", "ports: [{containerPort: 80}]",
        "hostNetwork: true, initContainers: [{name: s, image: i, restartPolicy: Always, ports: "
        "[{containerPort: 81}]}]"},
       {"free", "", "priorityClassName: polite, runtimeClassName: sandbox, nodeSelector: {a: b}"},
       {"free", "", "priorityClassName: system-node-critical, tolerations: [{operator: Exists}]"},
       {"free", "", "tolerations: [{key: node.kubernetes.io/not-ready, operator: Exists}]"},
+      {"limited", "", "initContainers: [{name: i, image: i, resources: {limits: {memory: 2Gi}}}]"},
+      {"limited", "resources: {requests: {cpu: 1}}"},
+  };
+  const std::vector<NewPod> recent = {
+      {"free", "resources: {requests: {cpu: 1}}", "resources: {limits: {cpu: 3, memory: 1Gi}}"},
       {"free", "",
        "topologySpreadConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: DoNotSchedule, "
        "labelSelector: {}, matchLabelKeys: [rev, none]}],"
        "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
        "[{topologyKey: z, labelSelector: {}, mismatchLabelKeys: [rev]}]}}"},
-      {"limited", "", "initContainers: [{name: i, image: i, resources: {limits: {memory: 2Gi}}}]"},
-      {"limited", "resources: {requests: {cpu: 1}}"},
       {"limited", "", "resources: {limits: {memory: 2Gi}}"},
   };
+  if (IsReferenceRelease(plane->client())) {
+    accepted.insert(accepted.end(), recent.begin(), recent.end());
+  }
   for (const NewPod& pod : accepted) EXPECT_TRUE(AdmitBothWays(pod)) << pod.container << pod.spec;
   const std::vector<NewPod> refused = {
       {"free", "resources: {requests: {cpu: 2}, limits: {cpu: 1}}"},
@@ -163,7 +169,8 @@ TEST_F(LiveCluster, GivesTheSameAsItsDumpsAndCountsNoPodTwice) {
 
 TEST_F(LiveCluster, AFileReplacesTheObjectOfItsNameAndNothingIsWritten) {
   const auto versions = [] {
-    return Must(plane->Kubectl({"get", "nodes,pods", "-o", "jsonpath={..resourceVersion}"}));
+    return Must(plane->Kubectl(
+        {"get", "nodes,pods", "-o", "jsonpath={.items[*].metadata.resourceVersion}"}));
   };
   const std::string before = versions();
   const boost::json::value result =

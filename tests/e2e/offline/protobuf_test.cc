@@ -11,10 +11,10 @@
 #include <gtest/gtest.h>
 
 #include "api/json.h"
-#include "client/json_access.h"
 #include "client/list.h"
 #include "client/watch.h"
 #include "e2e/support/shared_plane.h"
+#include "e2e/support/version.h"
 #include "snapshot/decoder.h"
 #include "snapshot/projections.h"
 #include "world/random_cluster.h"
@@ -110,6 +110,7 @@ class Protobuf : public testing::Test {
     for (int i = 0; i < 20; ++i) objects.push_back(random.Node(i));
     for (int i = 0; i < 200; ++i) {
       objects.push_back(random.Pod(fmt::format("pod-{}", i), {.nodes = 20}));
+      if (!HasEveryField()) objects.back().at("spec").as_object().erase("resources");
     }
     for (const auto& object : objects) Must(wire_plane->Apply(api::ToJson(object)));
     Must(wire_plane->Apply(kRareObjects));
@@ -120,10 +121,7 @@ class Protobuf : public testing::Test {
     Must(admin.Send({"DELETE", "/api/v1/nodes/rare"}));
   }
 
-  static bool HasEveryField() {
-    const auto version = Must(wire_plane->client().SendForJson({.path = "/version"}));
-    return std::stoi(client::TextAt(version, {"minor"})) >= 34;
-  }
+  static bool HasEveryField() { return IsReferenceRelease(wire_plane->client()); }
 
   static std::vector<std::string> Listed(const std::string& path, client::Projection fields) {
     std::vector<std::string> objects;
