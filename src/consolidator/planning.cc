@@ -134,7 +134,8 @@ Planning::Revision Planning::Revise(Context& context, const std::set<std::string
   return revision;
 }
 
-planner::Plan Planning::TimedPlan(Context& context, const planner::PlanOptions& options) {
+planner::Plan Planning::TimedPlan(Context& context, planner::PlanOptions options) {
+  options.expect_scatter = true;
   const Time began = context.world.Now();
   planner::Plan plan =
       planner::MakePlan(context.cluster, context.host.profiles(), context.policy, options);

@@ -48,7 +48,7 @@ class Planning {
   using Spared = std::map<engine::NodeIndex, planner::Hindrance>;
 
   void PlanAll(Context& context, const Spared& spared);
-  planner::Plan TimedPlan(Context& context, const planner::PlanOptions& options);
+  planner::Plan TimedPlan(Context& context, planner::PlanOptions options);
   Spared FindSpared(const Context& context);
   std::optional<Mark> LastReturnOf(const engine::Node& node) const;
 

@@ -150,6 +150,7 @@ class Drafter {
     }
     trial.Commit();
     hopeful_ = std::move(hopeful);
+    draft_.burden += candidate.burden;
     Record(std::move(drain), pods);
     return std::nullopt;
   }

@@ -31,6 +31,7 @@ struct Draft {
   std::size_t pending_left_out = 0;
   double saving = 0;
   std::size_t evictions = 0;
+  std::size_t burden = 0;
   std::size_t steps = 0;  ///< How many places were looked for: the measure of work.
   /// The moved pods that do not fit in the final state. A draft with any is no plan.
   std::vector<engine::PodId> broken;

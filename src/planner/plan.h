@@ -61,6 +61,9 @@ struct PlanOptions {
   /// Nodes that may receive pods but not be drained, such as those in backoff.
   engine::NodeSet spared;
   bool price_blockers = true;
+  /// Another scheduler will scatter its pods rather than follow the plan. Spend some evictions on
+  /// choosing nodes that can be emptied even so.
+  bool expect_scatter = false;
   engine::Progress progress;
 };
 

@@ -24,22 +24,42 @@ std::vector<std::int64_t> FillLimit(const engine::ResourceColumn& column, const 
   return limit;
 }
 
+double ShareOfNode(const engine::Cluster& cluster, PodId id, NodeIndex node) {
+  double share = 0;
+  for (const auto& [name, amount] : cluster.pod(id).shape->requests) {
+    const auto allocatable = std::max<std::int64_t>(cluster.Allocatable(node, name), 1);
+    share += static_cast<double>(amount) / static_cast<double>(allocatable);
+  }
+  return share;
+}
+
 std::vector<PodId> PodsToMove(const engine::Cluster& cluster, NodeIndex node) {
   std::vector<std::pair<double, PodId>> by_size;
   for (const PodId id : cluster.PodsOn(node)) {
-    if (!NeedsMoving(cluster.pod(id))) continue;
-    double share = 0;
-    for (const auto& [name, amount] : cluster.pod(id).shape->requests) {
-      const auto allocatable = std::max<std::int64_t>(cluster.Allocatable(node, name), 1);
-      share += static_cast<double>(amount) / static_cast<double>(allocatable);
-    }
-    by_size.emplace_back(-share, id);
+    if (NeedsMoving(cluster.pod(id))) by_size.emplace_back(-ShareOfNode(cluster, id, node), id);
   }
   std::ranges::sort(by_size);
   std::vector<PodId> pods;
   pods.reserve(by_size.size());
   for (const auto& [size, id] : by_size) pods.push_back(id);
   return pods;
+}
+
+// A scheduler that spreads leaves every node the same small gap, so the last nodes to go must hold
+// only small pods. Such nodes have the most pods, and counting evictions alone would keep them all.
+void FavourSmallPods(Problem& problem) {
+  constexpr std::size_t kOneIn = 8;
+  std::vector<std::pair<double, Candidate*>> by_largest;
+  for (Candidate& candidate : problem.candidates) {
+    const auto largest = std::ranges::find_if(candidate.pods, [&](PodId id) {
+      return problem.profiles.Find(problem.cluster.pod(id)) == nullptr;
+    });
+    if (largest == candidate.pods.end()) continue;
+    by_largest.emplace_back(ShareOfNode(problem.cluster, *largest, candidate.node), &candidate);
+  }
+  std::ranges::sort(by_largest);
+  by_largest.resize((by_largest.size() + kOneIn - 1) / kOneIn);
+  for (const auto& [share, candidate] : by_largest) candidate->burden = 1;
 }
 
 std::vector<PodId> PendingThatFit(engine::Cluster& cluster, const engine::Profiles& profiles) {
@@ -77,6 +97,7 @@ Problem::Problem(engine::Cluster& owner, const engine::Profiles& all_profiles, c
     } else {
       candidates.push_back({node, cluster.PriceOf(node).hourly, PodsToMove(cluster, node),
                             IsDraining(cluster.node(node))});
+      candidates.back().burden = candidates.back().pods.size();
     }
   }
   if (policy.min_candidate_nodes > 0 && underused <= policy.min_candidate_nodes) {
@@ -86,6 +107,7 @@ Problem::Problem(engine::Cluster& owner, const engine::Profiles& all_profiles, c
                                               policy.min_candidate_nodes)};
     }
   }
+  if (options.expect_scatter) FavourSmallPods(*this);
 
   // Far fewer pods stay on a drained node than move, so the footprint is found by subtraction.
   std::vector<std::vector<PodId>> staying(cluster.columns().size());

@@ -23,6 +23,8 @@ struct Candidate {
   double price = 0;
   std::vector<engine::PodId> pods;  ///< Those to be moved, largest first.
   bool draining = false;
+  /// Between plans that save the same, the lower sum of this wins. Usually the number of pods.
+  std::size_t burden = 0;
   /// By resource column: the room that the cluster loses with the node, and that its pods take.
   std::vector<double> footprint;
 };

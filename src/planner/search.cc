@@ -59,21 +59,20 @@ class Searcher {
     return candidate.price / worth;
   }
 
-  /// Highest merit first, then fewest evictions; as many are doomed as the total room allows.
+  /// Highest merit first, then least burden; as many are doomed as the total room allows.
   template <typename Merit>
   Strategy Ordered(Merit merit) const {
     std::vector<std::tuple<bool, std::int64_t, std::size_t, std::size_t>> keys;
     for (std::size_t i = 0; i < problem_.candidates.size(); ++i) {
       const double grade =
           std::log(std::invoke(merit, CandidateAt(i)) + 1e-12) / (10 * kPriceTolerance);
-      keys.emplace_back(!CandidateAt(i).draining, -std::llround(grade), CandidateAt(i).pods.size(),
-                        i);
+      keys.emplace_back(!CandidateAt(i).draining, -std::llround(grade), CandidateAt(i).burden, i);
     }
     std::ranges::sort(keys);
     Strategy strategy;
     std::vector<std::size_t> staying;
     std::vector<double> room = problem_.room;
-    for (const auto& [steady, grade, evictions, index] : keys) {
+    for (const auto& [steady, grade, burden, index] : keys) {
       (TakeRoom(CandidateAt(index), room) ? strategy.order : staying).push_back(index);
     }
     strategy.doomed = strategy.order.size();
@@ -119,6 +118,7 @@ class Searcher {
       if (!TakeRoom(CandidateAt(index), room)) return std::nullopt;
       hope.saving += CandidateAt(index).price;
       hope.evictions += CandidateAt(index).pods.size();
+      hope.burden += CandidateAt(index).burden;
     }
     if (!IsBetter(hope, *best_)) return std::nullopt;
 
@@ -140,7 +140,7 @@ class Searcher {
   bool IsBetter(const Draft& a, const Draft& b) const {
     if (a.pending_left_out != b.pending_left_out) return a.pending_left_out < b.pending_left_out;
     if (std::abs(a.saving - b.saving) > tolerance_) return a.saving > b.saving;
-    return a.evictions < b.evictions;
+    return a.burden < b.burden;
   }
 
   bool ShouldGoOn() const {

@@ -24,8 +24,7 @@ class Planner : public ::testing::Test {
   }
 
   const planner::Plan& Plan() {
-    return plan = MakePlan(world.cluster, world.profiles, policy,
-                           {.now = Time(std::chrono::hours(10))});
+    return plan = MakePlan(world.cluster, world.profiles, policy, options);
   }
 
   std::vector<std::string> Drained() {
@@ -44,6 +43,7 @@ class Planner : public ::testing::Test {
 
   World world{plugins::StowageProfile()};
   Policy policy;
+  planner::PlanOptions options = {.now = Time(std::chrono::hours(10))};
   planner::Plan plan;
 };
 
@@ -66,6 +66,16 @@ TEST_F(Planner, PutsSavingBeforeEvictions) {
   world.Node("cheap", "cpu: 4");
   for (int i = 0; i < 3; ++i) world.Replica("web", "dear", "cpu: 1");
   EXPECT_THAT(Drained(), ElementsAre("dear"));
+}
+
+TEST_F(Planner, DrainsSmallPodsWhereAnotherSchedulerWillScatterThem) {
+  constexpr std::string_view kForeign = "spec: {schedulerName: other}";
+  for (const char* node : {"large", "small"}) world.Node(node, "cpu: 10");
+  for (int i = 0; i < 2; ++i) world.Replica("web", "large", "cpu: 2", kForeign);
+  for (int i = 0; i < 4; ++i) world.Replica("web", "small", "cpu: 1", kForeign);
+  EXPECT_THAT(Drained(), ElementsAre("large"));
+  options.expect_scatter = true;
+  EXPECT_THAT(Drained(), ElementsAre("small"));
 }
 
 TEST_F(Planner, FitsHolesOfFourAndTwoWithPodsOfTwoAndFour) {
