@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
@@ -74,8 +75,7 @@ Result<> AddPriceDocument(const api::Document& document, engine::PriceList& pric
   return {};
 }
 
-// The cells that are not empty, since a table may have blank columns around it. A price goes last.
-std::vector<std::string> FilledCells(std::string_view row, char separator) {
+std::vector<std::string> CellsOf(std::string_view row, char separator) {
   std::vector<std::string> cells(1);
   bool quoted = false;
   for (const char c : row) {
@@ -90,10 +90,41 @@ std::vector<std::string> FilledCells(std::string_view row, char separator) {
   for (std::string& cell : cells) {
     cell = std::string(api::Trimmed(absl::StrReplaceAll(cell, {{"\u00a0", " "}})));
   }
+  return cells;
+}
+
+// The cells that are not empty, since a table may have blank columns around it. A price goes last.
+std::vector<std::string> FilledCells(std::vector<std::string> cells) {
   std::erase(cells, "");
   if (cells.size() == 2 && ParsePrice(cells[0]) && !ParsePrice(cells[1]))
     std::swap(cells[0], cells[1]);
   return cells;
+}
+
+// Where a table with further columns has the two that matter.
+struct PriceColumns {
+  std::size_t type = 0;
+  std::size_t price = 0;
+  std::size_t count = 0;
+};
+
+// Nothing unless exactly one heading names each.
+std::optional<PriceColumns> ColumnsNamedBy(const std::vector<std::string>& headings) {
+  if (FilledCells(headings).size() <= 2) return std::nullopt;
+  std::vector<std::size_t> types;
+  std::vector<std::size_t> prices;
+  for (std::size_t i = 0; i < headings.size(); ++i) {
+    const std::string heading = absl::AsciiStrToLower(headings[i]);
+    const auto has = [&](const char* word) { return heading.find(word) != std::string::npos; };
+    if (has("month") || has("year") || has("annual") || has("day") || has("daily")) continue;
+    if (has("price") || has("cost")) {
+      prices.push_back(i);
+    } else if (has("type") || heading == "instance" || heading == "name") {
+      types.push_back(i);
+    }
+  }
+  if (types.size() != 1 || prices.size() != 1) return std::nullopt;
+  return PriceColumns{types[0], prices[0], headings.size()};
 }
 
 std::vector<std::string_view> RowsOf(std::string_view text) {
@@ -110,8 +141,8 @@ std::vector<std::string_view> RowsOf(std::string_view text) {
 char SeparatorOf(const std::vector<std::string_view>& rows) {
   return std::ranges::max({';', '\t', '|', ','}, {}, [&](char separator) {
     return std::ranges::count_if(rows, [&](std::string_view row) {
-      const std::vector<std::string> cells = FilledCells(row, separator);
-      return cells.size() >= 2 && ParsePrice(cells.back());
+      const std::vector<std::string> cells = FilledCells(CellsOf(row, separator));
+      return cells.size() >= 2 && std::any_of(cells.begin() + 1, cells.end(), ParsePrice);
     });
   });
 }
@@ -120,10 +151,15 @@ Result<engine::PriceList> ParsePriceTable(std::string_view text) {
   const std::vector<std::string_view> rows = RowsOf(text);
   const char separator = SeparatorOf(rows);
   engine::PriceList prices;
+  std::optional<PriceColumns> columns;
   int line = 0;
   for (const std::string_view row : rows) {
     ++line;
-    const std::vector<std::string> cells = FilledCells(row, separator);
+    std::vector<std::string> cells = CellsOf(row, separator);
+    if (!columns && prices.instance_types.empty()) columns = ColumnsNamedBy(cells);
+    const bool whole = !columns || cells.size() == columns->count;
+    if (columns && whole) cells = {cells[columns->type], cells[columns->price]};
+    cells = FilledCells(std::move(cells));
     if (cells.empty() || cells.front().starts_with('#')) continue;
     // Titles and headings. A row such as "m5.large,n/a" is neither: types have digits and no
     // spaces.
@@ -131,10 +167,15 @@ Result<engine::PriceList> ParsePriceTable(std::string_view text) {
                             cells.front().find(' ') == std::string::npos;
     const bool priced = cells.size() >= 2 && ParsePrice(cells.back());
     if (!priced && !names_type) continue;
+    if (!whole) {
+      return Invalid(fmt::format("line {}: expected {} columns, as in the headings, not {}", line,
+                                 columns->count, api::Quoted(row)));
+    }
     if (cells.size() != 2) {
       return Invalid(
-          fmt::format("line {}: expected two columns, an instance type and its price, not {}", line,
-                      api::Quoted(row)));
+          fmt::format("line {}: expected two columns, an instance type and its price, not {}; "
+                      "among more, head one `type` and one `price`",
+                      line, api::Quoted(row)));
     }
     STOWAGE_TRY(AddPrice(cells[0], cells[1], line, prices.instance_types));
   }

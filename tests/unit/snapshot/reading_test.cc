@@ -141,6 +141,8 @@ TEST(Prices, EveryWayToSaveThemGivesTheSame) {
   for (const char* text :
        {"instanceTypes: {m5.large: 0.096, c5.xlarge: '$1.7'}", "m5.large,0.096\nc5.xlarge,1.7",
         "price,type\n0.096,m5.large\n1.7,c5.xlarge", spreadsheet,
+        "vCPU,Instance type,Price,Cost a "
+        "month,Note\n2,m5.large,0.096,70,\n4,c5.xlarge,1.7,1241,new",
         "type\tprice\r m5.large \t9.6E-02\rc5.xlarge\t1.7",
         ",\"m5.large\",\"0,096\",\n,c5.xlarge,$1.70,"}) {
     EXPECT_THAT(Must(ParsePrices(text)).instance_types,
@@ -154,6 +156,9 @@ TEST(Prices, WhatIsUnclearIsRefusedByLine) {
       {"a1,1\nb2,n/a", "line 2: b2: \"n/a\" is not a price"},
       {"a1,1\na1,2", "line 2: a1 has two prices"},
       {"a1,0,096", "line 1: expected two columns"},
+      {"type,price,note\na1,0,096,x", "line 2: expected 3 columns"},
+      {"type,price,spot price\na1,2,1", "line 2: expected two columns"},
+      {"type,vCPU,monthly cost\na1,2,70", "line 2: expected two columns"},
       {"resources:\n  cpu: -1", "line 2: cpu: \"-1\" is not a price"},
       {"resources: {cpu: nan}", "is not a price"},
       {"instancetypes: {}", "unknown field"},
