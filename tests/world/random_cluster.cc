@@ -94,8 +94,7 @@ std::vector<boost::json::value> RandomCluster::Surroundings() {
         Join({"spec: {minAvailable: 1, selector: {matchLabels: {",
               Pick({"app: a", "tier: db", "app: b"}),
               "}}}, status: {observedGeneration: 1, currentHealthy: 1, desiredHealthy: 1, ",
-              "expectedPods: 1, disruptionsAllowed: ",
-              Number(Below(3)), "}"}));
+              "expectedPods: 1, disruptionsAllowed: ", Number(Below(3)), "}"}));
   }
   return objects;
 }
@@ -305,8 +304,8 @@ std::vector<boost::json::value> RandomCluster::Storage(int nodes) {
         Join({"spec: {capacity: {storage: ", Number(1000 + 300 * number),
               "Mi}, csi: {driver: disk.example.com, volumeHandle: ", name, "}, ",
               Maybe(2, Join({"nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: ",
-                             "[{key: rack, operator: In, values: ['",
-                             Number(Below(6)), "', '", Number(Below(6)), "']}]}]}}"})),
+                             "[{key: rack, operator: In, values: ['", Number(Below(6)), "', '",
+                             Number(Below(6)), "']}]}]}}"})),
               fields, "}, status: {phase: ", phase, "}"}));
   };
   for (int number = 0; number < kClaims; ++number) {
