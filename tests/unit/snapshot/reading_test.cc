@@ -138,11 +138,12 @@ TEST(Prices, EveryWayToSaveThemGivesTheSame) {
   const char* spreadsheet =
       "\xef\xbb\xbfsep=;\r\nPrices: May "
       "2025\r\n\r\nType;Price\r\nm5.large;0,096\r\nc5.xlarge;1,70 $\r\n;\r\n";
+  const char* wide =
+      "vCPU,Instance type,Price,Cost a month,Note\n"
+      "2,m5.large,0.096,70,\n4,c5.xlarge,1.7,1241,new";
   for (const char* text :
        {"instanceTypes: {m5.large: 0.096, c5.xlarge: '$1.7'}", "m5.large,0.096\nc5.xlarge,1.7",
-        "price,type\n0.096,m5.large\n1.7,c5.xlarge", spreadsheet,
-        "vCPU,Instance type,Price,Cost a "
-        "month,Note\n2,m5.large,0.096,70,\n4,c5.xlarge,1.7,1241,new",
+        "price,type\n0.096,m5.large\n1.7,c5.xlarge", spreadsheet, wide,
         "type\tprice\r m5.large \t9.6E-02\rc5.xlarge\t1.7",
         ",\"m5.large\",\"0,096\",\n,c5.xlarge,$1.70,"}) {
     EXPECT_THAT(Must(ParsePrices(text)).instance_types,
