@@ -90,8 +90,11 @@ void Upstream::StartScheduler(const std::string& config) {
       fmt::format("{}leaderElection: {{leaderElect: false}}\n"
                   "clientConnection: {{kubeconfig: '{}', qps: 1000, burst: 1000}}\n",
                   config, plane_->kubeconfig().string()));
-  scheduler_ = Must(ChildProcess::Start(
-      {"kube-scheduler", "--config=" + file.string(), "--secure-port=0", "-v=10"}));
+  // Victims here vanish at once. Preempting in the background, kube-scheduler can miss that and
+  // leave the preemptor waiting. The choice of victims is the same either way.
+  scheduler_ =
+      Must(ChildProcess::Start({"kube-scheduler", "--config=" + file.string(), "--secure-port=0",
+                                "-v=10", "--feature-gates=SchedulerAsyncPreemption=false"}));
 }
 
 void Upstream::ReadLog() {
