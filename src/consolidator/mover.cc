@@ -64,7 +64,7 @@ void Mover::Adopt(Context& context, engine::PodId id) {
   Errand& errand = Enlist(context, {pod, context.cluster.node(node).name, steered}, under_way_);
   errand.hold = context.host.Hold(id, node);
   errand.evicted = context.now;
-  errand.had_workload = context.cluster.WorkloadOf(*pod) != nullptr;
+  errand.had_workload = context.cluster.ControllerOf(*pod) != nullptr;
 }
 
 void Mover::Cancel(Context& context, const std::string& node) {
@@ -198,7 +198,7 @@ bool Mover::IsReplaced(const Context& context, const Errand& errand) {
   if (errand.replacement) return errand.replacement->ready && !errand.replacement->terminating;
   // None comes for a workload that has shrunk or gone, and a Job's may run to its end unseen.
   if (!errand.had_workload) return errand.replacement_ended;
-  return context.cluster.WorkloadOf(original) == nullptr || context.readiness.IsWhole(original);
+  return context.cluster.ControllerOf(original) == nullptr || context.readiness.IsWhole(original);
 }
 
 void Mover::Launch(Context& context, const std::set<std::string>& cleared, News& news) {
@@ -267,7 +267,7 @@ bool Mover::TryLaunch(Context& context, Errand& errand, engine::PodId pod, bool 
   errand.move.to = context.cluster.node(prospect.node).name;
   errand.choices = prospect.choices;
   errand.evicted = context.now;
-  errand.had_workload = context.cluster.WorkloadOf(*errand.move.pod) != nullptr;
+  errand.had_workload = context.cluster.ControllerOf(*errand.move.pod) != nullptr;
   const auto budgets = context.cluster.BudgetsOf(context.cluster.pod(pod));
   if (!budgets.empty()) errand.budget = budgets[0]->id;
   errand.reply = context.world.Evict(*errand.move.pod);

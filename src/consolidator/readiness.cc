@@ -24,7 +24,7 @@ Readiness::Tally Readiness::TallyOf(const engine::Pod& pod) const {
   if (!pod.traits->controller) return tally;
   const auto found = by_controller_uid_.find(pod.traits->controller->uid);
   if (found != by_controller_uid_.end()) tally = found->second;
-  if (const engine::Workload* workload = cluster_.WorkloadOf(pod)) {
+  if (const engine::Controller* workload = cluster_.ControllerOf(pod)) {
     tally.pods = std::max(tally.pods, workload->replicas);
   }
   return tally;

@@ -9,6 +9,7 @@
 #include "engine/columns.h"
 #include "engine/hashing.h"
 #include "engine/node_lookup.h"
+#include "engine/ownership.h"
 #include "engine/pod_counts.h"
 #include "engine/port_use.h"
 #include "engine/volume_use.h"
@@ -21,11 +22,14 @@ struct PodSlot {
   NodeIndex node = kNoNode;
   NodeIndex nominated = kNoNode;
   std::vector<VolumeChoice> volumes;
+  Owned* owner = nullptr;
+  bool pins_node = false;
 };
 
 struct NodeSlot {
   std::vector<PodId> pods;  ///< In id order, so that a rollback restores it exactly.
   std::int32_t tenants = 0;
+  std::int32_t pinning_pods = 0;
   Price price;
 };
 
@@ -45,7 +49,8 @@ PodName NameOf(const Pod& pod) { return {pod.namespace_name(), pod.name}; }
 template <typename T>
 constexpr Changes ChangeOf() {
   if (std::is_same_v<T, DisruptionBudget>) return kBudgetChanged;
-  if (std::is_same_v<T, Namespace> || std::is_same_v<T, Service> || std::is_same_v<T, Workload>) {
+  if (std::is_same_v<T, LimitRange> || std::is_same_v<T, ResourceQuota>) return kNoChange;
+  if (std::is_same_v<T, Namespace> || std::is_same_v<T, Service> || std::is_same_v<T, Controller>) {
     return kSelectorsChanged;
   }
   return kStorageChanged;
@@ -56,6 +61,15 @@ bool CountsTheSame(const Pod& a, const Pod& b) {
          a.terminating == b.terminating && a.Finished() == b.Finished() &&
          std::ranges::equal(a.claims, b.claims, {}, &ClaimUse::name, &ClaimUse::name) &&
          a.disks.size() == b.disks.size();
+}
+
+bool WillPinNode(const Pod& pod, const Cluster& cluster) {
+  if (pod.BelongsToNode()) return false;
+  if (!pod.traits->controller || !pod.traits->gang.empty() || !pod.OptOutAt(pod.created).empty())
+    return true;
+  if (pod.IsSafeToEvict()) return false;
+  const Controller* controller = cluster.ControllerOf(pod);
+  return pod.RunsToCompletion() || (controller != nullptr && controller->replicas == 1);
 }
 
 }  // namespace
@@ -95,6 +109,9 @@ struct Cluster::State {
     peers->second += sign;
     if (peers->second == 0) priorities.erase(peers);
     if (!pod.BelongsToNode()) nodes[slot.node].tenants += sign;
+    if (slot.owner != nullptr)
+      slot.owner->placed.Add({slot.node, sign, pod.terminating ? 0 : sign});
+    if (slot.pins_node) pinned.Assign(slot.node, (nodes[slot.node].pinning_pods += sign) > 0);
     in_use.Assign(slot.node, nodes[slot.node].tenants > 0 && lookup.nodes().Has(slot.node));
   }
 
@@ -136,11 +153,13 @@ struct Cluster::State {
   PriceList prices;
   NodeLookup lookup;
   Columns columns;
+  Ownership ownership;
   PodCounts counts;
   PortUse ports;
   VolumeUse volumes;
   std::vector<NodeSlot> nodes;
   NodeSet in_use;
+  NodeSet pinned;
 
   std::deque<PodSlot> pods;
   std::vector<PodId> free_pods;
@@ -211,7 +230,10 @@ PodId Cluster::SetPod(PodPtr pod) {
     s.counts.Admit(*pod);
     s.Move(id, kNoNode, {});
     if (old) s.counts.Release(*old);
+    s.ownership.Release(id, slot.owner);
     slot.pod = pod;
+    slot.owner = s.ownership.Admit(id, *pod);
+    slot.pins_node = WillPinNode(*pod, *this);
     s.Move(id, node, std::move(choices));
     s.FreeSlotIfUnused(old_node);
   }
@@ -229,6 +251,7 @@ void Cluster::ErasePod(PodId id) {
   Unplace(id);
   Nominate(id, kNoNode);
   s.counts.Release(pod(id));
+  s.ownership.Release(id, s.pods[id].owner);
   s.pods_by_name.erase(NameOf(pod(id)));
   s.pods[id] = {};
   s.free_pods.push_back(id);
@@ -237,6 +260,7 @@ void Cluster::ErasePod(PodId id) {
 void Cluster::Set(Object object) {
   std::visit(
       [&]<typename T>(T& typed) {
+        if constexpr (std::is_same_v<T, Controller>) state_->ownership.Set(typed);
         if (!std::get<Table<T>>(catalog_).Set(std::move(typed))) return;
         state_->changes |= ChangeOf<T>();
         if (std::is_same_v<T, Namespace>) state_->counts.NamespacesChanged();
@@ -248,6 +272,7 @@ void Cluster::Erase(const Object& object) {
   std::visit(
       [&]<typename T>(const T& typed) {
         if (!std::get<Table<T>>(catalog_).Erase(typed.id)) return;
+        if (std::is_same_v<T, Controller>) state_->ownership.Erase(typed.id);
         state_->changes |= ChangeOf<T>();
         if (std::is_same_v<T, Namespace>) state_->counts.NamespacesChanged();
       },
@@ -295,6 +320,7 @@ std::int64_t Cluster::Requested(NodeIndex index, std::string_view resource) cons
 }
 
 const NodeSet& Cluster::nodes_in_use() const { return state_->in_use; }
+const NodeSet& Cluster::pinned_nodes() const { return state_->pinned; }
 Price Cluster::PriceOf(NodeIndex index) const { return state_->nodes[index].price; }
 const PriceList& Cluster::prices() const { return state_->prices; }
 
@@ -328,10 +354,13 @@ std::span<const VolumeChoice> Cluster::VolumeChoicesOf(PodId id) const {
   return state_->pods[id].volumes;
 }
 
-const Workload* Cluster::WorkloadOf(const Pod& pod) const {
+bool Cluster::PinsNode(PodId id) const { return state_->pods[id].pins_node; }
+const Owned* Cluster::OwnerOf(PodId id) const { return state_->pods[id].owner; }
+
+const Controller* Cluster::ControllerOf(const Pod& pod) const {
   const std::optional<Owner>& owner = pod.traits->controller;
   if (!owner || (owner->api_version != "apps/v1" && owner->api_version != "v1")) return nullptr;
-  return table<Workload>().Find(pod.namespace_name(), owner->kind + '/' + owner->name);
+  return table<Controller>().Find(pod.namespace_name(), owner->KindAndName());
 }
 
 std::vector<const DisruptionBudget*> Cluster::BudgetsOf(const Pod& pod) const {
@@ -344,6 +373,7 @@ std::vector<const DisruptionBudget*> Cluster::BudgetsOf(const Pod& pod) const {
 
 const Columns& Cluster::columns() const { return state_->columns; }
 const NodeLookup& Cluster::lookup() const { return state_->lookup; }
+const Ownership& Cluster::ownership() const { return state_->ownership; }
 PodCounts& Cluster::counts() const { return state_->counts; }
 const PortUse& Cluster::port_use() const { return state_->ports; }
 const VolumeUse& Cluster::volume_use() const { return state_->volumes; }

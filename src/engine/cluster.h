@@ -19,6 +19,8 @@ namespace stowage::engine {
 
 class Columns;
 class NodeLookup;
+class Ownership;
+struct Owned;
 class PodCounts;
 class PortUse;
 class VolumeUse;
@@ -33,7 +35,7 @@ enum Change : std::uint32_t {
   kRoomFreed = 2,    ///< A pod left its node, shrank, or lost its nomination.
   kPodsChanged = 4,  ///< A pod came to a node, left it, began to terminate or was relabelled.
   kStorageChanged = 8,
-  kSelectorsChanged = 16,  ///< A namespace, Service or workload.
+  kSelectorsChanged = 16,  ///< A namespace, Service or controller.
   kBudgetChanged = 32,
   kAnyChange = ~0U,
 };
@@ -95,6 +97,8 @@ class Cluster {
   std::int64_t Requested(NodeIndex index, std::string_view resource) const;
   /// The nodes that hold a pod that does not belong to them.
   const NodeSet& nodes_in_use() const;
+  /// The nodes that hold a pod that `PinsNode`.
+  const NodeSet& pinned_nodes() const;
   Price PriceOf(NodeIndex index) const;
   const PriceList& prices() const;
 
@@ -112,6 +116,11 @@ class Cluster {
   /// The highest possible priority if no pod is placed.
   std::int32_t LowestPlacedPriority() const;
   std::span<const VolumeChoice> VolumeChoicesOf(PodId id) const;
+  /// Whether consolidation is unlikely ever to move the pod: it is bare, opts out, runs to
+  /// completion, is in a gang, or was a lone replica when it last changed.
+  bool PinsNode(PodId id) const;
+  /// Null for a pod that has no controller. `Workload` is the way to ask about replicas.
+  const Owned* OwnerOf(PodId id) const;
 
   // Other objects.
 
@@ -120,7 +129,7 @@ class Cluster {
     return std::get<Table<T>>(catalog_);
   }
   /// The ReplicaSet, StatefulSet or ReplicationController that controls the pod, if known.
-  const Workload* WorkloadOf(const Pod& pod) const;
+  const Controller* ControllerOf(const Pod& pod) const;
   /// The budgets whose selectors match the pod, in name order.
   std::vector<const DisruptionBudget*> BudgetsOf(const Pod& pod) const;
 
@@ -128,6 +137,7 @@ class Cluster {
 
   const Columns& columns() const;
   const NodeLookup& lookup() const;
+  const Ownership& ownership() const;
   PodCounts& counts() const;
   const PortUse& port_use() const;
   const VolumeUse& volume_use() const;

@@ -13,6 +13,10 @@ bool Tolerates(const std::vector<Toleration>& tolerations, const Taint& taint) {
   return std::ranges::any_of(tolerations, [&](const Toleration& t) { return t.Tolerates(taint); });
 }
 
+bool Node::HasTaint(std::string_view key) const {
+  return std::ranges::count(taints, key, &Taint::key) > 0;
+}
+
 bool NodeSelectorTerm::Matches(const Node& node) const {
   if (labels.requirements.empty() && fields.requirements.empty()) return false;
   return labels.Matches(node.labels) &&

@@ -59,11 +59,14 @@ struct Node {
   Resources capacity;
   Resources allocatable;
   std::vector<NodeImage> images;
+  std::vector<std::string> finalizers;
   Time created;
   bool unschedulable = false;
   bool ready = true;  ///< False only if the Ready condition is there and is not True.
   bool deleting = false;
   std::shared_ptr<const boost::json::object> whole;  ///< Kept only if a plugin or extender asks.
+
+  bool HasTaint(std::string_view key) const;
 };
 
 using NodePtr = std::shared_ptr<const Node>;

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -38,14 +39,61 @@ struct Service {
   bool operator==(const Service&) const = default;
 };
 
-/// A ReplicaSet, StatefulSet or ReplicationController.
-struct Workload {
+/// A Deployment, ReplicaSet, StatefulSet or ReplicationController.
+struct Controller {
   ObjectName id;  ///< The name is "<kind>/<name>", since kinds may share names.
   Selector selector;
   std::int32_t replicas = 1;
   std::optional<Owner> controller;  ///< A ReplicaSet's Deployment.
+  std::string uid;
+  Duration min_ready{};
 
-  bool operator==(const Workload&) const = default;
+  /// Its template, before admission. Null if it wants no pods or cannot be read.
+  std::shared_ptr<const PodShape> shape;
+  /// What pods made from that template have as pod-template-hash or controller-revision-hash.
+  std::string revision;
+
+  bool may_surge = false;      ///< A Deployment whose rollouts start a pod before they stop one.
+  bool paused = false;         ///< A Deployment whose template is not rolled out.
+  bool rolling_out = false;    ///< A StatefulSet that has pods left to update.
+  std::int32_t partition = 0;  ///< A StatefulSet's pods below this ordinal keep their revision.
+
+  bool operator==(const Controller&) const = default;
+};
+
+/// With the defaults that the API server derives from its bounds.
+struct LimitRange {
+  struct Bounds {
+    Resources min;
+    Resources max;
+
+    bool operator==(const Bounds&) const = default;
+  };
+
+  ObjectName id;
+  Bounds container;
+  Bounds pod;
+  Resources default_requests;
+  Resources default_limits;
+
+  bool operator==(const LimitRange&) const = default;
+};
+
+/// What pods take of a quota. Their number is among the requests, as "pods".
+struct QuotaAmounts {
+  Resources requests;
+  Resources limits;
+
+  bool operator==(const QuotaAmounts&) const = default;
+};
+
+struct ResourceQuota {
+  ObjectName id;
+  QuotaAmounts hard;
+  std::optional<QuotaAmounts> used;  ///< Absent in a manifest.
+  Selector scopes;                   ///< With the scopes' names as keys.
+
+  bool operator==(const ResourceQuota&) const = default;
 };
 
 struct CountOrPercent {
@@ -125,6 +173,7 @@ struct Volume {
   std::string csi_driver;
   std::string csi_handle;
   bool available = true;  ///< Its phase is Available.
+  bool bound = false;
   bool deleting = false;
 
   bool operator==(const Volume&) const = default;
@@ -142,6 +191,7 @@ struct StorageClass {
 struct CsiNode {
   ObjectName id;
   std::map<std::string, std::int32_t> volume_limits;  ///< By driver, for those that state one.
+  std::vector<std::string> drivers;
 
   bool operator==(const CsiNode&) const = default;
 };
@@ -172,7 +222,8 @@ struct VolumeAttachment {
   bool operator==(const VolumeAttachment&) const = default;
 };
 
-using Object = std::variant<Namespace, Service, Workload, DisruptionBudget, Claim, Volume,
-                            StorageClass, CsiNode, CsiDriver, StorageCapacity, VolumeAttachment>;
+using Object =
+    std::variant<Namespace, Service, Controller, DisruptionBudget, Claim, Volume, StorageClass,
+                 CsiNode, CsiDriver, StorageCapacity, VolumeAttachment, LimitRange, ResourceQuota>;
 
 }  // namespace stowage::engine

@@ -5,7 +5,27 @@ namespace stowage::engine {
 std::string Pod::Key() const { return namespace_name() + '/' + name; }
 
 bool Pod::BelongsToNode() const {
-  return traits->mirror || (traits->controller && traits->controller->kind == "DaemonSet");
+  return traits->node_agent || (traits->controller && traits->controller->kind == "DaemonSet");
+}
+
+bool Pod::RunsToCompletion() const {
+  return !traits->restarts || (traits->controller && traits->controller->kind == "Job");
+}
+
+std::string_view Pod::OptOutAt(Time now) const {
+  const Labels& annotations = traits->annotations;
+  if (const auto safe = annotations.Get(kSafeToEvict); safe == "false" || safe == "on-completion")
+    return kSafeToEvict;
+  constexpr std::string_view kDoNotDisrupt = "karpenter.sh/do-not-disrupt";
+  if (const auto value = annotations.Get(kDoNotDisrupt)) {
+    const Result<Duration> span = ParseDuration(*value);
+    if (value == "true" || (span && (!started || now - *started < *span))) return kDoNotDisrupt;
+  }
+  constexpr std::string_view kDoNotEvict = "karpenter.sh/do-not-evict";
+  if (annotations.Get(kDoNotEvict) == "true") return kDoNotEvict;
+  constexpr std::string_view kPreferNoEviction =
+      "descheduler.alpha.kubernetes.io/prefer-no-eviction";
+  return annotations.Get(kPreferNoEviction) ? kPreferNoEviction : std::string_view();
 }
 
 }  // namespace stowage::engine

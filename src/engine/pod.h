@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <boost/json/fwd.hpp>
@@ -15,6 +16,19 @@
 #include "engine/resources.h"
 
 namespace stowage::engine {
+
+inline constexpr std::string_view kTemplateHashLabel = "pod-template-hash";
+inline constexpr std::string_view kDefaultScheduler = "default-scheduler";
+inline constexpr std::string_view kSafeToEvict = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+
+struct Container {
+  std::string name;
+  Resources requests;
+  Resources limits;
+  bool runs_to_completion = false;  ///< An init container that is no sidecar.
+
+  bool operator==(const Container&) const = default;
+};
 
 struct HostPort {
   std::string ip = "0.0.0.0";
@@ -71,6 +85,7 @@ struct PodShape {
   /// Replaces those two while the pod itself is scored. Set for a pod with pod-level requests,
   /// which kube-scheduler 1.34 overlooks at that moment.
   Resources newcomer_scoring;
+  std::vector<Container> containers;  ///< Init containers first.
 
   std::string pinned_node;  ///< spec.nodeName, for a pod that is placed as if it were pending.
   Labels node_selector;
@@ -99,7 +114,21 @@ struct Owner {
   std::string name;
   std::string uid;
 
+  /// "ReplicaSet/web", which is how a Controller is named.
+  std::string KindAndName() const { return kind + '/' + name; }
+  /// False for a custom resource, even one that shares a built-in kind's name.
+  bool IsBuiltIn() const { return api_version.find('.') == std::string::npos; }
   bool operator==(const Owner&) const = default;
+};
+
+/// A hostPath, or an emptyDir on disk.
+struct LocalVolume {
+  std::string name;
+  bool host_path = false;
+  bool written = false;  ///< Some container mounts it without `readOnly`.
+  std::vector<std::string> mount_paths;
+
+  bool operator==(const LocalVolume&) const = default;
 };
 
 /// Who a pod is to others. Replicas share one, and the engine caches by its address.
@@ -110,9 +139,13 @@ struct PodTraits {
   /// descheduler.alpha.kubernetes.io/.
   Labels annotations;
   std::optional<Owner> controller;
-  /// The names of the volumes that are a hostPath or an emptyDir on disk.
-  std::vector<std::string> local_volumes;
-  bool mirror = false;
+  std::vector<LocalVolume> local_volumes;
+  /// A mirror pod, or one that says that it is an agent on its node, as a DaemonSet's pod is.
+  bool node_agent = false;
+  bool restarts = true;  ///< Its restartPolicy is Always.
+  std::string os;        ///< spec.os.name.
+  std::string priority_class;
+  std::string gang;  ///< The group whose members must run together, if it is in one.
 
   bool operator==(const PodTraits&) const = default;
 };
@@ -156,6 +189,9 @@ struct Pod {
   std::optional<Time> started;
   PodPhase phase = PodPhase::kPending;
   bool ready = false;
+  Time ready_since;
+  /// It only stands in for a replacement that is still to come.
+  bool placeholder = false;
   bool terminating = false;
   bool preempted = false;  ///< Has the condition DisruptionTarget, reason PreemptionByScheduler.
   std::shared_ptr<const NotScheduled> not_scheduled;
@@ -166,8 +202,13 @@ struct Pod {
   /// "namespace/name".
   std::string Key() const;
   bool Finished() const { return phase == PodPhase::kSucceeded || phase == PodPhase::kFailed; }
-  /// A DaemonSet's pod or a mirror pod: it comes and goes with its node, and keeps none in use.
+  /// A DaemonSet's pod or a node agent: it comes and goes with its node, and keeps none in use.
   bool BelongsToNode() const;
+  /// Whether it belongs to a Job, or like a Job's pod is not restarted.
+  bool RunsToCompletion() const;
+  /// The annotation by which it opts out of eviction at that time, or nothing.
+  std::string_view OptOutAt(Time now) const;
+  bool IsSafeToEvict() const { return traits->annotations.Get(kSafeToEvict) == "true"; }
 };
 
 using PodPtr = std::shared_ptr<const Pod>;

@@ -1,5 +1,7 @@
 #include "engine/prices.h"
 
+#include "engine/node_labels.h"
+
 namespace stowage::engine {
 namespace {
 
@@ -24,6 +26,7 @@ double PriceList::Rate(std::string_view resource) const {
 }
 
 Price PriceList::Of(const Node& node) const {
+  if (IsVirtual(node)) return {0, false};
   for (const auto* key : {"node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type"}) {
     const auto type = node.labels.Get(key);
     if (!type) continue;

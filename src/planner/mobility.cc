@@ -68,8 +68,8 @@ std::string_view LocalVolumeAtRisk(const Pod& pod) {
   if (pod.traits->local_volumes.empty()) return {};
   const auto listed = pod.traits->annotations.Get(std::string(kSafeToEvict) + "-local-volumes");
   const std::vector<std::string> safe = absl::StrSplit(std::string(listed.value_or("")), ',');
-  for (const std::string& volume : pod.traits->local_volumes) {
-    if (std::ranges::count(safe, volume) == 0) return volume;
+  for (const engine::LocalVolume& volume : pod.traits->local_volumes) {
+    if (std::ranges::count(safe, volume.name) == 0) return volume.name;
   }
   return {};
 }
@@ -96,7 +96,7 @@ bool MayReceive(const engine::Node& node) {
 
 std::string DescribeWorkload(const engine::Cluster& cluster, const Pod& pod) {
   if (!pod.traits->controller) return "Pod " + pod.Key();
-  const engine::Workload* workload = cluster.WorkloadOf(pod);
+  const engine::Controller* workload = cluster.ControllerOf(pod);
   const engine::Owner& owner =
       workload != nullptr && workload->controller ? *workload->controller : *pod.traits->controller;
   return fmt::format("{} {}/{}", owner.kind, pod.namespace_name(), owner.name);

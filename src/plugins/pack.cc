@@ -1,4 +1,7 @@
+#include <algorithm>
+#include <cmath>
 #include <utility>
+#include <vector>
 
 #include <absl/hash/hash.h>
 
@@ -38,6 +41,8 @@ class PackScorer final : public ClusterScorer {
       Outcome planned = Rehearse(backlog, rehearsal);
       if (planned.IsBetterThan(best)) best = std::move(planned);
     }
+    if (best.pinned_nodes > cluster_.pinned_nodes().size())
+      GatherPinningPods(backlog, rehearsal, best);
     Intend(best.layout);
   }
 
@@ -51,10 +56,13 @@ class PackScorer final : public ClusterScorer {
     pack::Layout layout;
     std::vector<std::int32_t> left_out;  ///< Their priorities, in queue order.
     double opened_price = 0;
+    std::size_t pinned_nodes = 0;
 
     bool IsBetterThan(const Outcome& other) const {
       if (left_out != other.left_out) return left_out < other.left_out;
-      return opened_price < other.opened_price - 1e-9;
+      if (std::abs(opened_price - other.opened_price) > 1e-9)
+        return opened_price < other.opened_price;
+      return pinned_nodes < other.pinned_nodes;
     }
   };
 
@@ -76,7 +84,34 @@ class PackScorer final : public ClusterScorer {
     for (const NodeIndex node : cluster_.nodes_in_use()) {
       if (!open.Has(node)) outcome.opened_price += cluster_.PriceOf(node).hourly;
     }
+    outcome.pinned_nodes = cluster_.pinned_nodes().size();
     return outcome;
+  }
+
+  /// Lays the rest out around the pods that will pin their nodes, once those are side by side.
+  void GatherPinningPods(std::span<const engine::PodId> backlog, engine::Rehearsal& rehearsal,
+                         Outcome& best) {
+    std::vector<engine::PodId> pinning;
+    std::vector<engine::PodId> rest;
+    for (const engine::PodId id : backlog) {
+      // Agents have one node each, and take their room there first.
+      (cluster_.PinsNode(id) || cluster_.pod(id).BelongsToNode() ? pinning : rest).push_back(id);
+    }
+    if (rest.empty()) return;
+    std::ranges::stable_partition(pinning,
+                                  [&](engine::PodId id) { return !cluster_.PinsNode(id); });
+    {
+      const engine::Trial trial(rehearsal.cluster());
+      intents_ = {};
+      pack::Layout layout;
+      for (const engine::PodId id : pinning) {
+        if (const NodeIndex node = rehearsal.Place(id); node != engine::kNoNode) layout[id] = node;
+      }
+      layout.merge(pack::LayOut(rest, rehearsal));
+      Intend(layout);
+    }
+    Outcome gathered = Rehearse(backlog, rehearsal);
+    if (gathered.IsBetterThan(best)) best = std::move(gathered);
   }
 
   void Intend(const pack::Layout& layout) {

@@ -41,7 +41,7 @@ void SpreadConstraints::Add(const Subject& subject, const engine::SpreadConstrai
 // The pod's peers are those of all its Services and of its owner.
 const std::optional<Selector>& SpreadConstraints::DefaultSelector(const engine::Pod& pod) {
   const auto& services = cluster_.table<engine::Service>();
-  const std::uint64_t version = services.version() + cluster_.table<engine::Workload>().version();
+  const std::uint64_t version = services.version() + cluster_.table<engine::Controller>().version();
   if (selector_for_ == pod.traits && selector_version_ == version) return selector_;
   selector_for_ = pod.traits;
   selector_version_ = version;
@@ -55,7 +55,7 @@ const std::optional<Selector>& SpreadConstraints::DefaultSelector(const engine::
     for (const auto& [key, value] : service.selector) shared.Set(key, value);
   }
   selector_ = Selector::Of(shared);
-  if (const engine::Workload* workload = cluster_.WorkloadOf(pod)) {
+  if (const engine::Controller* workload = cluster_.ControllerOf(pod)) {
     std::ranges::copy(workload->selector.requirements, std::back_inserter(selector_->requirements));
   }
   if (selector_->requirements.empty()) selector_.reset();

@@ -63,7 +63,7 @@ std::string TypeOf(const engine::Node& node) {
 
 std::string WorkloadOf(const engine::Cluster& cluster, const engine::Pod& pod) {
   if (!pod.traits->controller) return pod.Key();
-  const engine::Workload* workload = cluster.WorkloadOf(pod);
+  const engine::Controller* workload = cluster.ControllerOf(pod);
   const engine::Owner& owner =
       workload != nullptr && workload->controller ? *workload->controller : *pod.traits->controller;
   return pod.namespace_name() + '/' + owner.name;

@@ -69,6 +69,7 @@ Feed::Feed(Client client, Loop& loop, engine::Cluster& cluster, Listener& listen
       listener_(listener),
       detail_(detail) {
   for (const snapshot::WatchedKind& kind : snapshot::WatchedKinds()) {
+    if (kind.for_moves) continue;
     watches_.emplace_back(new Watch{kind, kind.kind == "Pod" || kind.kind == "Node",
                                     snapshot::Decoder(parts_, detail.needs),
                                     snapshot::Decoder(parts_, {.whole_pod = true})});
@@ -184,7 +185,7 @@ void Feed::EraseUnlisted(const Watch& watch) {
   const auto check_table = [&]<typename T>(const T&) {
     // Workloads of several kinds share a table.
     const std::string prefix =
-        std::is_same_v<T, engine::Workload> ? fmt::format("{}/", watch.kind.kind) : "";
+        std::is_same_v<T, engine::Controller> ? fmt::format("{}/", watch.kind.kind) : "";
     for (const T& row : cluster_.table<T>().All()) {
       if (row.id.name.starts_with(prefix)) check(engine::Object(row));
     }

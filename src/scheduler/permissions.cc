@@ -129,6 +129,7 @@ std::vector<Permission> SchedulerPermissions(const config::SchedulerConfig& conf
                                              bool serves_metrics) {
   std::vector<Permission> wanted;
   for (const snapshot::WatchedKind& kind : snapshot::WatchedKinds()) {
+    if (kind.for_moves) continue;
     wanted.push_back({std::string(kind.group),
                       std::string(kind.plural),
                       {"list", "watch"},

@@ -5,8 +5,6 @@
 #include <optional>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "api/text.h"
 #include "snapshot/decode_common.h"
 
@@ -56,6 +54,7 @@ engine::Node DecodeNode(Field object, const DecodeContext& context) {
                     .annotations = DecodeAnnotations(metadata),
                     .capacity = DecodeResources(status["capacity"]),
                     .allocatable = DecodeResources(status["allocatable"]),
+                    .finalizers = DecodeStrings(metadata["finalizers"]),
                     .created = metadata["creationTimestamp"].Moment().value_or(Time()),
                     .unschedulable = spec["unschedulable"].Bool(),
                     .ready = FindCondition(status, "Ready")["status"].View("True") == "True",
@@ -83,22 +82,6 @@ engine::Namespace DecodeNamespace(Field object, const DecodeContext& /*context*/
 
 engine::Service DecodeService(Field object, const DecodeContext& context) {
   return {DecodeName(object, context.default_namespace), DecodeLabels(object["spec"]["selector"])};
-}
-
-engine::Workload DecodeWorkload(std::string_view kind, Field object, const DecodeContext& context) {
-  const Field spec = object["spec"];
-  engine::Workload workload{.id = DecodeName(object, context.default_namespace),
-                            .replicas = spec["replicas"].Int(1),
-                            .controller = DecodeController(object["metadata"])};
-  workload.id.name = fmt::format("{}/{}", kind, workload.id.name);
-  workload.selector = kind == "ReplicationController"
-                          ? Selector::Of(DecodeLabels(spec["selector"]))
-                          : DecodeLabelSelector(spec["selector"]).value_or(Selector());
-  // The default for ReplicationControllers, and for the other kinds before apps/v1.
-  if (workload.selector.requirements.empty()) {
-    workload.selector = Selector::Of(DecodeLabels(spec["template"]["metadata"]["labels"]));
-  }
-  return workload;
 }
 
 engine::DisruptionBudget DecodeBudget(Field object, const DecodeContext& context) {

@@ -16,8 +16,11 @@ engine::Node DecodeNode(Field object, const DecodeContext& context);
 engine::Namespace DecodeNamespace(Field object, const DecodeContext& context);
 engine::Service DecodeService(Field object, const DecodeContext& context);
 engine::DisruptionBudget DecodeBudget(Field object, const DecodeContext& context);
-/// Also for a Deployment, DaemonSet or Job.
-engine::Workload DecodeWorkload(std::string_view kind, Field object, const DecodeContext& context);
+engine::LimitRange DecodeLimitRange(Field object, const DecodeContext& context);
+engine::ResourceQuota DecodeResourceQuota(Field object, const DecodeContext& context);
+/// Also for a DaemonSet or Job.
+engine::Controller DecodePodController(std::string_view kind, Field object,
+                                       const DecodeContext& context);
 
 engine::Claim DecodeClaim(Field object, const DecodeContext& context);
 /// All but the claim's name, from a claim or a template for one.

@@ -8,6 +8,8 @@
 namespace stowage::snapshot {
 namespace {
 
+constexpr std::string_view kDaemonSetPod = "cluster-autoscaler.kubernetes.io/daemonset-pod";
+
 void AddInlineDisk(std::string_view source_kind, Field source, engine::Pod& pod) {
   using Kind = engine::InlineDisk::Kind;
   const auto add = [&](Kind kind, std::string id) {
@@ -38,6 +40,35 @@ bool IsLocalVolume(Field volume) {
   return true;
 }
 
+engine::LocalVolume DecodeLocalVolume(Field volume, Field spec) {
+  engine::LocalVolume local{volume["name"].String(), static_cast<bool>(volume["hostPath"])};
+  for (const std::string_view list : {"initContainers", "containers"}) {
+    for (const Field container : spec[list].Items()) {
+      for (const Field mount : container["volumeMounts"].Items()) {
+        if (mount["name"].View() != local.name) continue;
+        local.mount_paths.push_back(mount["mountPath"].String());
+        local.written |= !mount["readOnly"].Bool();
+      }
+    }
+  }
+  return local;
+}
+
+std::string_view GangOf(Field metadata, Field spec, const std::optional<engine::Owner>& owner) {
+  for (const char* label :
+       {"scheduling.x-k8s.io/pod-group", "pod-group.scheduling.sigs.k8s.io",
+        "leaderworkerset.sigs.k8s.io/group-key", "kueue.x-k8s.io/pod-group-name"}) {
+    if (const Field group = metadata["labels"][label]) return group.View();
+  }
+  for (const char* annotation : {"scheduling.k8s.io/group-name", "scheduling.volcano.sh/group-name",
+                                 "pod-group-name", "yunikorn.apache.org/task-group-name"}) {
+    const std::string_view group = metadata["annotations"][annotation].View();
+    // Volcano gives each ordinary workload a group of its own, which needs only one member.
+    if (!group.empty() && !(owner && group == "podgroup-" + owner->uid)) return group;
+  }
+  return spec["schedulingGroup"]["podGroupName"].View(spec["workloadRef"]["name"].View());
+}
+
 engine::PodPhase DecodePhase(std::string_view phase, bool bound) {
   if (phase == "Succeeded") return engine::PodPhase::kSucceeded;
   if (phase == "Failed") return engine::PodPhase::kFailed;
@@ -56,6 +87,7 @@ void DecodePodStatus(Field status, engine::Pod& pod) {
     const std::string_view type = condition["type"].View();
     if (type == "Ready") {
       pod.ready = condition["status"].View() == "True";
+      if (pod.ready) pod.ready_since = condition["lastTransitionTime"].Moment().value_or(Time());
     } else if (type == "DisruptionTarget") {
       pod.preempted = condition["status"].View() == "True" &&
                       condition["reason"].View() == "PreemptionByScheduler";
@@ -69,14 +101,19 @@ void DecodePodStatus(Field status, engine::Pod& pod) {
 }  // namespace
 
 engine::PodTraits DecodeTraits(Field metadata, Field spec, std::string_view namespace_name) {
-  engine::PodTraits traits{
-      .namespace_name = std::string(namespace_name),
-      .labels = DecodeLabels(metadata["labels"]),
-      .annotations = DecodeAnnotations(metadata),
-      .controller = DecodeController(metadata),
-      .mirror = static_cast<bool>(metadata["annotations"]["kubernetes.io/config.mirror"])};
+  engine::PodTraits traits{.namespace_name = std::string(namespace_name),
+                           .labels = DecodeLabels(metadata["labels"]),
+                           .annotations = DecodeAnnotations(metadata),
+                           .controller = DecodeController(metadata),
+                           .node_agent = metadata["annotations"]["kubernetes.io/config.mirror"] ||
+                                         metadata["annotations"][kDaemonSetPod].View() == "true",
+                           .restarts = spec["restartPolicy"].View("Always") == "Always",
+                           .os = spec["os"]["name"].String(),
+                           .priority_class = spec["priorityClassName"].String()};
+  traits.gang = GangOf(metadata, spec, traits.controller);
   for (const Field volume : spec["volumes"].Items()) {
-    if (volume && IsLocalVolume(volume)) traits.local_volumes.push_back(volume["name"].String());
+    if (volume && IsLocalVolume(volume))
+      traits.local_volumes.push_back(DecodeLocalVolume(volume, spec));
   }
   return traits;
 }

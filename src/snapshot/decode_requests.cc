@@ -117,6 +117,14 @@ void DecodeRequests(Field spec, Field status, const std::string& namespace_name,
     if (overhead.empty()) overhead = admission->OverheadOf(spec);
   }
   ApplyResize(status, containers);
+  shape.containers.reserve(containers.size());
+  for (const auto& [container, amounts, runs_to_completion] : containers) {
+    engine::Container& kept = shape.containers.emplace_back(
+        engine::Container{.name = container["name"].String(),
+                          .limits = DecodeResources(container["resources"]["limits"]),
+                          .runs_to_completion = runs_to_completion});
+    for (const auto& [name, amount] : amounts) kept.requests.Set(name, EngineAmount(name, amount));
+  }
 
   const auto total_assuming = [&](const Amounts& assumed) {
     Amounts total = SumOfContainers(containers, assumed);

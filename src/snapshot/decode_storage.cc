@@ -72,19 +72,21 @@ engine::Claim DecodeClaim(Field object, const DecodeContext& context) {
 
 engine::Volume DecodeVolume(Field object, const DecodeContext& /*context*/) {
   const Field spec = object["spec"];
-  engine::Volume volume{.id = DecodeName(object),
-                        .labels = DecodeLabels(object["metadata"]["labels"]),
-                        .storage_class = StorageClassField(object).String(),
-                        .attributes_class = spec["volumeAttributesClassName"].String(),
-                        .access_modes = DecodeAccessModes(spec["accessModes"]),
-                        .block = IsBlockVolume(spec),
-                        .bytes = DecodeBytes(spec["capacity"]["storage"]),
-                        .node_affinity = DecodeNodeSelector(spec["nodeAffinity"]["required"]),
-                        .claim_uid = spec["claimRef"]["uid"].String(),
-                        .csi_driver = spec["csi"]["driver"].String(),
-                        .csi_handle = spec["csi"]["volumeHandle"].String(),
-                        .available = object["status"]["phase"].View("Available") == "Available",
-                        .deleting = static_cast<bool>(object["metadata"]["deletionTimestamp"])};
+  engine::Volume volume{
+      .id = DecodeName(object),
+      .labels = DecodeLabels(object["metadata"]["labels"]),
+      .storage_class = StorageClassField(object).String(),
+      .attributes_class = spec["volumeAttributesClassName"].String(),
+      .access_modes = DecodeAccessModes(spec["accessModes"]),
+      .block = IsBlockVolume(spec),
+      .bytes = DecodeBytes(spec["capacity"]["storage"]),
+      .node_affinity = DecodeNodeSelector(spec["nodeAffinity"]["required"]),
+      .claim_uid = spec["claimRef"]["uid"].String(),
+      .csi_driver = spec["csi"]["driver"].String(),
+      .csi_handle = spec["csi"]["volumeHandle"].String(),
+      .available = object["status"]["phase"].View("Available") == "Available",
+      .bound = spec["claimRef"] && object["status"]["phase"].View("Bound") == "Bound",
+      .deleting = static_cast<bool>(object["metadata"]["deletionTimestamp"])};
   if (const Field claim = spec["claimRef"]) {
     volume.claim = {claim["namespace"].String(), claim["name"].String()};
   }
@@ -118,6 +120,7 @@ engine::StorageClass DecodeStorageClass(Field object, const DecodeContext& /*con
 engine::CsiNode DecodeCsiNode(Field object, const DecodeContext& /*context*/) {
   engine::CsiNode node{.id = DecodeName(object)};
   for (const Field driver : object["spec"]["drivers"].Items()) {
+    node.drivers.push_back(driver["name"].String());
     if (const Field count = driver["allocatable"]["count"]) {
       node.volume_limits[driver["name"].String()] = count.Int();
     }

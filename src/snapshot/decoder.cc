@@ -26,11 +26,12 @@ Decoded AsShared(Field object, const DecodeContext& context) {
 }
 
 template <const std::string_view& kKind>
-Decoded AsWorkload(Field object, const DecodeContext& context) {
-  return engine::Object(DecodeWorkload(kKind, object, context));
+Decoded AsController(Field object, const DecodeContext& context) {
+  return engine::Object(DecodePodController(kKind, object, context));
 }
 
 constexpr std::string_view kControllerKind = "ReplicationController";
+constexpr std::string_view kDeploymentKind = "Deployment";
 constexpr std::string_view kReplicaSetKind = "ReplicaSet";
 constexpr std::string_view kStatefulSetKind = "StatefulSet";
 constexpr std::string_view kStorageGroup = "storage.k8s.io";
@@ -39,9 +40,12 @@ constexpr auto kWatchedKinds = std::to_array<WatchedKind>({
     {"", "v1", "nodes", "Node", false, AsShared<DecodeNode>},
     {"", "v1", "namespaces", "Namespace", false, AsObject<DecodeNamespace>},
     {"", "v1", "services", "Service", false, AsObject<DecodeService>},
-    {"", "v1", "replicationcontrollers", kControllerKind, false, AsWorkload<kControllerKind>},
-    {"apps", "v1", "replicasets", kReplicaSetKind, false, AsWorkload<kReplicaSetKind>},
-    {"apps", "v1", "statefulsets", kStatefulSetKind, false, AsWorkload<kStatefulSetKind>},
+    {"", "v1", "replicationcontrollers", kControllerKind, false, AsController<kControllerKind>},
+    {"apps", "v1", "replicasets", kReplicaSetKind, false, AsController<kReplicaSetKind>},
+    {"apps", "v1", "statefulsets", kStatefulSetKind, false, AsController<kStatefulSetKind>},
+    {"apps", "v1", "deployments", kDeploymentKind, false, AsController<kDeploymentKind>, true},
+    {"", "v1", "limitranges", "LimitRange", false, AsObject<DecodeLimitRange>, true},
+    {"", "v1", "resourcequotas", "ResourceQuota", false, AsObject<DecodeResourceQuota>, true},
     {"policy", "v1", "poddisruptionbudgets", "PodDisruptionBudget", false, AsObject<DecodeBudget>},
     {"", "v1", "persistentvolumeclaims", "PersistentVolumeClaim", true, AsObject<DecodeClaim>},
     {"", "v1", "persistentvolumes", "PersistentVolume", true, AsObject<DecodeVolume>},

@@ -28,6 +28,8 @@ struct WatchedKind {
   std::string_view kind;
   bool storage = false;  ///< Matters only to pods that have claims.
   Decoded (*decode)(Field object, const DecodeContext& context) = nullptr;
+  /// Only consolidation reads it, and does without it where it may not.
+  bool for_moves = false;
 
   /// Of the collection in all namespaces: "/apis/apps/v1/replicasets".
   std::string Path() const;

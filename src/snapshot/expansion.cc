@@ -18,13 +18,13 @@
 namespace stowage::snapshot {
 namespace {
 
-constexpr const char* kTemplateHashLabel = "pod-template-hash";
+using engine::kTemplateHashLabel;
 
 using PodSpan = std::span<const engine::Pod* const>;
 
 struct ReplicaSet {
   engine::Owner self;
-  engine::Workload workload;
+  engine::Controller workload;
 };
 
 std::int64_t CountActive(PodSpan pods) {
@@ -121,8 +121,7 @@ class Expander {
   void CheckManifest(const Record& record, Field spec) {
     const PodTemplate pods = TemplateOf(record, spec, record.controller->self, {});
     const Field labels = spec["template"]["metadata"]["labels"];
-    if (record.kind != "Job" &&
-        !record.controller->workload.selector.Matches(DecodeLabels(labels))) {
+    if (record.kind != "Job" && !record.controller->object.selector.Matches(DecodeLabels(labels))) {
       spec["selector"].Complain("does not match the labels of spec.template");
     }
     const auto differs = [&](const engine::Pod* pod) {
@@ -136,7 +135,7 @@ class Expander {
   }
 
   std::int64_t MissingReplicas(const Record& record) const {
-    return record.controller->workload.replicas - CountActive(ownership_.PodsOf(record));
+    return record.controller->object.replicas - CountActive(ownership_.PodsOf(record));
   }
 
   void ExpandDeployment(const Record& record, Field spec) {
@@ -166,18 +165,18 @@ class Expander {
   std::map<std::string, ReplicaSet> ReplicaSetsOf(const Record& deployment) {
     std::map<std::string, ReplicaSet> sets;
     const auto make_up = [&](const engine::Owner& owner, std::optional<std::string_view> hash) {
-      engine::Workload set{.id = {deployment.id.namespace_name, "ReplicaSet/" + owner.name},
-                           .selector = deployment.controller->workload.selector,
-                           .replicas = 0,
-                           .controller = deployment.controller->self};
+      engine::Controller set{.id = {deployment.id.namespace_name, "ReplicaSet/" + owner.name},
+                             .selector = deployment.controller->object.selector,
+                             .replicas = 0,
+                             .controller = deployment.controller->self};
       if (hash)
         set.selector.requirements.push_back(
-            {kTemplateHashLabel, Requirement::Operator::kIn, {std::string(*hash)}});
+            {std::string(kTemplateHashLabel), Requirement::Operator::kIn, {std::string(*hash)}});
       sets.emplace(owner.name, ReplicaSet{owner, std::move(set)});
     };
     for (const Record* known : replica_sets_[&deployment]) {
       if (!known->controller->active) continue;
-      sets.emplace(known->id.name, ReplicaSet{known->controller->self, known->controller->workload})
+      sets.emplace(known->id.name, ReplicaSet{known->controller->self, known->controller->object})
           .first->second.workload.replicas = 0;
     }
     for (const engine::Pod* pod : ownership_.PodsOf(deployment)) {
@@ -217,7 +216,7 @@ class Expander {
 
   void ExpandStatefulSet(const Record& record, Field spec) {
     const std::int64_t first = spec["ordinals"]["start"].Int();
-    const std::int64_t replicas = record.controller->workload.replicas;
+    const std::int64_t replicas = record.controller->object.replicas;
     if (!HasRoomFor(MissingReplicas(record), spec)) return;
     std::optional<PodTemplate> pods;
     for (std::int64_t ordinal = first; ordinal < first + replicas; ++ordinal) {

@@ -20,7 +20,7 @@ inline constexpr std::size_t kMaxExpanded = 500'000;
 struct Expansion {
   std::map<const Record*, std::vector<engine::PodPtr>> pods;  ///< By their workload.
   /// The ReplicaSets of Deployments, where the input has none or they are scaled.
-  std::vector<engine::Workload> replica_sets;
+  std::vector<engine::Controller> replica_sets;
 };
 
 /// Makes the pods that workloads lack, as of the time `created`. The inventory's own pods must all

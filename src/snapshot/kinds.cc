@@ -13,10 +13,8 @@ namespace stowage::snapshot {
 std::span<const WatchedKind> SnapshotKinds() {
   static const std::vector<WatchedKind> kKinds = [] {
     std::vector<WatchedKind> kinds = {
-        {"apps", "v1", "deployments", "Deployment"},
         {"apps", "v1", "daemonsets", "DaemonSet"},
         {"batch", "v1", "jobs", "Job"},
-        {"", "v1", "limitranges", "LimitRange"},
         {"scheduling.k8s.io", "v1", "priorityclasses", "PriorityClass"},
         {"node.k8s.io", "v1", "runtimeclasses", "RuntimeClass"},
     };

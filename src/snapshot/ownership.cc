@@ -27,7 +27,7 @@ std::span<const engine::Pod* const> Ownership::PodsOf(const Record& workload) co
 
 const Record* Ownership::DeploymentOf(const Record& replica_set) const {
   if (replica_set.kind != "ReplicaSet") return nullptr;
-  const engine::Workload& workload = replica_set.controller->workload;
+  const engine::Controller& workload = replica_set.controller->object;
   if (workload.controller) {
     if (workload.controller->kind != "Deployment") return nullptr;
     return inventory_.Find("Deployment", replica_set.id.namespace_name, workload.controller->name);
@@ -45,7 +45,7 @@ const Record* Ownership::FindDeployment(const std::string& namespace_name,
                                         std::string_view replica_set, const Labels& labels) const {
   for (const std::string_view name : {replica_set.substr(0, replica_set.rfind('-')), replica_set}) {
     const Record* deployment = inventory_.Find("Deployment", namespace_name, name);
-    if (deployment != nullptr && deployment->controller->workload.selector.Matches(labels)) {
+    if (deployment != nullptr && deployment->controller->object.selector.Matches(labels)) {
       return deployment;
     }
   }
@@ -69,7 +69,7 @@ const Record* Ownership::AdopterOf(const engine::PodTraits& pod) const {
   const auto candidates = by_namespace_.find(pod.namespace_name);
   if (candidates == by_namespace_.end()) return nullptr;
   for (const Record* candidate : candidates->second) {
-    const Selector& selector = candidate->controller->workload.selector;
+    const Selector& selector = candidate->controller->object.selector;
     // These two add a label of their own to the selector.
     if (candidate->kind == "Deployment" && !pod.labels.Get("pod-template-hash")) continue;
     if (candidate->kind == "Job" && pod.labels.Get("job-name") != candidate->id.name) continue;

@@ -33,7 +33,8 @@ constexpr auto kMetadata = Fields({{1, "name"},
                                    {9, "deletionTimestamp", kTime},
                                    {11, "labels", kString, kMap},
                                    {12, "annotations", kString, kMap},
-                                   MessageField(13, "ownerReferences", kOwner, kList)});
+                                   MessageField(13, "ownerReferences", kOwner, kList),
+                                   {14, "finalizers", kString, kList}});
 
 constexpr auto kRequirement = Fields({{1, "key"}, {2, "operator"}, {3, "values", kString, kList}});
 constexpr auto kLabelSelector = Fields(
@@ -89,13 +90,16 @@ constexpr auto kResources =
     Fields({{1, "limits", kQuantity, kMap}, {2, "requests", kQuantity, kMap}});
 constexpr auto kPort = Fields(
     {{2, "hostPort", kInteger}, {3, "containerPort", kInteger}, {4, "protocol"}, {5, "hostIP"}});
+constexpr auto kMount = Fields({{1, "name"}, {2, "readOnly", kBool}, {3, "mountPath"}});
 constexpr auto kContainer = Fields({{1, "name"},
                                     {2, "image"},
                                     MessageField(6, "ports", kPort, kList),
                                     MessageField(8, "resources", kResources),
+                                    MessageField(9, "volumeMounts", kMount, kList),
                                     {24, "restartPolicy"}});
 constexpr auto kPodSpec = Fields({MessageField(1, "volumes", kVolume, kList),
                                   MessageField(2, "containers", kContainer, kList),
+                                  {3, "restartPolicy"},
                                   {7, "nodeSelector", kString, kMap},
                                   {10, "nodeName"},
                                   {11, "hostNetwork", kBool},
@@ -103,15 +107,18 @@ constexpr auto kPodSpec = Fields({MessageField(1, "volumes", kVolume, kList),
                                   {19, "schedulerName"},
                                   MessageField(20, "initContainers", kContainer, kList),
                                   MessageField(22, "tolerations", kToleration, kList),
+                                  {24, "priorityClassName"},
                                   {25, "priority", kInteger},
                                   {31, "preemptionPolicy"},
                                   {32, "overhead", kQuantity, kMap},
                                   MessageField(33, "topologySpreadConstraints", kSpread, kList),
+                                  MessageField(36, "os", kNamed),
                                   MessageField(38, "schedulingGates", kNamed, kList),
                                   MessageField(39, "resourceClaims", kNamed, kList),
                                   MessageField(40, "resources", kResources)});
 
-constexpr auto kPodCondition = Fields({{1, "type"}, {2, "status"}, {5, "reason"}, {6, "message"}});
+constexpr auto kPodCondition = Fields(
+    {{1, "type"}, {2, "status"}, {4, "lastTransitionTime", kTime}, {5, "reason"}, {6, "message"}});
 constexpr auto kContainerStatus = Fields({{1, "name"},
                                           {10, "allocatedResources", kQuantity, kMap},
                                           MessageField(11, "resources", kResources)});

@@ -32,7 +32,7 @@ bool IsControllerKind(std::string_view kind) {
 bool IsNamespaced(std::string_view kind) {
   return IsControllerKind(kind) || kind == "Pod" || kind == "Service" || kind == "LimitRange" ||
          kind == "PodDisruptionBudget" || kind == "PersistentVolumeClaim" ||
-         kind == "CSIStorageCapacity";
+         kind == "CSIStorageCapacity" || kind == "ResourceQuota";
 }
 
 // The API server gives every pod a priority. Tools that shrink dumps may drop a zero.
@@ -43,7 +43,7 @@ bool IsAdmittedPod(Field object, bool has_identity) {
   return has_identity && ran && !spec["priorityClassName"];
 }
 
-bool WantsPods(Field object, const engine::Workload& workload) {
+bool WantsPods(Field object, const engine::Controller& workload) {
   const auto ended = [&](std::string_view type) {
     return FindCondition(object["status"], type)["status"].View() == "True";
   };
@@ -65,7 +65,6 @@ std::string_view WhyIgnoringMatters(std::string_view kind, Field object) {
     return "ignored here; pass it with --policy";
   }
   if (kind == "Kustomization") return "ignored here; pass its folder with -k";
-  if (kind == "ResourceQuota") return "quotas are not enforced";
   if (kind == "Table") return "is a view for people; save the objects with -o json or -o yaml";
   // An object from a cluster has made its pods already.
   if (Peek(Peek(object, "metadata"), "uid")) return {};
@@ -160,6 +159,8 @@ class ObjectReader {
         Warn(path, kind.kind, object, path + ": unknown field; ignored");
       }
     }
+    if (kind.kind == "ResourceQuota" && !record.stored)
+      Warn("quota", kind.kind, object, "quotas are not enforced on new pods, only on moves");
     record.id = IsNamespaced(kind.kind) ? DecodeName(object, context_.default_namespace)
                                         : DecodeName(object);
     Fill(kind, object, record);
@@ -193,6 +194,7 @@ class ObjectReader {
     } else {
       record.object =
           std::make_unique<engine::Object>(std::get<engine::Object>(std::move(decoded)));
+      if (kind.kind == "LimitRange") record.text = object.ToText();
       record.wants_default_class =
           kind.kind == "PersistentVolumeClaim" && WantsDefaultClass(object);
       record.is_default_class = kind.kind == "StorageClass" && IsDefaultClass(object);
@@ -202,10 +204,10 @@ class ObjectReader {
   void FillController(const WatchedKind& kind, Field object, Record& record) const {
     const std::string made_up_uid =
         fmt::format("{}/{}/{}", kind.kind, record.id.namespace_name, record.id.name);
-    Controller controller{.workload = DecodeWorkload(kind.kind, object, context_),
+    Controller controller{.object = DecodePodController(kind.kind, object, context_),
                           .self = {ApiVersionOf(kind), std::string(kind.kind), record.id.name,
                                    object["metadata"]["uid"].String(made_up_uid)}};
-    controller.active = WantsPods(object, controller.workload);
+    controller.active = WantsPods(object, controller.object);
     // Old ReplicaSets and finished Jobs are much of a cluster, so only the rest keep any text.
     if (controller.active) {
       record.text = fmt::format(R"({{"spec":{},"status":{}}})", object.Required("spec").ToText(),

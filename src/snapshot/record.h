@@ -31,7 +31,7 @@ struct Warning {
 
 /// A workload that can be expanded to its missing pods. A plain value.
 struct Controller {
-  engine::Workload workload;
+  engine::Controller object;
   engine::Owner self;
   bool active = true;  ///< False if it is being deleted, is suspended, or wants no pods.
 };

@@ -125,11 +125,11 @@ void Collect(Inventory& inventory, Expansion& expansion, Snapshot& snapshot) {
     if (record.object) snapshot.objects.push_back(std::move(*record.object));
     if (!record.controller) continue;
     if (FindWatchedKind(record.kind) != nullptr) {
-      snapshot.objects.emplace_back(std::move(record.controller->workload));
+      snapshot.objects.emplace_back(std::move(record.controller->object));
     }
     for (engine::PodPtr& pod : expansion.pods[&record]) snapshot.pods.push_back(std::move(pod));
   }
-  for (engine::Workload& set : expansion.replica_sets)
+  for (engine::Controller& set : expansion.replica_sets)
     snapshot.objects.emplace_back(std::move(set));
 
   std::set<std::string_view> namespaces;

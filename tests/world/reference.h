@@ -47,7 +47,7 @@ struct Reference {
   std::vector<Resident> residents;
   std::map<std::string, Labels> namespaces;
   std::vector<engine::Service> services;
-  std::vector<engine::Workload> workloads;
+  std::vector<engine::Controller> workloads;
 };
 
 }  // namespace stowage::test

@@ -145,7 +145,7 @@ Reference::Reference(const engine::Cluster& cluster, plugins::ProfileSpec profil
   for (const auto& space : cluster.table<engine::Namespace>().All())
     namespaces[space.id.name] = space.labels;
   std::ranges::copy(cluster.table<engine::Service>().All(), std::back_inserter(services));
-  std::ranges::copy(cluster.table<engine::Workload>().All(), std::back_inserter(workloads));
+  std::ranges::copy(cluster.table<engine::Controller>().All(), std::back_inserter(workloads));
 }
 
 const Node& Reference::NodeNamed(const std::string& name) const { return nodes.at(name); }
@@ -183,7 +183,7 @@ std::vector<engine::SpreadConstraint> Reference::SpreadOf(const Pod& pod, bool h
       continue;
     std::ranges::copy(selector.requirements, std::back_inserter(peers.requirements));
   }
-  for (const engine::Workload& workload : workloads) {
+  for (const engine::Controller& workload : workloads) {
     const auto& owner = pod.traits->controller;
     if (!owner ||
         workload.id != engine::ObjectName{pod.namespace_name(), owner->kind + "/" + owner->name})

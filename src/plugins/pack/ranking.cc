@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "engine/pod_counts.h"
+#include "engine/workload.h"
 
 namespace stowage::plugins::pack {
 namespace {
@@ -17,6 +17,8 @@ constexpr double kStrandingCost = 2;
 constexpr double kTolerableStranding = 0.5;
 /// More than any difference in fullness.
 constexpr double kReplicaCost = 2;
+/// What it counts for that a node could never be drained again. Replicas still keep apart first.
+constexpr double kPinningCost = kReplicaCost * 0.75;
 /// The premium on the last unused node of its size; on one of n, an nth of it.
 constexpr double kScarcityPremium = 0.25;
 /// Of two nodes that are this close in value for money, the cheaper is opened.
@@ -66,7 +68,7 @@ void Ranking::CostOpen(const Subject& subject, const Size& pod) {
     }
   }
   kernels::MeasureSlack(demands_, open_, kEvenness, cost_.data());
-  CostReplicas(subject.pod);
+  CostNeighbours(subject.id);
 
   stranding_.Clear();
   std::array<double, engine::kBlockSize> stranded = {};
@@ -84,17 +86,14 @@ void Ranking::CostOpen(const Subject& subject, const Size& pod) {
   open_ -= stranding_;
 }
 
-void Ranking::CostReplicas(const engine::Pod& pod) {
-  if (!pod.traits->controller) return;
-  // A StatefulSet's pods differ in their labels, and are found by its selector.
-  const engine::Workload* workload = cluster_.WorkloadOf(pod);
-  const engine::NodeCounts& replicas =
-      workload == nullptr || workload->selector.requirements.empty()
-          ? cluster_.counts().GroupOf(pod).placed
-          : cluster_.counts()
-                .Find(engine::PodMatcher{workload->selector, {pod.namespace_name()}})
-                .matches;
-  for (const auto& entry : replicas) cost_[entry.node] += kReplicaCost * entry.staying;
+void Ranking::CostNeighbours(engine::PodId pod) {
+  if (const auto workload = engine::Workload::Of(cluster_, pod)) {
+    workload->ForEachPlace(
+        [&](NodeIndex node, std::int32_t replicas) { cost_[node] += kReplicaCost * replicas; });
+  }
+  if (!cluster_.PinsNode(pod)) return;
+  unpinned_ = open_;
+  for (const NodeIndex node : unpinned_ -= cluster_.pinned_nodes()) cost_[node] += kPinningCost;
 }
 
 void Ranking::CostClosed(const Size& pod) {

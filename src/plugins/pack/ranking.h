@@ -9,8 +9,9 @@
 namespace stowage::plugins::pack {
 
 /// Ranks the nodes for one pod, in three tiers: nodes in use, the fullest first but away from the
-/// pod's fellow replicas; then unused nodes, by their price for the demand that they would meet;
-/// last, nodes in use on which the pod would strand a device. Borrows the cluster.
+/// pod's fellow replicas, and beside others like it if it will pin its node; then unused nodes, by
+/// their price for the demand that they would meet; last, nodes in use on which the pod would
+/// strand a device. Borrows the cluster.
 class Ranking {
  public:
   explicit Ranking(const Cluster& cluster) : cluster_(cluster) {}
@@ -22,7 +23,7 @@ class Ranking {
 
  private:
   void CostOpen(const Subject& subject, const Size& pod);
-  void CostReplicas(const engine::Pod& pod);
+  void CostNeighbours(engine::PodId pod);
   void CostClosed(const Size& pod);
   void ScoreTier(const NodeSet& tier, double best, double worst, Tally& tally) const;
 
@@ -34,6 +35,7 @@ class Ranking {
   NodeSet open_;
   NodeSet closed_;
   NodeSet stranding_;
+  NodeSet unpinned_;
   std::vector<double> cost_;  ///< Lower is better, within a tier.
   std::vector<Demand> demands_;
 };

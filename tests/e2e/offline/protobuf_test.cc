@@ -42,9 +42,12 @@ metadata:
   annotations: {karpenter.sh/do-not-disrupt: "true"}
 spec:
   hostNetwork: true
+  restartPolicy: Never
+  os: {name: linux}
   runtimeClassName: vm
   initContainers: [{name: side, image: s, restartPolicy: Always, resources: {limits: {cpu: 1}}}]
-  containers: [{name: main, image: m, ports: [{containerPort: 53, protocol: UDP, hostIP: 10.0.0.1}]}]
+  containers: [{name: main, image: m, volumeMounts: [{name: a, mountPath: /a, readOnly: true}, {name: b, mountPath: /b}],
+                ports: [{containerPort: 53, protocol: UDP, hostIP: 10.0.0.1}]}]
   affinity:
     podAffinity:
       requiredDuringSchedulingIgnoredDuringExecution:
@@ -78,7 +81,8 @@ constexpr std::string_view kRecentPod = R"(
 
 constexpr const char* kRareStatus = R"({"status": {
   "reason": "Why", "nominatedNodeName": "rare", "startTime": "2025-01-02T03:04:05Z",
-  "conditions": [{"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": "no"}],
+  "conditions": [{"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": "no"},
+                 {"type": "Ready", "status": "True", "lastTransitionTime": "2025-01-02T03:04:06Z"}],
   "containerStatuses": [{"name": "main", "allocatedResources": {"memory": "2Gi"},
                          "resources": {"requests": {"memory": "1Gi"}}}],
   "initContainerStatuses": [{"name": "side", "resources": {"requests": {"memory": "3Gi"}}}]}})";
@@ -93,13 +97,13 @@ auto Parts(const engine::Pod& pod) {
   if (pod.not_scheduled) rest.push_back(pod.not_scheduled->reason + pod.not_scheduled->message);
   return std::tuple(pod.name, pod.uid, pod.resource_version, *pod.traits, *pod.shape, rest,
                     pod.node_name, pod.nominated_node, pod.created, pod.started, pod.phase,
-                    pod.ready, pod.terminating, pod.preempted, pod.failure_reason);
+                    pod.ready, pod.ready_since, pod.terminating, pod.preempted, pod.failure_reason);
 }
 
 auto Parts(const engine::Node& node) {
-  return std::tuple(node.name, node.uid, node.labels, node.annotations, node.taints, node.capacity,
-                    node.allocatable, node.images, node.created, node.unschedulable, node.ready,
-                    node.deleting);
+  return std::tuple(node.name, node.uid, node.labels, node.annotations, node.taints,
+                    node.finalizers, node.capacity, node.allocatable, node.images, node.created,
+                    node.unschedulable, node.ready, node.deleting);
 }
 
 class Protobuf : public testing::Test {

@@ -72,9 +72,9 @@ void Rig::AddApp(const std::string& app, const std::vector<std::string>& nodes, 
                          .labels = {{"app", app}},
                          .controller = engine::Owner{"apps/v1", "ReplicaSet", app, app}}),
                      .shape = std::make_shared<engine::PodShape>(std::move(shape))};
-  cluster_.Set(engine::Workload{{"default", "ReplicaSet/" + app},
-                                Selector::Of(pod.traits->labels),
-                                static_cast<int>(nodes.size())});
+  cluster_.Set(engine::Controller{{"default", "ReplicaSet/" + app},
+                                  Selector::Of(pod.traits->labels),
+                                  static_cast<int>(nodes.size())});
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     pod.name = pod.uid = fmt::format("{}-{}", app, i);
     pod.node_name = nodes[i];

@@ -42,6 +42,23 @@ TEST_F(Pack, OpensNoNodeToSpreadReplicas) {
   EXPECT_EQ(NodesInUse(), 1);
 }
 
+TEST_F(Pack, GathersThePodsOfABacklogThatWillPinTheirNodes) {
+  AddNodes("n", 30, "cpu: 16, memory: 64Gi");
+  for (int i = 0; i < 320; ++i)
+    world.Pod(fmt::format("pod-{:03}", i), "cpu: 1, memory: 4Gi", i % 9 == 0 ? "" : kOfDeployment);
+  world.Simulate();
+  EXPECT_EQ(NodesInUse(), 20);
+  EXPECT_EQ(world.cluster.pinned_nodes().size(), 3);
+}
+
+TEST_F(Pack, PutsAPodThatWillPinItsNodeOnOneThatIsPinned) {
+  AddNodes("n", 2, "cpu: 16, memory: 64Gi");
+  world.Replica("api", "n0", "cpu: 12, memory: 48Gi");
+  world.Pod("bare", "cpu: 1, memory: 4Gi", "spec: {nodeName: n1}");
+  EXPECT_EQ(world.Schedule("also-bare", "cpu: 1, memory: 4Gi"), "n1");
+  EXPECT_EQ(world.Schedule("replica", "cpu: 1, memory: 4Gi", kOfDeployment), "n0");
+}
+
 TEST_F(Pack, KeepsReplicasApartAmongOpenNodes) {
   AddNodes("n", 4, "cpu: 8, memory: 16Gi");
   world.Replica("old", "n0", "cpu: 5");

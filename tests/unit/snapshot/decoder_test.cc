@@ -113,7 +113,9 @@ TEST_F(DecoderTest, ReadsVolumes) {
       Must(TryPod(R"(volumes: [{name: a, emptyDir: {}}, {name: b, emptyDir: {medium: Memory}},
       {name: c, hostPath: {}}, {name: d, persistentVolumeClaim: {claimName: data}}, {name: e, ephemeral: {}},
       {name: f, rbd: {image: i, monitors: [m]}}, {name: g, secret: {}}])"));
-  EXPECT_THAT(pod->traits->local_volumes, ElementsAre("a", "c"));
+  EXPECT_THAT(pod->traits->local_volumes,
+              ElementsAre(::testing::Field(&engine::LocalVolume::name, "a"),
+                          ::testing::Field(&engine::LocalVolume::name, "c")));
   EXPECT_THAT(pod->claims,
               ElementsAre(testing::FieldsAre("data", false), testing::FieldsAre("p-e", true)));
   EXPECT_EQ(pod->disks.at(0).id, "rbd/i");

@@ -44,7 +44,7 @@ TEST(Expansion, ABareDeploymentGetsAReplicaSet) {
   EXPECT_THAT(PendingNames(snapshot), ElementsAre("web-0", "web-1"));
   const engine::PodTraits& traits = *snapshot.pods[0]->traits;
   const auto& set =
-      ObjectNamed<engine::Workload>(snapshot, "ReplicaSet/" + traits.controller->name);
+      ObjectNamed<engine::Controller>(snapshot, "ReplicaSet/" + traits.controller->name);
   EXPECT_EQ(set.replicas, 2);
   EXPECT_EQ(set.controller->name, "web");
   EXPECT_TRUE(set.selector.Matches(traits.labels));

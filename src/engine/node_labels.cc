@@ -1,0 +1,48 @@
+#include "engine/node_labels.h"
+
+#include <array>
+
+namespace stowage::engine {
+namespace {
+
+struct CapacityLabel {
+  std::string_view key;
+  std::string_view value;
+  CapacityType type;
+};
+
+constexpr auto kCapacityLabels = std::to_array<CapacityLabel>({
+    {"karpenter.sh/capacity-type", "spot", CapacityType::kSpot},
+    {"karpenter.sh/capacity-type", "reserved", CapacityType::kReserved},
+    {"eks.amazonaws.com/capacityType", "SPOT", CapacityType::kSpot},
+    {"eks.amazonaws.com/capacityType", "CAPACITY_BLOCK", CapacityType::kReserved},
+    {"cloud.google.com/gke-spot", "true", CapacityType::kSpot},
+    {"cloud.google.com/gke-preemptible", "true", CapacityType::kSpot},
+    {"cloud.google.com/gke-provisioning", "spot", CapacityType::kSpot},
+    {"cloud.google.com/gke-provisioning", "preemptible", CapacityType::kSpot},
+    {"kubernetes.azure.com/priority", "spot", CapacityType::kSpot},
+    {"kubernetes.azure.com/scalesetpriority", "spot", CapacityType::kSpot},
+});
+
+}  // namespace
+
+std::string_view NameOf(CapacityType type) {
+  constexpr std::array kNames = {"on-demand", "spot", "reserved"};
+  return kNames[static_cast<std::size_t>(type)];
+}
+
+CapacityType CapacityTypeOf(const Node& node) {
+  for (const auto& [key, value, type] : kCapacityLabels) {
+    if (node.labels.Get(key) == value) return type;
+  }
+  return node.labels.Get("cloud.google.com/reservation-name") ? CapacityType::kReserved
+                                                              : CapacityType::kOnDemand;
+}
+
+bool IsVirtual(const Node& node) {
+  return node.labels.Get("type") == "virtual-kubelet" ||
+         node.labels.Get("eks.amazonaws.com/compute-type") == "fargate" ||
+         node.HasTaint("virtual-kubelet.io/provider");
+}
+
+}  // namespace stowage::engine

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "engine/cluster.h"
+#include "engine/node_group.h"
+
+namespace stowage::engine {
+
+/// What one controller has.
+struct Owned {
+  ObjectName id;            ///< As a Controller's.
+  Owned* parent = nullptr;  ///< Of a ReplicaSet.
+  std::vector<Owned*> replica_sets;
+  std::vector<PodId> pods;  ///< In id order, without placeholders.
+  NodeCounts placed;        ///< With them.
+  int references = 0;       ///< Pods, ReplicaSets, and the controller's own object.
+  bool known = false;       ///< The cluster has that object.
+};
+
+/// Which pods each controller has, and which ReplicaSets. It goes by names, so that a manifest
+/// takes over the pods of the object that it replaces. Owned by a Cluster.
+class Ownership {
+ public:
+  /// Null for a pod that has no controller. The entry lasts until the pod is released.
+  Owned* Admit(PodId id, const Pod& pod);
+  void Release(PodId id, Owned* entry);
+  void Set(const Controller& controller);
+  void Erase(const ObjectName& id);
+
+  const Owned* Find(const ObjectName& id) const;
+
+ private:
+  Owned& Acquire(const ObjectName& id);
+  void Drop(Owned& entry);
+  void SetParent(Owned& entry, Owned* parent);
+
+  std::map<ObjectName, Owned> entries_;
+};
+
+}  // namespace stowage::engine
