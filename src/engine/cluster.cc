@@ -1,6 +1,7 @@
 #include "engine/cluster.h"
 
 #include <algorithm>
+#include <cassert>
 #include <deque>
 #include <limits>
 #include <map>
@@ -107,6 +108,7 @@ struct Cluster::State {
     volumes.Count(pod, slot.volumes, slot.node, sign);
     const auto peers = priorities.try_emplace(pod.shape->priority).first;
     peers->second += sign;
+    assert(peers->second >= 0);
     if (peers->second == 0) priorities.erase(peers);
     if (!pod.BelongsToNode()) nodes[slot.node].tenants += sign;
     if (slot.owner != nullptr)
@@ -134,6 +136,7 @@ struct Cluster::State {
   }
 
   void Decide(PodId id, NodeIndex node, std::vector<VolumeChoice> choices) {
+    assert(pods[id].pod && "the pod has been erased");
     const NodeIndex before = pods[id].node;
     if (trials > 0) undo.push_back({nullptr, id, before, pods[id].volumes});
     Move(id, node, std::move(choices));
@@ -179,6 +182,7 @@ Cluster::~Cluster() = default;
 
 NodeIndex Cluster::SetNode(NodePtr node) {
   State& s = *state_;
+  assert((s.trials == 0 || FindNode(node->name) != kNoNode) && "a Trial cannot undo this");
   const NodeIndex index = s.Slot(node->name);
   if (s.trials > 0) s.undo.push_back({s.lookup.node(index), 0, index, {}});
   s.SetNode(index, std::move(node));
@@ -187,6 +191,7 @@ NodeIndex Cluster::SetNode(NodePtr node) {
 }
 
 void Cluster::EraseNode(std::string_view name) {
+  assert(state_->trials == 0 && "a Trial cannot undo this");
   State& s = *state_;
   const NodeIndex index = FindNode(name);
   if (index == kNoNode) return;
@@ -202,6 +207,7 @@ void Cluster::EraseNode(std::string_view name) {
 }
 
 PodId Cluster::SetPod(PodPtr pod) {
+  assert(state_->trials == 0 && "a Trial cannot undo this");
   State& s = *state_;
   s.lookup.Trim();
   const std::optional<PodId> known = FindPod(pod->namespace_name(), pod->name);
@@ -247,6 +253,7 @@ PodId Cluster::SetPod(PodPtr pod) {
 }
 
 void Cluster::ErasePod(PodId id) {
+  assert(state_->trials == 0 && "a Trial cannot undo this");
   State& s = *state_;
   Unplace(id);
   Nominate(id, kNoNode);
@@ -258,6 +265,7 @@ void Cluster::ErasePod(PodId id) {
 }
 
 void Cluster::Set(Object object) {
+  assert(state_->trials == 0 && "a Trial cannot undo this");
   std::visit(
       [&]<typename T>(T& typed) {
         if constexpr (std::is_same_v<T, Controller>) state_->ownership.Set(typed);
@@ -269,6 +277,7 @@ void Cluster::Set(Object object) {
 }
 
 void Cluster::Erase(const Object& object) {
+  assert(state_->trials == 0 && "a Trial cannot undo this");
   std::visit(
       [&]<typename T>(const T& typed) {
         if (!std::get<Table<T>>(catalog_).Erase(typed.id)) return;
@@ -282,6 +291,7 @@ void Cluster::Erase(const Object& object) {
 Changes Cluster::TakeChanges() { return std::exchange(state_->changes, kNoChange); }
 
 void Cluster::Place(PodId id, NodeIndex node, std::vector<VolumeChoice> volumes) {
+  assert(NodeOf(id) == kNoNode && node < state_->nodes.size());
   state_->Decide(id, node, std::move(volumes));
 }
 
@@ -289,6 +299,7 @@ void Cluster::Unplace(PodId id) { state_->Decide(id, kNoNode, {}); }
 
 void Cluster::Nominate(PodId id, NodeIndex node) {
   State& s = *state_;
+  assert(node == kNoNode || nodes().Has(node));
   const NodeIndex before = std::exchange(s.pods[id].nominated, node);
   if (before == node) return;
   if (before != kNoNode) {
@@ -395,6 +406,7 @@ void Trial::Commit() {
 
 void Trial::Rollback() {
   Cluster::State& s = *cluster_.state_;
+  assert(s.undo.size() >= mark_ && "an enclosing trial rolled back first");
   for (; s.undo.size() > mark_; s.undo.pop_back()) {
     Undo& undo = s.undo.back();
     if (undo.node_before) {

@@ -1,6 +1,7 @@
 #include "engine/evaluator.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "engine/node_lookup.h"
 
@@ -38,6 +39,7 @@ Evaluator::Evaluator(Cluster& cluster, Pipeline& pipeline)
 }
 
 Subject Evaluator::SubjectOf(Attempt& attempt) const {
+  assert(cluster_.NodeOf(attempt.pod) == kNoNode && "the pod would stand in its own way");
   const Pod& pod = cluster_.pod(attempt.pod);
   return {attempt.pod, pod, *pod.shape, attempt.state};
 }
@@ -160,6 +162,7 @@ Result<void> Evaluator::RefreshScores(const Subject& subject, PodClass& pod_clas
 
 Result<NodeIndex> Evaluator::Best(const Subject& subject, const NodeSet& nodes,
                                   const Steering& steering) {
+  assert(!nodes.empty());
   PodClass& pod_class = *STOWAGE_TRY(ClassOf(subject));
   STOWAGE_TRY(RefreshScores(subject, pod_class));
   tally_.StartFrom(pod_class.scores, nodes, cluster_.columns().all());

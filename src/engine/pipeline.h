@@ -29,7 +29,7 @@ struct Pipeline {
 
   std::string name;
   std::vector<std::unique_ptr<Plugin>> user_plugins;  ///< Owns what the steps point to.
-  std::vector<std::function<std::optional<std::string>(const Pod&)>> gates;
+  std::vector<std::function<std::optional<Gated>(const Pod&)>> gates;
   std::function<bool(const Pod&, const Pod&)> before;
   std::vector<FilterStep> filters;
   std::vector<Named<PostFilterPlugin>> post_filters;  ///< A null plugin is DefaultPreemption.

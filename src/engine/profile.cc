@@ -1,6 +1,7 @@
 #include "engine/profile.h"
 
 #include <algorithm>
+#include <cassert>
 #include <ranges>
 
 #include <fmt/format.h>
@@ -95,9 +96,9 @@ Needs Profile::needs() const {
   return needs;
 }
 
-std::optional<std::string> Profile::Gate(const Pod& pod) {
+std::optional<Gated> Profile::Gate(const Pod& pod) {
   for (const auto& gate : impl_->pipeline->gates) {
-    if (auto reason = gate(pod)) return reason;
+    if (auto gated = gate(pod)) return gated;
   }
   return std::nullopt;
 }
@@ -224,7 +225,9 @@ Result<Explanation> Profile::Explain(Attempt& attempt) {
   const Cluster& cluster = impl_->cluster;
   Evaluator& evaluator = impl_->evaluator;
   const Subject subject = evaluator.SubjectOf(attempt);
-  Explanation explanation = {cluster.pod_ptr(attempt.pod), name(), STOWAGE_TRY(Choose(attempt))};
+  // The scores are taken again below, and no CycleState may see PreScore twice.
+  Attempt choice = {attempt.pod};
+  Explanation explanation = {cluster.pod_ptr(attempt.pod), name(), STOWAGE_TRY(Choose(choice))};
   const NodeSet feasible = *STOWAGE_TRY(Feasible(attempt));
   for (const NodeIndex node : cluster.NodesByName()) {
     explanation.nodes.push_back({node, feasible.Has(node)});
@@ -274,6 +277,7 @@ Profile* Profiles::Find(const Pod& pod) const {
 }
 
 Profile& Profiles::FindOrFirst(const Pod& pod) const {
+  assert(!all.empty());
   Profile* found = Find(pod);
   return found != nullptr ? *found : *all.front();
 }

@@ -33,6 +33,12 @@ struct BindingPhases {
   std::vector<Named<PostBindPlugin>> post_bind;
 };
 
+/// Why a pod must stay out of the queue.
+struct Gated {
+  std::string reason;
+  bool failed = false;  ///< A plugin could not decide, and may if it is asked again.
+};
+
 /// One attempt to place one pod. Owned by the caller, who keeps it until the pod is bound.
 struct Attempt {
   PodId pod = 0;
@@ -59,8 +65,8 @@ class Profile {
   Needs needs() const;
   const BindingPhases& binding() const;
 
-  /// PreEnqueue: why the pod must stay out of the queue, if it must.
-  std::optional<std::string> Gate(const Pod& pod);
+  /// PreEnqueue: nothing if the pod may enter the queue.
+  std::optional<Gated> Gate(const Pod& pod);
   /// QueueSort. Pods that tie are for the caller to keep in order of arrival.
   bool Before(const Pod& a, const Pod& b);
   /// Shows plugins the pods that are about to be placed, in queue order, so that Pack can plan

@@ -44,8 +44,8 @@ class Simulator {
     for (const PodId id : PendingPods(cluster_, profiles_)) {
       const Pod& pod = cluster_.pod(id);
       if (profiles_.Find(pod) == nullptr) ++result_.unknown_schedulers[pod.shape->scheduler_name];
-      if (auto reason = profiles_.FindOrFirst(pod).Gate(pod)) {
-        result_.unplaced.push_back({cluster_.pod_ptr(id), *std::move(reason)});
+      if (auto gated = profiles_.FindOrFirst(pod).Gate(pod)) {
+        result_.unplaced.push_back({cluster_.pod_ptr(id), std::move(gated->reason)});
       } else {
         queue.push_back(id);
       }
@@ -150,9 +150,9 @@ Result<Explanation> Explain(Cluster& cluster, const Profiles& profiles, PodId po
   Attempt attempt = {pod};
   Profile& profile = profiles.FindOrFirst(cluster.pod(pod));
   Explanation explanation = STOWAGE_TRY(profile.Explain(attempt));
-  if (auto reason = profile.Gate(cluster.pod(pod))) {
+  if (auto gated = profile.Gate(cluster.pod(pod))) {
     explanation.chosen = kNoNode;
-    explanation.message = *std::move(reason);
+    explanation.message = std::move(gated->reason);
   }
   return explanation;
 }

@@ -110,15 +110,19 @@ class PipelineBuilder {
   void AddQueuePhases() {
     for (const auto& step : Steps<PreEnqueuePlugin>(Point::kPreEnqueue, "SchedulingGates")) {
       if (step.plugin == nullptr) {
-        pipeline_->gates.emplace_back(SchedulingGates);
+        pipeline_->gates.emplace_back([](const engine::Pod& pod) -> std::optional<engine::Gated> {
+          if (auto reason = SchedulingGates(pod)) return engine::Gated{*std::move(reason)};
+          return std::nullopt;
+        });
         continue;
       }
-      pipeline_->gates.emplace_back([step](const engine::Pod& pod) -> std::optional<std::string> {
+      pipeline_->gates.emplace_back([step](const engine::Pod& pod) -> std::optional<engine::Gated> {
         const Result<Verdict> verdict = engine::Ask(
             step.name, "PreEnqueue", [&] { return step.plugin->PreEnqueue(PodView(pod)); });
-        if (!verdict) return verdict.error().message;
+        if (!verdict) return engine::Gated{verdict.error().message, true};
         if (engine::Passes(*verdict)) return std::nullopt;
-        return verdict->message();
+        return engine::Gated{verdict->message().empty() ? "held back by plugin " + step.name
+                                                        : verdict->message()};
       });
     }
 

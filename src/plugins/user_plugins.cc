@@ -1,5 +1,6 @@
 #include "plugins/user_plugins.h"
 
+#include <map>
 #include <utility>
 
 #include <fmt/format.h>
@@ -17,18 +18,24 @@ std::string ReasonOf(const std::string& plugin, const Verdict& verdict) {
   return verdict.message().empty() ? "node(s) didn't satisfy plugin " + plugin : verdict.message();
 }
 
+/// Kept in the CycleState. The engine filters many times in one attempt, as for each probe of
+/// preemption, and a PreFilter runs once.
+struct PreFilterVerdicts : std::map<const PreFilterPlugin*, Verdict> {};
+
 /// Nothing is known of what a user's plugin reads, so any change may help.
 class UserPreFilter final : public ClusterFilter<engine::kAnyChange> {
  public:
-  UserPreFilter(const Cluster& cluster, std::string name, PreFilterPlugin& plugin,
-                std::shared_ptr<bool> skip)
-      : FilterOf(cluster), name_(std::move(name)), plugin_(plugin), skip_(std::move(skip)) {}
+  UserPreFilter(const Cluster& cluster, std::string name, PreFilterPlugin& plugin)
+      : FilterOf(cluster), name_(std::move(name)), plugin_(plugin) {}
 
   Result<void> Apply(const Subject& subject, Sieve& sieve) override {
-    const Verdict verdict = STOWAGE_TRY(Ask(name_, "PreFilter", [&] {
-      return plugin_.PreFilter(subject.state, PodView(subject.pod));
-    }));
-    *skip_ = verdict.kind() != Verdict::Kind::kPass;
+    if (!subject.state.Get<PreFilterVerdicts>().contains(&plugin_)) {
+      Verdict given = STOWAGE_TRY(Ask(name_, "PreFilter", [&] {
+        return plugin_.PreFilter(subject.state, PodView(subject.pod));
+      }));
+      subject.state.Get<PreFilterVerdicts>().emplace(&plugin_, std::move(given));
+    }
+    const Verdict& verdict = subject.state.Get<PreFilterVerdicts>().at(&plugin_);
     if (!Passes(verdict)) sieve.Refuse(ReasonOf(name_, verdict));
     return {};
   }
@@ -36,18 +43,17 @@ class UserPreFilter final : public ClusterFilter<engine::kAnyChange> {
  private:
   std::string name_;
   PreFilterPlugin& plugin_;
-  std::shared_ptr<bool> skip_;
 };
 
 class UserFilter final : public engine::Filter {
  public:
-  UserFilter(const Cluster& cluster, std::string name, FilterPlugin& plugin, bool cached,
-             std::shared_ptr<bool> skip)
+  UserFilter(const Cluster& cluster, std::string name, FilterPlugin& plugin,
+             const PreFilterPlugin* pre_filter)
       : cluster_(cluster),
         name_(std::move(name)),
         plugin_(plugin),
-        cached_(cached),
-        skip_(std::move(skip)) {}
+        pre_filter_(pre_filter),
+        cached_(pre_filter == nullptr && plugin.needs().cacheable_filter) {}
 
   Reads reads() const override { return cached_ ? Reads::kNodes : Reads::kCluster; }
   engine::Changes retry_on() const override {
@@ -56,7 +62,7 @@ class UserFilter final : public engine::Filter {
 
   Result<void> Apply(const Subject& subject, Sieve& sieve) override {
     Result<void> outcome;
-    if (*skip_) return outcome;
+    if (IsSkipped(subject)) return outcome;
     sieve.ForEachRemaining([&](NodeIndex node) {
       if (!outcome) return;
       const Result<Verdict> verdict = Ask(name_, "Filter", [&] {
@@ -75,11 +81,16 @@ class UserFilter final : public engine::Filter {
   }
 
  private:
+  bool IsSkipped(const Subject& subject) const {
+    return pre_filter_ != nullptr &&
+           subject.state.Get<PreFilterVerdicts>().at(pre_filter_).kind() != Verdict::Kind::kPass;
+  }
+
   const Cluster& cluster_;
   std::string name_;
   FilterPlugin& plugin_;
+  const PreFilterPlugin* pre_filter_;
   bool cached_;
-  std::shared_ptr<bool> skip_;
 };
 
 class UserScorer final : public ClusterScorer {
@@ -128,14 +139,12 @@ class UserScorer final : public ClusterScorer {
 
 UserFilters AdaptFilters(const Cluster& cluster, const std::string& name,
                          PreFilterPlugin* pre_filter, FilterPlugin* filter) {
-  const auto skip = std::make_shared<bool>(false);
   UserFilters adapted;
   if (pre_filter != nullptr) {
-    adapted.pre_filter = std::make_unique<UserPreFilter>(cluster, name, *pre_filter, skip);
+    adapted.pre_filter = std::make_unique<UserPreFilter>(cluster, name, *pre_filter);
   }
   if (filter != nullptr) {
-    const bool cached = pre_filter == nullptr && filter->needs().cacheable_filter;
-    adapted.filter = std::make_unique<UserFilter>(cluster, name, *filter, cached, skip);
+    adapted.filter = std::make_unique<UserFilter>(cluster, name, *filter, pre_filter);
   }
   return adapted;
 }

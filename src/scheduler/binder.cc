@@ -1,6 +1,7 @@
 #include "scheduler/binder.h"
 
 #include <algorithm>
+#include <cassert>
 #include <optional>
 #include <set>
 #include <utility>
@@ -61,10 +62,10 @@ struct Binder::Binding {
   Errand MakeErrand() const { return {&phases(), cycle.pod, node_name, cycle.attempt.state}; }
 };
 
-Binder::Binder(const Core& core, const Client& client, std::function<bool()> may_write)
+Binder::Binder(const Core& core, Api& binds, std::function<bool()> may_write)
     : core_(core),
       may_write_(std::move(may_write)),
-      client_(client.WithWriteGuard(may_write_)),
+      binds_(binds),
       throttle_(core.config.client.qps, core.config.client.burst) {}
 
 Binder::~Binder() = default;
@@ -79,6 +80,8 @@ Task Binder::IfUnchanged(const BindingPtr& binding, Step step) {
 }
 
 void Binder::Start(Cycle cycle, engine::NodeIndex node) {
+  assert(!core_.loop.RunsElsewhere());
+  assert(core_.cluster.NodeOf(cycle.id()) == node && !Has(cycle.id()));
   const auto binding =
       std::make_shared<Binding>(Binding{std::move(cycle), node, core_.cluster.node(node).name});
   bindings_[binding->cycle.id()] = binding;
@@ -122,7 +125,7 @@ void Binder::OnPermitAnswer(const BindingPtr& binding, std::size_t plugin, const
     Release(binding);
     core_.ReportUnschedulable(binding->cycle,
                               fmt::format("0/1 nodes are available: 1 {}.", verdict.message()));
-    core_.queue.BackOff(binding->cycle.id(), Clock::now());
+    core_.queue.BackOff(binding->cycle.id(), core_.loop.Now());
   } else if (binding->awaited_permits.empty()) {
     BindVolumes(binding);
   }
@@ -154,9 +157,9 @@ void Binder::BindVolumes(const BindingPtr& binding) {
                      }));
     CheckVolumes(same);
   });
-  core_.workers.Submit([client = core_.client, claims = binding->claims, node = binding->node_name,
-                        started, then](const std::stop_token& stop) {
-    *started = StartClaims(client, claims, node, stop);
+  core_.offload([&api = core_.api, claims = binding->claims, node = binding->node_name, started,
+                 then](const std::stop_token& stop) {
+    *started = StartClaims(api, claims, node, stop);
     return then;
   });
 }
@@ -190,7 +193,7 @@ void Binder::PreBind(const BindingPtr& binding) {
     same->cycle.attempt.state = std::move(errand->state);
     *outcome ? Enqueue(same) : Fail(same, outcome->error().message);
   });
-  core_.workers.Submit([errand, outcome, then](const std::stop_token&) {
+  core_.offload([errand, outcome, then](const std::stop_token&) {
     *outcome = errand->PreBind();
     return then;
   });
@@ -198,12 +201,12 @@ void Binder::PreBind(const BindingPtr& binding) {
 
 void Binder::Enqueue(const BindingPtr& binding) {
   binding->stage = Binding::Stage::kReady;
-  if (!binding->waited && CanSend(Clock::now())) return Send(binding);
+  if (!binding->waited && CanSend(core_.loop.Now())) return Send(binding);
   ready_.push_back(binding);
 }
 
 void Binder::Pump() {
-  while (!ready_.empty() && CanSend(Clock::now())) {
+  while (!ready_.empty() && CanSend(core_.loop.Now())) {
     const BindingPtr binding = std::move(ready_.front());
     ready_.pop_front();
     if (binding->stage != Binding::Stage::kReady) continue;
@@ -217,29 +220,31 @@ void Binder::Pump() {
 }
 
 void Binder::Send(const BindingPtr& binding) {
+  assert(binding->stage == Binding::Stage::kReady && !saturated());
+  assert(core_.cluster.NodeOf(binding->cycle.id()) == binding->node);
   binding->stage = Binding::Stage::kSent;
   ++binding->sends;
   ++in_flight_;
-  binding->sent_at = Clock::now();
+  binding->sent_at = core_.loop.Now();
   throttle_.Take(binding->sent_at);
 
   const auto& binders = binding->phases().bind;
   if (!binders.empty() && binders[0].plugin == nullptr &&
       !core_.extenders.Binds(*binding->cycle.pod)) {
-    client_.SendAsync(BindRequest(*binding->cycle.pod, binding->node_name),
-                      [this, binding = binding,
-                       post = core_.loop.poster()](const Result<std::string>& answer) mutable {
-                        post([this, binding = std::move(binding), outcome = OutcomeOf(answer)] {
-                          OnAnswer(binding, outcome);
-                        });
-                      });
+    binds_.SendAsync(BindRequest(*binding->cycle.pod, binding->node_name),
+                     [this, binding = binding,
+                      post = core_.loop.poster()](const Result<std::string>& answer) mutable {
+                       post([this, binding = std::move(binding), outcome = OutcomeOf(answer)] {
+                         OnAnswer(binding, outcome);
+                       });
+                     });
     return;
   }
   binding->state_lent = true;
   const auto errand = std::make_shared<Errand>(binding->MakeErrand());
-  core_.workers.Submit([this, binding, errand](const std::stop_token& stop) -> Task {
+  core_.offload([this, binding, errand](const std::stop_token& stop) -> Task {
     const Result<> outcome = may_write_()
-                                 ? errand->Bind(core_.extenders, client_, stop)
+                                 ? errand->Bind(core_.extenders, binds_, stop)
                                  : Error{ErrorCode::kCancelled, "this process no longer leads"};
     return [this, binding, errand, outcome] {
       binding->cycle.attempt.state = std::move(errand->state);
@@ -251,8 +256,9 @@ void Binder::Send(const BindingPtr& binding) {
 }
 
 void Binder::OnAnswer(const BindingPtr& binding, const Result<>& answer) {
+  assert(in_flight_ > 0);
   --in_flight_;
-  latency_ += (Clock::now() - binding->sent_at - latency_) / 16;
+  latency_ += (core_.loop.Now() - binding->sent_at - latency_) / 16;
   if (binding->stage != Binding::Stage::kSent) return;
   if (answer) {
     binding->stage = Binding::Stage::kAccepted;
@@ -271,7 +277,7 @@ void Binder::Doubt(const BindingPtr& binding, const Error& error) {
   binding->waited = true;
   binding->last_error = error.message;
   if (error.code == ErrorCode::kUnavailable || !binding->may_land_until) {
-    binding->may_land_until = Clock::now() + kLostBindLifetime;
+    binding->may_land_until = core_.loop.Now() + kLostBindLifetime;
   }
   if (error.code == ErrorCode::kUnavailable) {
     core_.instruments.unknown_binds.Add();
@@ -288,24 +294,22 @@ void Binder::Doubt(const BindingPtr& binding, const Error& error) {
   const Duration backoff =
       client::Backoff(core_.config.initial_backoff, core_.config.max_backoff, binding->sends - 1);
   core_.loop.After(backoff, IfUnchanged(binding, [this](const BindingPtr& same) {
-                     Clock::now() < *same->may_land_until ? Enqueue(same) : ResolveDoubt(same);
+                     core_.loop.Now() < *same->may_land_until ? Enqueue(same) : ResolveDoubt(same);
                    }));
 }
 
 // A bind that should not be sent again keeps its room for as long as the first could still land.
 void Binder::ResolveDoubt(const BindingPtr& binding) {
-  const bool node_gone = !core_.cluster.nodes().Has(binding->node);
-  if (node_gone || Clock::now() >= *binding->may_land_until) {
-    return Fail(binding, "binding rejected: " + binding->last_error);
-  }
+  if (!MayStillLand(*binding)) return Fail(binding, "binding rejected: " + binding->last_error);
   core_.loop.After(core_.config.max_backoff,
                    IfUnchanged(binding, [this](const BindingPtr& same) { Enqueue(same); }));
 }
 
 void Binder::Succeed(Binding& binding) {
+  assert(!binding.succeeded);
   const Cycle& cycle = binding.cycle;
-  core_.instruments.CountAttempt(*cycle.profile, Instruments::Outcome::kScheduled, cycle.began);
-  core_.instruments.CountScheduledPod(core_.queue.HistoryOf(cycle.id()));
+  core_.CountAttempt(cycle, Instruments::Outcome::kScheduled);
+  core_.instruments.CountScheduledPod(core_.queue.HistoryOf(cycle.id()), core_.loop.Now());
   core_.reporter.Scheduled(*cycle.pod, binding.node_name);
   binding.succeeded = true;
   if (!binding.state_lent) PostBind(binding);
@@ -313,7 +317,7 @@ void Binder::Succeed(Binding& binding) {
 
 void Binder::PostBind(const Binding& binding) {
   if (binding.phases().post_bind.empty()) return;
-  core_.workers.Submit([errand = binding.MakeErrand()](const std::stop_token&) mutable {
+  core_.offload([errand = binding.MakeErrand()](const std::stop_token&) mutable {
     errand.PostBind();
     return Task();
   });
@@ -322,6 +326,7 @@ void Binder::PostBind(const Binding& binding) {
 void Binder::Settle(engine::PodId id, std::string_view node) {
   const auto found = bindings_.find(id);
   if (found == bindings_.end()) return;
+  assert(core_.cluster.pod(id).node_name.empty() && "the Cluster was told first");
   const BindingPtr binding = found->second;
   const bool accepted = binding->stage == Binding::Stage::kAccepted;
   if (!accepted && (node != binding->node_name || binding->sends == 0)) return Release(binding);
@@ -356,6 +361,11 @@ void Binder::Reconsider(engine::NodeIndex node) {
   }
 }
 
+bool Binder::MayStillLand(const Binding& binding) const {
+  return binding.may_land_until && core_.loop.Now() < *binding.may_land_until &&
+         core_.cluster.nodes().Has(binding.node);
+}
+
 bool Binder::StillFits(Binding& binding) {
   if (!core_.cluster.nodes().Has(binding.node)) return false;
   const engine::Trial trial(core_.cluster);
@@ -366,6 +376,7 @@ bool Binder::StillFits(Binding& binding) {
 }
 
 void Binder::Release(const BindingPtr& binding) {
+  assert(binding->stage != Binding::Stage::kAccepted && binding->stage != Binding::Stage::kOver);
   binding->stage = Binding::Stage::kOver;
   binding->cycle.profile->Unreserve(binding->cycle.attempt);
   core_.holds.Reinstate(binding->cycle.id());
@@ -373,6 +384,7 @@ void Binder::Release(const BindingPtr& binding) {
 }
 
 void Binder::Fail(const BindingPtr& binding, std::string error) {
+  assert(!MayStillLand(*binding));
   Release(binding);
   core_.Fail(binding->cycle, std::move(error));
 }

@@ -10,8 +10,6 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include <stowage/client.h>
-
 #include "scheduler/core.h"
 #include "scheduler/throttle.h"
 
@@ -23,8 +21,9 @@ namespace stowage::scheduler {
 /// engine's thread.
 class Binder {
  public:
-  /// `client` has a connection that carries nothing but binds.
-  Binder(const Core& core, const Client& client, std::function<bool()> may_write);
+  /// `binds` is borrowed, and its connection carries nothing else. `may_write` fences the binds
+  /// that plugins and extenders make.
+  Binder(const Core& core, Api& binds, std::function<bool()> may_write);
   ~Binder();
 
   /// Pods are decided only when their bind can go at once, and so on the newest state.
@@ -74,13 +73,14 @@ class Binder {
   void Succeed(Binding& binding);
   void PostBind(const Binding& binding);
 
+  bool MayStillLand(const Binding& binding) const;
   bool StillFits(Binding& binding);
   void Release(const BindingPtr& binding);
   void Fail(const BindingPtr& binding, std::string error);
 
   const Core& core_;
   const std::function<bool()> may_write_;
-  const Client client_;
+  Api& binds_;
   Throttle throttle_;
   absl::flat_hash_map<engine::PodId, BindingPtr> bindings_;
   std::deque<BindingPtr> ready_;

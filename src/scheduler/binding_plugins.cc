@@ -45,14 +45,13 @@ Result<> Errand::PreBind() {
   return {};
 }
 
-Result<> Errand::Bind(const Extenders& extenders, const Client& client,
-                      const std::stop_token& stop) {
+Result<> Errand::Bind(const Extenders& extenders, Api& api, const std::stop_token& stop) {
   if (extenders.Binds(*pod)) return extenders.Bind(*pod, node, stop);
   for (const engine::Named<BindPlugin>& named : phases->bind) {
     if (named.plugin == nullptr) {
       Request request = BindRequest(*pod, node);
       request.stop = stop;
-      STOWAGE_TRY(client.Send(std::move(request)));
+      STOWAGE_TRY(api.Send(std::move(request)));
       return {};
     }
     const Verdict verdict =

@@ -6,11 +6,11 @@
 #include <string>
 #include <string_view>
 
-#include <stowage/client.h>
 #include <stowage/plugin.h>
 #include <stowage/result.h>
 
 #include "engine/profile.h"
+#include "scheduler/api.h"
 #include "scheduler/extenders.h"
 
 namespace stowage::scheduler {
@@ -31,7 +31,7 @@ struct Errand {
   Result<> PreBind();
   /// Offers the pod to the extenders, and then to each Bind plugin. The error's code tells, as a
   /// Client's does, whether the pod may have been bound.
-  Result<> Bind(const Extenders& extenders, const Client& client, const std::stop_token& stop);
+  Result<> Bind(const Extenders& extenders, Api& api, const std::stop_token& stop);
   void PostBind();
 };
 

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <string>
-
-#include <stowage/client.h>
 
 #include "config/scheduler_config.h"
 #include "engine/cluster.h"
 #include "engine/profile.h"
+#include "scheduler/api.h"
 #include "scheduler/extenders.h"
 #include "scheduler/holds.h"
 #include "scheduler/instruments.h"
@@ -32,8 +32,9 @@ struct Cycle {
 struct Core {
   const config::SchedulerConfig& config;
   Loop& loop;
-  Workers& workers;
-  const Client& client;  ///< For every write but binds.
+  /// Runs a job that blocks, off the engine's thread.
+  std::function<void(Workers::Job)> offload;
+  Api& api;  ///< For every write but binds.
   const Extenders& extenders;
   engine::Cluster& cluster;
   const engine::Profiles& profiles;
@@ -42,17 +43,21 @@ struct Core {
   Reporter& reporter;
   Instruments& instruments;
 
+  void CountAttempt(const Cycle& cycle, Instruments::Outcome outcome) const {
+    instruments.CountAttempt(*cycle.profile, outcome, loop.Now() - cycle.began);
+  }
+
   /// Ends an attempt that went wrong. It is repeated after a backoff.
   void Fail(const Cycle& cycle, std::string error) const {
-    instruments.CountAttempt(*cycle.profile, Instruments::Outcome::kError, cycle.began);
+    CountAttempt(cycle, Instruments::Outcome::kError);
     reporter.Failed(cycle.id(), kSchedulerErrorReason, std::move(error));
-    queue.BackOff(cycle.id(), Clock::now());
+    queue.BackOff(cycle.id(), loop.Now());
   }
 
   /// Says that the pod has nowhere to go, which makes an autoscaler buy a node.
   void ReportUnschedulable(const Cycle& cycle, std::string message) const {
     if (const Holds::Hold* hold = holds.Of(cycle.id())) holds.End(hold->id, false);
-    instruments.CountAttempt(*cycle.profile, Instruments::Outcome::kUnschedulable, cycle.began);
+    CountAttempt(cycle, Instruments::Outcome::kUnschedulable);
     reporter.Failed(cycle.id(), kUnschedulableReason, std::move(message));
     queue.SetUnschedulable(cycle.id(), true);
   }

@@ -1,6 +1,7 @@
 #include "scheduler/decider.h"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 #include <vector>
 
@@ -17,7 +18,32 @@ constexpr Duration kAnticipationInterval = std::chrono::milliseconds(100);
 
 }  // namespace
 
+// A plugin that fails has not answered, and the pod may never change to have it asked again. So
+// the pod is queued, and each attempt begins with the question.
+void Decider::Offer(engine::PodId id, engine::Profile& profile) {
+  const engine::PodPtr& pod = core_.cluster.pod_ptr(id);
+  const std::optional<engine::Gated> gated = profile.Gate(*pod);
+  if (gated && gated->failed) {
+    gate_failed_.insert(id);
+  } else {
+    gate_failed_.erase(id);
+  }
+  core_.queue.Offer(id, pod, gated && !gated->failed, core_.loop.Now());
+}
+
+bool Decider::PassesFailedGate(const Cycle& cycle) {
+  std::optional<engine::Gated> gated = cycle.profile->Gate(*cycle.pod);
+  if (gated && gated->failed) {
+    core_.Fail(cycle, std::move(gated->reason));
+    return false;
+  }
+  gate_failed_.erase(cycle.id());
+  if (gated) core_.queue.Gate(cycle.id());
+  return !gated;
+}
+
 bool Decider::DecideNext(Instant now) {
+  assert(!core_.loop.RunsElsewhere());
   AbsorbChanges();
   const bool consulting = !call_in_flight_ && !aside_.empty();
   std::optional<engine::PodId> id;
@@ -31,6 +57,7 @@ bool Decider::DecideNext(Instant now) {
   }
 
   Cycle cycle = Begin(*id);
+  if (gate_failed_.contains(*id) && !PassesFailedGate(cycle)) return true;
   const Extenders& extenders = core_.extenders;
   Result<> outcome;
   if (const std::string missing = feed_.MissingFor(*cycle.pod); !missing.empty()) {
@@ -60,6 +87,7 @@ void Decider::AbsorbChanges() {
 
 void Decider::Forget(engine::PodId id) {
   preemptor_.Forget(id);
+  gate_failed_.erase(id);
   std::erase(aside_, id);
   if (caller_ && caller_->id() == id) caller_.reset();
 }
@@ -88,12 +116,12 @@ void Decider::AnticipateBurst(Instant now) {
   }
   anticipated_arrivals_ = core_.queue.arrivals();
   next_anticipation_ =
-      now + std::max<Clock::duration>(kAnticipationInterval, (Clock::now() - now) * 10);
+      now + std::max<Clock::duration>(kAnticipationInterval, (core_.loop.Now() - now) * 10);
 }
 
 Cycle Decider::Begin(engine::PodId id) const {
   const engine::PodPtr& pod = core_.cluster.pod_ptr(id);
-  return {pod, core_.profiles.Find(*pod), {id}, Clock::now()};
+  return {pod, core_.profiles.Find(*pod), {id}, core_.loop.Now()};
 }
 
 void Decider::StandAside(engine::PodId id) {
@@ -118,9 +146,9 @@ Result<> Decider::Decide(Cycle& cycle, const Advice* advice) {
   const engine::Steering steering{advice != nullptr ? &allowed : nullptr, bonus};
   if (STOWAGE_TRY(DecideHeld(cycle, steering.allowed))) return {};
 
-  const Instant began = Clock::now();
+  const Instant began = core_.loop.Now();
   const engine::NodeIndex node = STOWAGE_TRY(cycle.profile->Choose(cycle.attempt, steering));
-  core_.instruments.algorithm_seconds.Observe(SecondsSince(began));
+  core_.instruments.algorithm_seconds.Observe(Seconds(core_.loop.Now() - began));
   if (node != engine::kNoNode) return Reserve(cycle, node);
   if (advice == nullptr || advice->nodes.empty()) return Reject(cycle, advice);
   // The nodes that the extenders passed have filled up meanwhile.
@@ -149,7 +177,7 @@ Result<bool> Decider::DecideHeld(Cycle& cycle, const engine::NodeSet* allowed) {
     core_.holds.End(hold->id, false);
     return false;
   }
-  core_.queue.Park(cycle.id(), engine::kAnyChange, kExtenderPatience, Clock::now());
+  core_.queue.Park(cycle.id(), engine::kAnyChange, kExtenderPatience, core_.loop.Now());
   return true;
 }
 
@@ -251,14 +279,15 @@ void Decider::Park(const Cycle& cycle, const engine::Diagnosis& diagnosis,
   if (!preemption.message.empty()) message += " " + preemption.message;
   core_.ReportUnschedulable(cycle, std::move(message));
   core_.queue.Park(cycle.id(), retry_on, by_extender ? kExtenderPatience : kParkedPatience,
-                   Clock::now());
+                   core_.loop.Now());
 }
 
 void Decider::CallExtenders(Cycle& cycle, std::function<Resume(const std::stop_token&)> call) {
+  assert(!call_in_flight_ && "extenders expect one call at a time");
   call_in_flight_ = true;
   changes_during_call_ = engine::kNoChange;
   caller_ = std::move(cycle);
-  core_.workers.Submit([this, call = std::move(call)](const std::stop_token& stop) -> Task {
+  core_.offload([this, call = std::move(call)](const std::stop_token& stop) -> Task {
     return [this, resume = call(stop)] {
       call_in_flight_ = false;
       std::optional<Cycle> same = std::exchange(caller_, std::nullopt);

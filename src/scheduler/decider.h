@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 
+#include <absl/container/flat_hash_set.h>
+
 #include "scheduler/binder.h"
 #include "scheduler/core.h"
 #include "scheduler/feed.h"
@@ -21,6 +23,8 @@ class Decider {
   Decider(const Core& core, const Feed& feed, Binder& binder)
       : core_(core), feed_(feed), binder_(binder), preemptor_(core, binder) {}
 
+  /// Queues a pending pod of `profile`, new or changed, as its PreEnqueue plugins allow.
+  void Offer(engine::PodId id, engine::Profile& profile);
   /// Tries one pod, and returns whether there was one to try.
   bool DecideNext(Instant now);
   /// Wakes what waits on the cluster's changes since the last call.
@@ -32,6 +36,7 @@ class Decider {
 
  private:
   void AnticipateBurst(Instant now);
+  bool PassesFailedGate(const Cycle& cycle);
   Cycle Begin(engine::PodId id) const;
   void StandAside(engine::PodId id);
 
@@ -55,6 +60,7 @@ class Decider {
   Binder& binder_;
   Preemptor preemptor_;
 
+  absl::flat_hash_set<engine::PodId> gate_failed_;
   std::deque<engine::PodId> aside_;  // In queue order.
   bool call_in_flight_ = false;
   std::optional<Cycle> caller_;

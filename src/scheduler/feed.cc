@@ -1,6 +1,7 @@
 #include "scheduler/feed.h"
 
 #include <algorithm>
+#include <cassert>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -42,6 +43,7 @@ struct Feed::Watch {
   // The watcher's thread uses these.
   snapshot::Decoder decoder;
   snapshot::Decoder whole_decoder;
+  std::string last_complaint;
 
   // The engine's thread uses these.
   bool listed = false;
@@ -52,7 +54,7 @@ struct Feed::Watch {
   Instant failed_at;
   Instant next_warning;
 
-  std::unique_ptr<runtime::Watcher> watcher;
+  std::unique_ptr<Api::Watch> watcher;
 
   bool Denied() const { return failure == ErrorCode::kForbidden; }
   bool OutOfReach() const { return !essential && (Denied() || failure == ErrorCode::kNotFound); }
@@ -62,12 +64,8 @@ struct Feed::Watch {
   }
 };
 
-Feed::Feed(Client client, Loop& loop, engine::Cluster& cluster, Listener& listener, Detail detail)
-    : client_(std::move(client)),
-      loop_(loop),
-      cluster_(cluster),
-      listener_(listener),
-      detail_(detail) {
+Feed::Feed(Api& api, Loop& loop, engine::Cluster& cluster, Listener& listener, Detail detail)
+    : api_(api), loop_(loop), cluster_(cluster), listener_(listener), detail_(detail) {
   for (const snapshot::WatchedKind& kind : snapshot::WatchedKinds()) {
     if (kind.for_moves) continue;
     watches_.emplace_back(new Watch{kind, kind.kind == "Pod" || kind.kind == "Node",
@@ -79,6 +77,7 @@ Feed::Feed(Client client, Loop& loop, engine::Cluster& cluster, Listener& listen
 Feed::~Feed() = default;
 
 void Feed::Start() {
+  assert(!loop_.RunsHere());
   const std::scoped_lock lock(starting_);
   for (const auto& watch : watches_) {
     if (!watch->watcher) StartWatch(*watch);
@@ -86,10 +85,11 @@ void Feed::Start() {
 }
 
 void Feed::Refresh() {
+  assert(!loop_.RunsHere());
   const std::scoped_lock lock(starting_);
   for (const auto& watch : watches_) {
     if (watch->watcher && !watch->essential) continue;
-    std::unique_ptr<runtime::Watcher> old;
+    std::unique_ptr<Api::Watch> old;
     {
       const std::scoped_lock swapping(watchers_);
       old.swap(watch->watcher);
@@ -119,25 +119,37 @@ void Feed::StartWatch(Watch& watch) {
           [this, &watch](const Error& error) {
             loop_.Post([this, &watch, error] { NoteFailure(watch, error); });
           }};
-  auto watcher = std::make_unique<runtime::Watcher>(client_, std::move(query), std::move(handlers));
+  auto watcher = api_.StartWatch(std::move(query), std::move(handlers));
   const std::scoped_lock lock(watchers_);
   watch.watcher = std::move(watcher);
 }
 
 void Feed::Decode(Watch& watch, runtime::Change change, std::string_view json) {
+  std::optional<Salvaged> read = Read(watch, json);
+  if (!read) return;
+  if (change == runtime::Change::kDeleted || !read->usable) {
+    loop_.PostPatiently([this, object = std::move(read->object)] { Erase(object); });
+  } else {
+    loop_.PostPatiently([this, &watch, object = std::move(read->object)] { Apply(watch, object); });
+  }
+}
+
+std::optional<Salvaged> Feed::Read(Watch& watch, std::string_view json) {
   Result<snapshot::Decoded> decoded = watch.decoder.Decode(watch.kind, json);
   if (const auto* pod = decoded ? std::get_if<engine::PodPtr>(&*decoded) : nullptr) {
     if (detail_.whole_pending_pods && (*pod)->node_name.empty() && !(*pod)->whole) {
       decoded = watch.whole_decoder.Decode(watch.kind, json);
     }
   }
-  if (!decoded) {
-    LogError("Skipping an object that cannot be read", {{"error", decoded.error().message}});
-  } else if (change == runtime::Change::kDeleted) {
-    loop_.PostPatiently([this, object = *std::move(decoded)] { Erase(object); });
-  } else {
-    loop_.PostPatiently([this, &watch, object = *std::move(decoded)] { Apply(watch, object); });
+  if (decoded) return Salvaged{*std::move(decoded)};
+
+  const Error& cause = decoded.error();
+  if (std::exchange(watch.last_complaint, cause.message) != cause.message) {
+    LogError("An object can be read only in part", {{"error", cause.message}});
   }
+  Needs needs = detail_.needs;
+  needs.whole_pod |= detail_.whole_pending_pods;
+  return Salvage(watch.kind, json, cause, parts_, needs);
 }
 
 void Feed::Apply(Watch& watch, const snapshot::Decoded& object) {
@@ -206,7 +218,7 @@ void Feed::EraseUnlisted(const Watch& watch) {
 void Feed::NoteFailure(Watch& watch, const Error& error) {
   const bool repeated = watch.failure == error.code;
   watch.failure = error.code;
-  watch.failed_at = Clock::now();
+  watch.failed_at = loop_.Now();
   if (repeated && (watch.OutOfReach() || watch.failed_at < watch.next_warning)) return;
   watch.next_warning = watch.failed_at + kRepeatWarningAfter;
   if (watch.Denied()) {
@@ -229,7 +241,7 @@ void Feed::NoteRecovery(Watch& watch) {
 void Feed::Review() {
   for (const auto& watch : watches_) {
     if (!watch->failure || !watch->listed || watch->listing) continue;
-    if (Clock::now() - watch->failed_at > SinceContact(*watch)) NoteRecovery(*watch);
+    if (loop_.Now() - watch->failed_at > SinceContact(*watch)) NoteRecovery(*watch);
   }
 }
 
@@ -239,6 +251,7 @@ Duration Feed::SinceContact(const Watch& watch) const {
 }
 
 bool Feed::current() const {
+  assert(!loop_.RunsElsewhere());
   return std::ranges::all_of(watches_, [](const auto& watch) {
     return watch->essential ? watch->listed && !watch->listing
                             : watch->listed || watch->OutOfReach();
@@ -246,6 +259,7 @@ bool Feed::current() const {
 }
 
 bool Feed::fresh() const {
+  assert(!loop_.RunsElsewhere());
   return std::ranges::all_of(watches_, [&](const auto& watch) {
     if (watch->OutOfReach()) return watch->kind.storage || watch->kind.kind == "Service";
     return watch->listed && !watch->listing && !watch->failure &&

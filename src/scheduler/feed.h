@@ -3,17 +3,18 @@
 #include <chrono>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <stowage/client.h>
 #include <stowage/plugin.h>
 
 #include "engine/cluster.h"
 #include "engine/pod_parts.h"
-#include "runtime/watcher.h"
+#include "scheduler/api.h"
 #include "scheduler/loop.h"
+#include "scheduler/salvage.h"
 #include "snapshot/decoder.h"
 
 namespace stowage::scheduler {
@@ -22,7 +23,8 @@ namespace stowage::scheduler {
 inline constexpr std::chrono::seconds kOverdueAfter(60);
 
 /// Watches every kind that the engine holds. Objects are decoded on the watchers' threads and
-/// applied on the engine's: pods and nodes through the listener, and the rest directly.
+/// applied on the engine's: pods and nodes through the listener, and the rest directly. No
+/// event is dropped: an object that cannot be decoded is salvaged.
 class Feed {
  public:
   class Listener {
@@ -43,8 +45,8 @@ class Feed {
     bool whole_pending_pods = false;
   };
 
-  /// Borrows all but the client. Destroy it only after the loop has stopped.
-  Feed(Client client, Loop& loop, engine::Cluster& cluster, Listener& listener, Detail detail);
+  /// Borrows its arguments. Destroy it only after the loop has stopped.
+  Feed(Api& api, Loop& loop, engine::Cluster& cluster, Listener& listener, Detail detail);
   ~Feed();
 
   // From any thread but the engine's.
@@ -73,6 +75,7 @@ class Feed {
 
   void StartWatch(Watch& watch);
   void Decode(Watch& watch, runtime::Change change, std::string_view json);
+  std::optional<Salvaged> Read(Watch& watch, std::string_view json);
   void Apply(Watch& watch, const snapshot::Decoded& object);
   void Erase(const snapshot::Decoded& object);
   void BeginList(Watch& watch);
@@ -83,7 +86,7 @@ class Feed {
   Duration SinceContact(const Watch& watch) const;
   bool HasUnboundClaim(const engine::Pod& pod) const;
 
-  const Client client_;
+  Api& api_;
   Loop& loop_;
   engine::Cluster& cluster_;
   Listener& listener_;

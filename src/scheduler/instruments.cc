@@ -36,13 +36,13 @@ Instruments::Instruments(Metrics& metrics, const engine::Profiles& profiles)
 }
 
 void Instruments::CountAttempt(const engine::Profile& profile, Outcome outcome,
-                               Instant began) const {
+                               Clock::duration took) const {
   const AttemptSeries& series = attempts_.at(&profile)[static_cast<std::size_t>(outcome)];
   series.count.Add();
-  series.seconds.Observe(SecondsSince(began));
+  series.seconds.Observe(Seconds(took));
 }
 
-void Instruments::CountScheduledPod(const PodQueue::History& history) {
+void Instruments::CountScheduledPod(const PodQueue::History& history, Instant now) {
   constexpr int kManyAttempts = 15;
   const int attempts = std::min(history.attempts, kManyAttempts);
   if (!latency_by_attempts_.contains(attempts)) {
@@ -52,7 +52,7 @@ void Instruments::CountScheduledPod(const PodQueue::History& history) {
                                         "Time from entering the queue to being bound.",
                                         ExponentialBuckets(0.01, 2, 20), {{"attempts", label}}));
   }
-  latency_by_attempts_.at(attempts).Observe(SecondsSince(history.queued));
+  latency_by_attempts_.at(attempts).Observe(Seconds(now - history.queued));
   attempts_per_pod_.Observe(history.attempts);
 }
 

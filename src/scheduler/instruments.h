@@ -14,6 +14,8 @@
 
 namespace stowage::scheduler {
 
+inline double Seconds(Clock::duration span) { return std::chrono::duration<double>(span).count(); }
+
 /// The scheduler's metrics. Those named scheduler_* mean what they do in kube-scheduler. Borrows
 /// its arguments, and is used on the engine's thread.
 class Instruments {
@@ -22,8 +24,8 @@ class Instruments {
 
   Instruments(Metrics& metrics, const engine::Profiles& profiles);
 
-  void CountAttempt(const engine::Profile& profile, Outcome outcome, Instant began) const;
-  void CountScheduledPod(const PodQueue::History& history);
+  void CountAttempt(const engine::Profile& profile, Outcome outcome, Clock::duration took) const;
+  void CountScheduledPod(const PodQueue::History& history, Instant now);
   void CountRejection(std::string_view reason);
   void Sample(const engine::Cluster& cluster, const PodQueue& queue, std::size_t assumed_pods,
               Duration watch_age);

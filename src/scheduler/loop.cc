@@ -1,6 +1,7 @@
 #include "scheduler/loop.h"
 
 #include <algorithm>
+#include <cassert>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -39,13 +40,14 @@ struct Loop::Mailbox {
   }
 };
 
-Loop::Loop() : mailbox_(std::make_shared<Mailbox>()) {}
+Loop::Loop(std::function<Instant()> now)
+    : now_(std::move(now)), mailbox_(std::make_shared<Mailbox>()) {}
 
 Loop::~Loop() {
   Stop();
   // A task may hold a Poster, and so the mailbox.
   std::vector<Task> left;
-  mailbox_->Take(Clock::now(), left);
+  mailbox_->Take(Instant::min(), left);
 }
 
 Poster Loop::poster() const {
@@ -54,7 +56,10 @@ Poster Loop::poster() const {
 
 void Loop::Post(Task task) const { mailbox_->Add(std::move(task), false); }
 
-void Loop::PostPatiently(Task task) const { mailbox_->Add(std::move(task), true); }
+void Loop::PostPatiently(Task task) const {
+  assert(!RunsHere() && "it would wait for itself");
+  mailbox_->Add(std::move(task), true);
+}
 
 void Loop::Stop() const {
   const std::scoped_lock lock(mailbox_->mutex);
@@ -64,35 +69,49 @@ void Loop::Stop() const {
 }
 
 Duration Loop::SinceLastTurn() const {
-  return std::chrono::duration_cast<Duration>(Clock::now() - last_turn_.load());
+  return std::chrono::duration_cast<Duration>(Now() - last_turn_.load());
 }
 
 void Loop::Run(const std::function<Rest()>& step) {
   constexpr std::chrono::seconds kLongestRest(10);
   std::vector<Task> tasks;
-  Instant until = Clock::now();
+  thread_ = std::this_thread::get_id();
+  Instant until = Now();
   while (mailbox_->Take(until, tasks)) {
     for (const Task& task : tasks) task();
     tasks.clear();
     RunDueTimers();
     const Rest rest = step();
-    last_turn_ = Clock::now();
+    last_turn_ = Now();
     until = std::min(rest.until, last_turn_.load() + kLongestRest);
     if (!timers_.empty()) until = std::min(until, timers_.begin()->first);
     if (rest.undisturbed) std::this_thread::sleep_until(until);
+  }
+  thread_ = std::thread::id();
+}
+
+void Loop::RunUntilIdle() {
+  assert(!RunsElsewhere());
+  std::vector<Task> tasks;
+  while (mailbox_->Take(Instant::min(), tasks) && (!tasks.empty() || RunDueTimers())) {
+    for (const Task& task : tasks) task();
+    tasks.clear();
   }
 }
 
 void Loop::After(Duration delay, Task task) {
   constexpr Duration kLongestDelay = std::chrono::years(1);
-  timers_.emplace(Clock::now() + std::min(delay, kLongestDelay), std::move(task));
+  assert(!RunsElsewhere());
+  timers_.emplace(Now() + std::min(delay, kLongestDelay), std::move(task));
 }
 
-void Loop::RunDueTimers() {
-  const Instant now = Clock::now();
-  while (!timers_.empty() && timers_.begin()->first <= now) {
+bool Loop::RunDueTimers() {
+  const Instant now = Now();
+  bool any = false;
+  for (; !timers_.empty() && timers_.begin()->first <= now; any = true) {
     timers_.extract(timers_.begin()).mapped()();
   }
+  return any;
 }
 
 }  // namespace stowage::scheduler

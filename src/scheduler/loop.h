@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <thread>
 
 #include <stowage/time.h>
 
@@ -15,10 +16,6 @@ namespace stowage::scheduler {
 using Clock = std::chrono::steady_clock;
 using Instant = Clock::time_point;
 
-inline double SecondsSince(Instant start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
 /// The engine's thread: it runs posted tasks and timers, and between them a step of other work.
 class Loop {
  public:
@@ -28,11 +25,16 @@ class Loop {
     bool undisturbed = false;  ///< Tasks wait too, and so cost one wake-up for many.
   };
 
-  Loop();
+  /// `now` is the only clock that the scheduler reads. `Run` needs the real one.
+  explicit Loop(std::function<Instant()> now = Clock::now);
   ~Loop();
 
   // From any thread.
 
+  Instant Now() const { return now_(); }
+  /// Whether `Run` is under way on a thread other than the caller's, or on the caller's.
+  bool RunsElsewhere() const { return thread_ != std::thread::id() && !RunsHere(); }
+  bool RunsHere() const { return thread_ == std::this_thread::get_id(); }
   Poster poster() const;
   void Post(Task task) const;
   /// Waits while many tasks are queued, so that a long list cannot outrun the engine.
@@ -44,16 +46,21 @@ class Loop {
   // On the engine's thread.
 
   void Run(const std::function<Rest()>& step);
+  /// Runs the tasks that are posted and the timers that are due, until there are none.
+  void RunUntilIdle();
   void After(Duration delay, Task task);
 
  private:
   struct Mailbox;
 
-  void RunDueTimers();
+  /// Returns whether there were any.
+  bool RunDueTimers();
 
+  const std::function<Instant()> now_;
   const std::shared_ptr<Mailbox> mailbox_;
   std::multimap<Instant, Task> timers_;
-  std::atomic<Instant> last_turn_ = Clock::now();
+  std::atomic<Instant> last_turn_ = Now();
+  std::atomic<std::thread::id> thread_;
 };
 
 }  // namespace stowage::scheduler

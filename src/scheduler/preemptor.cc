@@ -1,6 +1,7 @@
 #include "scheduler/preemptor.h"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include <fmt/format.h>
@@ -13,11 +14,11 @@ namespace stowage::scheduler {
 namespace {
 
 // Returns whether the pod was there to delete.
-Result<bool> DeleteVictim(const Client& client, const engine::Pod& victim,
-                          std::string_view scheduler_name, const std::stop_token& stop) {
+Result<bool> DeleteVictim(Api& api, const engine::Pod& victim, std::string_view scheduler_name,
+                          const std::stop_token& stop) {
   for (Request request : {MarkPreemptedRequest(victim, scheduler_name), DeleteRequest(victim)}) {
     request.stop = stop;
-    const Result<std::string> answer = client.Send(std::move(request));
+    const Result<std::string> answer = api.Send(std::move(request));
     if (answer) continue;
     if (answer.error().code == ErrorCode::kNotFound) return false;
     return answer.error();
@@ -28,6 +29,7 @@ Result<bool> DeleteVictim(const Client& client, const engine::Pod& victim,
 }  // namespace
 
 void Preemptor::MakeRoom(const Cycle& cycle, const engine::Eviction& eviction) {
+  assert(core_.cluster.NodeOf(cycle.id()) == engine::kNoNode);
   core_.cluster.Nominate(cycle.id(), eviction.node);
   DisplaceNominations(cycle, eviction.node);
   if (eviction.victims.empty()) return;
@@ -36,6 +38,7 @@ void Preemptor::MakeRoom(const Cycle& cycle, const engine::Eviction& eviction) {
   const std::string node = core_.cluster.node(eviction.node).name;
   for (const engine::PodId id : eviction.victims) {
     const engine::PodPtr victim = core_.cluster.pod_ptr(id);
+    assert(core_.cluster.NodeOf(id) == eviction.node);
     if (IsPlaceholder(*victim)) {
       core_.holds.EndWhere([id](const Holds::Hold& hold) { return hold.placeholder == id; });
     } else if (!binder_.Withdraw(id) && !victim->terminating) {
@@ -75,9 +78,9 @@ void Preemptor::Evict(const Cycle& cycle, const engine::PodPtr& victim, const st
                  fmt::format("Preempted by pod {} on node {}", pod->uid, node), "Preempting"});
     }
   };
-  core_.workers.Submit([client = core_.client, victim, name = cycle.profile->name(),
-                        report](const std::stop_token& stop) -> Task {
-    return [report, deleted = DeleteVictim(client, *victim, name, stop)] { report(deleted); };
+  core_.offload([&api = core_.api, victim, name = cycle.profile->name(),
+                 report](const std::stop_token& stop) -> Task {
+    return [report, deleted = DeleteVictim(api, *victim, name, stop)] { report(deleted); };
   });
 }
 

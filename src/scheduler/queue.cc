@@ -1,6 +1,7 @@
 #include "scheduler/queue.h"
 
 #include <algorithm>
+#include <cassert>
 #include <iterator>
 
 #include <boost/json/object.hpp>
@@ -83,7 +84,7 @@ std::optional<engine::PodId> PodQueue::Pop(Instant now) {
 }
 
 void PodQueue::Park(engine::PodId id, engine::Changes retry_on, Duration patience, Instant now) {
-  Entry& entry = entries_.at(id);
+  Entry& entry = Busy(id);
   Leave(entry);
   StartBackoff(entry, now);
   entry.retry_on = retry_on;
@@ -92,13 +93,15 @@ void PodQueue::Park(engine::PodId id, engine::Changes retry_on, Duration patienc
 }
 
 void PodQueue::BackOff(engine::PodId id, Instant now) {
-  Entry& entry = entries_.at(id);
+  Entry& entry = Busy(id);
   Leave(entry);
   StartBackoff(entry, now);
   Enter(entry, State::kBackoff);
 }
 
-void PodQueue::Return(engine::PodId id) { Move(entries_.at(id), State::kActive); }
+void PodQueue::Gate(engine::PodId id) { Move(Busy(id), State::kGated); }
+
+void PodQueue::Return(engine::PodId id) { Move(Busy(id), State::kActive); }
 
 void PodQueue::SetUnschedulable(engine::PodId id, bool unschedulable) {
   entries_.at(id).history.unschedulable = unschedulable;
@@ -143,6 +146,12 @@ std::vector<engine::PodId> PodQueue::Unschedulable() const {
   return pods;
 }
 
+PodQueue::Entry& PodQueue::Busy(engine::PodId id) {
+  Entry& entry = entries_.at(id);
+  assert(entry.state == State::kBusy);
+  return entry;
+}
+
 void PodQueue::Enter(Entry& entry, State state) {
   const engine::PodId id = entry.ticket.id;
   entry.state = state;
@@ -161,6 +170,7 @@ void PodQueue::Enter(Entry& entry, State state) {
 
 void PodQueue::Leave(Entry& entry) {
   const engine::PodId id = entry.ticket.id;
+  assert(count(entry.state) > 0);
   --counts_[static_cast<std::size_t>(entry.state)];
   if (entry.state == State::kActive) LineOf(entry).erase(entry.place);
   if (entry.state == State::kParked) parked_[entry.retry_on].erase(id);

@@ -57,6 +57,8 @@ class PodQueue {
   /// Until one of `retry_on` happens, or at most for `patience`.
   void Park(engine::PodId id, engine::Changes retry_on, Duration patience, Instant now);
   void BackOff(engine::PodId id, Instant now);
+  /// Until it is offered without a gate.
+  void Gate(engine::PodId id);
   /// At once and in its old place, since nothing is wrong with the pod.
   void Return(engine::PodId id);
 
@@ -97,6 +99,7 @@ class PodQueue {
     Line::iterator place;
   };
 
+  Entry& Busy(engine::PodId id);
   void Enter(Entry& entry, State state);
   void Leave(Entry& entry);
   void Move(Entry& entry, State state);

@@ -22,21 +22,16 @@ bool SameFailure(const engine::NotScheduled& a, const engine::NotScheduled& b) {
 
 }  // namespace
 
-Reporter::Reporter(Client client, Loop& loop, const engine::Cluster& cluster,
+Reporter::Reporter(Api& api, EventSink& events, Loop& loop, const engine::Cluster& cluster,
                    const engine::Profiles& profiles)
-    : client_(std::move(client)), loop_(loop), cluster_(cluster), profiles_(profiles) {
-  for (const auto& profile : profiles.all) {
-    recorders_[profile.get()] =
-        std::make_unique<EventRecorder>(client_, EventRecorderOptions{profile->name()});
-  }
-}
+    : api_(api), events_(events), loop_(loop), cluster_(cluster), profiles_(profiles) {}
 
 EventSubject Reporter::SubjectOf(const engine::Pod& pod) {
   return {"v1", "Pod", pod.namespace_name(), pod.name, pod.uid};
 }
 
 void Reporter::Record(const engine::Pod& source, Event event) {
-  recorders_.at(&profiles_.FindOrFirst(source))->Record(std::move(event));
+  events_.Record(profiles_.FindOrFirst(source), std::move(event));
 }
 
 void Reporter::Scheduled(const engine::Pod& pod, std::string_view node) {
@@ -51,7 +46,7 @@ void Reporter::Failed(engine::PodId id, std::string_view reason, std::string mes
   const engine::Pod& pod = cluster_.pod(id);
   engine::NotScheduled why{std::string(reason), std::move(message)};
   Note& note = notes_[id];
-  const Instant now = Clock::now();
+  const Instant now = loop_.Now();
   if (!note.why || !SameFailure(*note.why, why) || now >= note.next_event) {
     note.next_event = now + kRepeatEventAfter;
     if (reason == kSchedulerErrorReason) {
@@ -74,16 +69,14 @@ void Reporter::NominationChanged(engine::PodId id) {
 void Reporter::Enqueue(engine::PodId id) {
   const auto note = notes_.find(id);
   if (note == notes_.end() || std::exchange(note->second.queued, true)) return;
-  unwritten_.emplace_back(id, Clock::now());
+  unwritten_.emplace_back(id, loop_.Now());
 }
 
 void Reporter::Pump(bool binds_wait) {
-  if (std::exchange(paused_, binds_wait) != binds_wait) {
-    for (const auto& [profile, recorder] : recorders_) recorder->SetPaused(binds_wait);
-  }
+  if (std::exchange(paused_, binds_wait) != binds_wait) events_.SetPaused(binds_wait);
   while (!unwritten_.empty() && in_flight_ < (binds_wait ? 1 : kMaxConditionsInFlight)) {
     const auto [id, since] = unwritten_.front();
-    if (binds_wait && Clock::now() - since < kLongConditionWait) return;
+    if (binds_wait && loop_.Now() - since < kLongConditionWait) return;
     unwritten_.pop_front();
     const auto note = notes_.find(id);
     if (note != notes_.end() && std::exchange(note->second.queued, false)) Write(id, note->second);
@@ -97,10 +90,10 @@ void Reporter::Write(engine::PodId id, const Note& note) {
   const bool told = !note.why || (pod.not_scheduled && SameFailure(*pod.not_scheduled, *note.why));
   if (told && node == pod.nominated_node) return;
   ++in_flight_;
-  client_.SendAsync(NotScheduledRequest(pod, note.why, node),
-                    [this, id, post = loop_.poster()](Result<std::string> answer) {
-                      post([this, id, answer = std::move(answer)] { OnWritten(id, answer); });
-                    });
+  api_.SendAsync(NotScheduledRequest(pod, note.why, node),
+                 [this, id, post = loop_.poster()](Result<std::string> answer) {
+                   post([this, id, answer = std::move(answer)] { OnWritten(id, answer); });
+                 });
 }
 
 // The id may be another pod's by now, whose own note is then written once more than it need be.
@@ -119,13 +112,6 @@ void Reporter::OnWritten(engine::PodId id, const Result<std::string>& answer) {
   loop_.After(client::Backoff(std::chrono::milliseconds(200), std::chrono::minutes(1),
                               note->second.failures++),
               [this, id] { Enqueue(id); });
-}
-
-void Reporter::FlushEvents(Duration timeout) {
-  const Instant deadline = Clock::now() + timeout;
-  for (const auto& [profile, recorder] : recorders_) {
-    recorder->Flush(std::chrono::duration_cast<Duration>(deadline - Clock::now()));
-  }
 }
 
 }  // namespace stowage::scheduler

@@ -1,19 +1,17 @@
 #pragma once
 
 #include <deque>
-#include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include <absl/container/flat_hash_map.h>
 
-#include <stowage/client.h>
 #include <stowage/events.h>
 
 #include "engine/cluster.h"
 #include "engine/profile.h"
+#include "scheduler/api.h"
 #include "scheduler/loop.h"
 
 namespace stowage::scheduler {
@@ -22,10 +20,10 @@ inline constexpr std::string_view kUnschedulableReason = "Unschedulable";
 inline constexpr std::string_view kSchedulerErrorReason = "SchedulerError";
 
 /// Writes events, the PodScheduled condition and nominations as kube-scheduler does, but behind
-/// binds. Borrows all but the client. Used on the engine's thread, except where it says otherwise.
+/// binds. Borrows its arguments, and is used on the engine's thread.
 class Reporter {
  public:
-  Reporter(Client client, Loop& loop, const engine::Cluster& cluster,
+  Reporter(Api& api, EventSink& events, Loop& loop, const engine::Cluster& cluster,
            const engine::Profiles& profiles);
 
   void Scheduled(const engine::Pod& pod, std::string_view node);
@@ -43,11 +41,6 @@ class Reporter {
   /// autoscaler buys no node until it sees one.
   void Pump(bool binds_wait);
 
-  // From any thread.
-
-  EventRecorder& first_recorder() { return *recorders_.at(profiles_.all[0].get()); }
-  void FlushEvents(Duration timeout);
-
  private:
   struct Note {
     std::optional<engine::NotScheduled> why;
@@ -60,11 +53,11 @@ class Reporter {
   void Write(engine::PodId id, const Note& note);
   void OnWritten(engine::PodId id, const Result<std::string>& answer);
 
-  const Client client_;
+  Api& api_;
+  EventSink& events_;
   Loop& loop_;
   const engine::Cluster& cluster_;
   const engine::Profiles& profiles_;
-  std::map<const engine::Profile*, std::unique_ptr<EventRecorder>> recorders_;
   absl::flat_hash_map<engine::PodId, Note> notes_;
   std::deque<std::pair<engine::PodId, Instant>> unwritten_;
   int in_flight_ = 0;

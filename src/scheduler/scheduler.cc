@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cassert>
 #include <future>
 #include <optional>
 #include <thread>
@@ -53,7 +54,8 @@ class LiveScheduler final : public Scheduler, public Host, private Feed::Listene
         state_(std::move(state)),
         metrics_(metrics),
         client_(client.WithOwnConnection().WithWriteGuard(may_write)),
-        binder_(core_, client, may_write) {}
+        binds_(client.WithWriteGuard(may_write)),
+        binder_(core_, binds_, may_write) {}
 
   ~LiveScheduler() override {
     loop_.Stop();
@@ -80,10 +82,13 @@ class LiveScheduler final : public Scheduler, public Host, private Feed::Listene
 
   Poster poster() const override { return loop_.poster(); }
   const Client& client() const override { return client_; }
-  EventRecorder& events() override { return reporter_.first_recorder(); }
+  EventRecorder& events() override { return events_.RecorderOf(*profiles_.all[0]); }
   Metrics& metrics() override { return metrics_; }
   void After(Duration delay, Task task) override { loop_.After(delay, std::move(task)); }
-  engine::Cluster& cluster() override { return cluster_; }
+  engine::Cluster& cluster() override {
+    assert(!loop_.RunsElsewhere());
+    return cluster_;
+  }
   const engine::Profiles& profiles() const override { return profiles_; }
   bool leading() const override { return leading_; }
   bool fresh() const override { return feed_.fresh(); }
@@ -121,6 +126,9 @@ class LiveScheduler final : public Scheduler, public Host, private Feed::Listene
   const engine::Profiles& profiles_ = state_->profiles;
   Metrics& metrics_;
   const Client client_;
+  LiveApi api_{client_};
+  LiveApi binds_;
+  LiveEvents events_{client_, profiles_};
   const Extenders extenders_{config_.extenders};
 
   Loop loop_;
@@ -132,12 +140,15 @@ class LiveScheduler final : public Scheduler, public Host, private Feed::Listene
                    for (const auto& companion : companions_) companion->OnHoldEnded(hold, kept);
                  });
                }};
-  Reporter reporter_{client_, loop_, cluster_, profiles_};
+  Reporter reporter_{api_, events_, loop_, cluster_, profiles_};
   Instruments instruments_{metrics_, profiles_};
-  const Core core_{config_,   loop_,  workers_, client_,   extenders_,  cluster_,
-                   profiles_, queue_, holds_,   reporter_, instruments_};
+  const Core core_{
+      config_,   loop_,       [this](Workers::Job job) { workers_.Submit(std::move(job)); },
+      api_,      extenders_,  cluster_,
+      profiles_, queue_,      holds_,
+      reporter_, instruments_};
   Binder binder_;
-  Feed feed_{client_, loop_, cluster_, *this, DetailFor(profiles_, extenders_)};
+  Feed feed_{api_, loop_, cluster_, *this, DetailFor(profiles_, extenders_)};
   Decider decider_{core_, feed_, binder_};
   // Jobs use what stands above, so the workers end first.
   Workers workers_{loop_.poster(), kMaxWorkerThreads};
@@ -170,7 +181,7 @@ void LiveScheduler::Lead(const std::stop_token& stop) {
   });
   done.wait_for(kLongestDrain);
   threads.clear();
-  reporter_.FlushEvents(kLongestEventFlush);
+  events_.Flush(kLongestEventFlush);
 }
 
 Loop::Rest LiveScheduler::Step() {
@@ -188,9 +199,9 @@ Loop::Rest LiveScheduler::Step() {
 }
 
 Loop::Rest LiveScheduler::DecideForAWhile() {
-  Instant now = Clock::now();
+  Instant now = loop_.Now();
   const Instant slice_ends = now + kDecisionSlice;
-  for (binder_.Pump(); binder_.CanSend(now); now = Clock::now()) {
+  for (binder_.Pump(); binder_.CanSend(now); now = loop_.Now()) {
     if (now >= slice_ends || binder_.has_waiting()) return {now};
     if (!decider_.DecideNext(now)) return {queue_.NextDue()};
   }
@@ -263,7 +274,7 @@ void LiveScheduler::OnPending(engine::PodId id, const engine::PodPtr& before) {
   if (pod->terminating) return holds_.Unclaim(id);
   engine::Profile* profile = profiles_.Find(*pod);
   if (profile != nullptr) {
-    queue_.Offer(id, pod, profile->Gate(*pod).has_value(), Clock::now());
+    decider_.Offer(id, *profile);
   } else if (before && before->nominated_node != pod->nominated_node) {
     AdoptNomination(id);
   }

@@ -21,14 +21,19 @@ std::string TextAt(const boost::json::value& object, std::string_view pointer) {
   return found != nullptr && found->is_string() ? std::string(found->get_string()) : "";
 }
 
+Result<boost::json::value> ReadObject(Api& server, const std::string& path,
+                                      const std::stop_token& stop) {
+  return api::ParseJson(STOWAGE_TRY(server.Send({.path = path, .stop = stop})));
+}
+
 // Conflicts unless the object is still as it was read.
-Result<> PatchAsRead(const Client& client, std::string path, const boost::json::value& read,
+Result<> PatchAsRead(Api& server, std::string path, const boost::json::value& read,
                      boost::json::object annotations, boost::json::object patch,
                      const std::stop_token& stop) {
   patch["metadata"] =
       boost::json::object{{"resourceVersion", TextAt(read, "/metadata/resourceVersion")},
                           {"annotations", std::move(annotations)}};
-  STOWAGE_TRY(client.Send({.method = "PATCH",
+  STOWAGE_TRY(server.Send({.method = "PATCH",
                            .path = std::move(path),
                            .body = api::ToJson(patch),
                            .content_type = kMergePatch,
@@ -36,9 +41,9 @@ Result<> PatchAsRead(const Client& client, std::string path, const boost::json::
   return {};
 }
 
-Result<> ReserveVolume(const Client& client, const ClaimPlan& plan, const std::stop_token& stop) {
+Result<> ReserveVolume(Api& server, const ClaimPlan& plan, const std::stop_token& stop) {
   const std::string path = "/api/v1/persistentvolumes/" + client::Escape(plan.volume);
-  const boost::json::value volume = STOWAGE_TRY(client.SendForJson({.path = path, .stop = stop}));
+  const boost::json::value volume = STOWAGE_TRY(ReadObject(server, path, stop));
   const engine::ObjectName holder = {TextAt(volume, "/spec/claimRef/namespace"),
                                      TextAt(volume, "/spec/claimRef/name")};
   if (holder == plan.claim) return {};
@@ -52,22 +57,22 @@ Result<> ReserveVolume(const Client& client, const ClaimPlan& plan, const std::s
                           {"namespace", plan.claim.namespace_name},
                           {"name", plan.claim.name},
                           {"uid", plan.claim_uid}};
-  return PatchAsRead(client, path, volume, {{"pv.kubernetes.io/bound-by-controller", "yes"}},
+  return PatchAsRead(server, path, volume, {{"pv.kubernetes.io/bound-by-controller", "yes"}},
                      std::move(patch), stop);
 }
 
-Result<> SelectNode(const Client& client, const ClaimPlan& plan, const std::string& node,
+Result<> SelectNode(Api& server, const ClaimPlan& plan, const std::string& node,
                     const std::stop_token& stop) {
   const std::string path =
       fmt::format("/api/v1/namespaces/{}/persistentvolumeclaims/{}",
                   client::Escape(plan.claim.namespace_name), client::Escape(plan.claim.name));
-  const boost::json::value claim = STOWAGE_TRY(client.SendForJson({.path = path, .stop = stop}));
+  const boost::json::value claim = STOWAGE_TRY(ReadObject(server, path, stop));
   const std::string selected = TextAt(claim, kSelectedNodePointer);
   if (selected == node || !TextAt(claim, "/spec/volumeName").empty()) return {};
   if (!selected.empty()) {
     return Failure(fmt::format("claim {} is being provisioned for {}", plan.claim.name, selected));
   }
-  return PatchAsRead(client, path, claim, {{"volume.kubernetes.io/selected-node", node}}, {}, stop);
+  return PatchAsRead(server, path, claim, {{"volume.kubernetes.io/selected-node", node}}, {}, stop);
 }
 
 Result<> CheckProgress(const engine::Cluster& cluster, const engine::Claim& claim,
@@ -99,14 +104,14 @@ std::vector<ClaimPlan> PlanClaims(const engine::Cluster& cluster, engine::PodId 
   return plans;
 }
 
-Result<> StartClaims(const Client& client, const std::vector<ClaimPlan>& plans,
-                     const std::string& node, const std::stop_token& stop) {
+Result<> StartClaims(Api& server, const std::vector<ClaimPlan>& plans, const std::string& node,
+                     const std::stop_token& stop) {
   // The volume controller writes to the same objects.
   constexpr int kTries = 4;
   for (const ClaimPlan& plan : plans) {
     for (int tries = 1;; ++tries) {
-      const Result<> started = plan.volume.empty() ? SelectNode(client, plan, node, stop)
-                                                   : ReserveVolume(client, plan, stop);
+      const Result<> started = plan.volume.empty() ? SelectNode(server, plan, node, stop)
+                                                   : ReserveVolume(server, plan, stop);
       if (started) break;
       if (started.error().code != ErrorCode::kConflict || tries == kTries) return started.error();
     }

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include <stowage/client.h>
 #include <stowage/result.h>
 
 #include "engine/cluster.h"
+#include "scheduler/api.h"
 
 namespace stowage::scheduler {
 
@@ -25,8 +25,8 @@ struct ClaimPlan {
 std::vector<ClaimPlan> PlanClaims(const engine::Cluster& cluster, engine::PodId pod);
 
 /// Reserves each chosen volume for its claim, or tells the claim's provisioner the node. Blocks.
-Result<> StartClaims(const Client& client, const std::vector<ClaimPlan>& plans,
-                     const std::string& node, const std::stop_token& stop);
+Result<> StartClaims(Api& server, const std::vector<ClaimPlan>& plans, const std::string& node,
+                     const std::stop_token& stop);
 
 /// Whether all of the pod's claims are bound; an error if they never will be on this node.
 Result<bool> ClaimsAreBound(const engine::Cluster& cluster, const engine::Pod& pod,

@@ -189,5 +189,18 @@ TEST_F(Live, KeepsNothingOfALargeEnvironment) {
 #endif
 }
 
+TEST_F(Live, APodThatCannotBeReadTakesItsRoomUntilItIsDeleted) {
+  std::string annotations;
+  for (int i = 0; i <= 10'000; ++i) annotations += "a" + std::to_string(i) + ": b, ";
+  stage_.AddNode("n1", "1");
+  stage_.AddPod("odd", "1", "metadata: {annotations: {" + annotations + "}}\nspec: {nodeName: n1}");
+  const auto scheduler = stage_.Run();
+  EXPECT_TRUE(Logs(*scheduler, "can be read only in part"));
+  stage_.AddPod("web", "1");
+  EXPECT_THAT(stage_.AwaitCondition("web", "Unschedulable"), HasSubstr("Insufficient cpu"));
+  stage_.DeletePod("odd");
+  EXPECT_EQ(stage_.AwaitNode("web"), "n1");
+}
+
 }  // namespace
 }  // namespace stowage::test

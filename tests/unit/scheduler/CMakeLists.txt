@@ -1,1 +1,1 @@
-stowage_test(scheduler_test unit LINKS stowage::scheduler)
+stowage_test(scheduler_test unit LINKS stowage::scheduler test_world)
