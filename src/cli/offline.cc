@@ -7,6 +7,7 @@
 
 #include "config/scheduler_config.h"
 #include "plugins/builtins.h"
+#include "report/wording.h"
 #include "snapshot/prices.h"
 #include "snapshot/snapshot.h"
 
@@ -78,6 +79,9 @@ Result<std::unique_ptr<Workspace>> OpenWorkspace(const OfflineOptions& options,
   }
   for (const std::string& warning : snapshot.warnings) PrintWarning(warning);
   std::move(snapshot).MoveInto(workspace->cluster);
+  for (const std::string& doubt : report::DoubtsAboutPrices(workspace->cluster)) {
+    PrintWarning(options.prices + ": " + doubt);
+  }
   workspace->default_namespace = inputs.default_namespace;
   return workspace;
 }

@@ -1,6 +1,6 @@
 #include "engine/prices.h"
 
-#include "engine/node_labels.h"
+#include <algorithm>
 
 namespace stowage::engine {
 namespace {
@@ -17,7 +17,25 @@ double AmountPerPricedUnit(std::string_view resource) {
   return CountsBytes(resource) ? 1 << 30 : 1;
 }
 
+PricesByName PriceList::* TableOf(CapacityType capacity_type) {
+  if (capacity_type == CapacityType::kOnDemand) return &PriceList::instance_types;
+  return capacity_type == CapacityType::kSpot ? &PriceList::spot_types : &PriceList::reserved_types;
+}
+
+Price Derived(Price on_demand, CapacityType capacity_type, double spot_share) {
+  if (capacity_type == CapacityType::kSpot) on_demand.hourly *= spot_share;
+  on_demand.assumed = capacity_type != CapacityType::kOnDemand;
+  return on_demand;
+}
+
 }  // namespace
+
+bool AnyCase::operator()(std::string_view a, std::string_view b) const {
+  const auto lower = [](char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+  };
+  return std::ranges::lexicographical_compare(a, b, {}, lower, lower);
+}
 
 double PriceList::Rate(std::string_view resource) const {
   const auto stated = resources.find(resource);
@@ -25,21 +43,36 @@ double PriceList::Rate(std::string_view resource) const {
          AmountPerPricedUnit(resource);
 }
 
+std::optional<Price> PriceList::OfType(std::string_view instance_type,
+                                       CapacityType capacity_type) const {
+  const PricesByName& own = this->*TableOf(capacity_type);
+  if (const auto found = own.find(instance_type); found != own.end()) {
+    return Price{found->second, false};
+  }
+  const auto on_demand = instance_types.find(instance_type);
+  if (on_demand == instance_types.end()) return std::nullopt;
+  return Derived({on_demand->second, false}, capacity_type, spot_share);
+}
+
 Price PriceList::Of(const Node& node) const {
   if (IsVirtual(node)) return {0, false};
+  const CapacityType capacity_type = CapacityTypeOf(node);
   for (const auto* key : {"node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type"}) {
     const auto type = node.labels.Get(key);
-    if (!type) continue;
-    if (const auto found = instance_types.find(*type); found != instance_types.end()) {
-      return {found->second, false};
-    }
+    if (const auto listed = type ? OfType(*type, capacity_type) : std::nullopt) return *listed;
   }
   Price price = {0, false};
   for (const auto& [name, amount] : node.capacity.empty() ? node.allocatable : node.capacity) {
     price.hourly += Rate(name) * static_cast<double>(amount);
     if (amount > 0 && DefaultRate(name) > 0 && !resources.contains(name)) price.estimated = true;
   }
-  return price;
+  return Derived(price, capacity_type, spot_share);
+}
+
+PricesByName& PriceList::For(CapacityType capacity_type) { return this->*TableOf(capacity_type); }
+
+bool PriceList::ListsTypes() const {
+  return !instance_types.empty() || !spot_types.empty() || !reserved_types.empty();
 }
 
 }  // namespace stowage::engine

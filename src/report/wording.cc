@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include <boost/json/value.hpp>
 #include <fmt/format.h>
 
+#include "api/spelling.h"
 #include "api/text.h"
 
 namespace stowage::report {
@@ -69,26 +72,85 @@ std::string WorkloadOf(const engine::Cluster& cluster, const engine::Pod& pod) {
   return pod.namespace_name() + '/' + owner.name;
 }
 
+std::vector<std::string> DoubtsAboutPrices(const engine::Cluster& cluster) {
+  // A daily price is 24 times too high. No machine costs this much more than its parts.
+  constexpr double kDearestRatio = 20;
+  constexpr double kCheapestRatio = 0.01;
+  const engine::PriceList& prices = cluster.prices();
+  std::set<std::string> types;
+  std::set<std::string_view> resources;
+  std::string implausible;
+  bool matched = false;
+  for (const engine::NodeIndex index : cluster.NodesByName()) {
+    const engine::Node& node = cluster.node(index);
+    const std::string type = *types.insert(TypeOf(node)).first;
+    for (const auto& [name, amount] : node.capacity) resources.insert(name);
+    matched |= prices.OfType(type, engine::CapacityTypeOf(node)).has_value();
+    const double hourly = cluster.PriceOf(index).hourly;
+    const double usual = engine::PriceList().Of(node).hourly;
+    const double ratio = usual > 0 && hourly > 0 ? hourly / usual : 1;
+    if (implausible.empty() && (ratio > kDearestRatio || ratio < kCheapestRatio)) {
+      implausible = fmt::format(
+          "{} costs {} an hour, where about {} is usual; check that the prices are dollars an hour",
+          type, Dollars(hourly), Dollars(usual));
+    }
+  }
+
+  std::vector<std::string> doubts;
+  if (types.empty()) return doubts;
+  if (prices.ListsTypes() && !matched) {
+    doubts.push_back("matches no node; the nodes are " +
+                     Listed(std::vector(types.begin(), types.end()), 3));
+  }
+  std::vector<std::string> unknown;
+  const std::vector known(resources.begin(), resources.end());
+  for (const auto& rate : prices.resources) {
+    const std::string& name = rate.first;
+    // One file may serve clusters with and without some device.
+    const bool device = name.find('/') != std::string::npos && !api::NearestWord(name, known);
+    const auto is_priced = [&](std::string_view resource) {
+      return prices.resources.find(resource) == prices.resources.find(name);
+    };
+    if (!device && std::ranges::none_of(known, is_priced)) unknown.push_back(api::Quoted(name));
+  }
+  if (!unknown.empty()) {
+    doubts.push_back(fmt::format("no node has a resource named {}; the nodes have {}",
+                                 fmt::join(unknown, " or "), fmt::join(known, ", ")));
+  }
+  if (!implausible.empty()) doubts.push_back(std::move(implausible));
+  return doubts;
+}
+
 bool NoteEstimates(const engine::Cluster& cluster, const engine::NodeSet& nodes,
                    std::vector<std::string>& notes) {
-  std::size_t all = 0;
-  std::vector<std::string> types;
-  for (const engine::NodeIndex node : cluster.NodesByName()) {
-    if (!nodes.Has(node)) continue;
-    ++all;
-    if (cluster.PriceOf(node).estimated) types.push_back(TypeOf(cluster.node(node)));
+  std::size_t estimated = 0;
+  std::set<std::string> types;
+  std::map<engine::CapacityType, std::size_t> assumed;
+  for (const engine::NodeIndex node : nodes) {
+    const engine::Price price = cluster.PriceOf(node);
+    if (price.assumed) ++assumed[engine::CapacityTypeOf(cluster.node(node))];
+    if (!price.estimated) continue;
+    ++estimated;
+    types.insert(TypeOf(cluster.node(node)));
   }
-  const std::size_t estimated = types.size();
-  if (estimated == 0) return false;
-  std::ranges::sort(types);
-  types.erase(std::unique(types.begin(), types.end()), types.end());
-  notes.push_back(
-      estimated == all
-          ? "Prices are estimates, from OpenCost's default rates. Give your own with --prices."
-          : fmt::format(
-                "The price of {} is an estimate, from OpenCost's default rates: --prices lacks {}.",
-                api::Counted(estimated, "node"), Listed(types, 3)));
-  return true;
+  const engine::PriceList& prices = cluster.prices();
+  if (estimated > 0) {
+    notes.push_back(
+        !prices.ListsTypes() && prices.resources.empty()
+            ? "Prices are estimates, from OpenCost's default rates. Give your own with --prices."
+            : fmt::format("The price of {} is an estimate, from OpenCost's default rates: --prices "
+                          "lacks {}.",
+                          api::Counted(estimated, "node"),
+                          Listed(std::vector(types.begin(), types.end()), 3)));
+  }
+  for (const auto& [type, count] : assumed) {
+    const std::string_view name = engine::NameOf(type);
+    notes.push_back(fmt::format(
+        "{} assumed to cost {} of the on-demand price. Give {} prices with --prices.",
+        api::Counted(count, fmt::format("{} node is", name), fmt::format("{} nodes are", name)),
+        Percent(type == engine::CapacityType::kSpot ? prices.spot_share : 1, 1), name));
+  }
+  return estimated > 0 || !assumed.empty();
 }
 
 }  // namespace stowage::report

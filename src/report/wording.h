@@ -31,7 +31,10 @@ std::string TypeOf(const engine::Node& node);
 std::string WorkloadOf(const engine::Cluster& cluster, const engine::Pod& pod);
 bool IsGpu(std::string_view resource);
 
-/// Adds a note if any of the nodes has a price that is an estimate. Returns whether one has.
+/// What suggests that a price file was not meant as it was read: it matches no node, names a
+/// resource that none has, or is far from any hourly price.
+std::vector<std::string> DoubtsAboutPrices(const engine::Cluster& cluster);
+/// Adds notes on the nodes whose prices are estimated or assumed. Returns whether there are any.
 bool NoteEstimates(const engine::Cluster& cluster, const engine::NodeSet& nodes,
                    std::vector<std::string>& notes);
 

@@ -23,6 +23,36 @@ TEST(Wording, ListsNeverHideJustOneName) {
   EXPECT_EQ(Listed(names, 3), "a, b, c and d");
 }
 
+std::unique_ptr<engine::Cluster> OneSpotNode(engine::PriceList prices) {
+  auto cluster = std::make_unique<engine::Cluster>(std::move(prices));
+  cluster->SetNode(std::make_shared<engine::Node>(
+      engine::Node{.name = "a",
+                   .labels = {{"node.kubernetes.io/instance-type", "m5.large"},
+                              {"eks.amazonaws.com/capacityType", "SPOT"}},
+                   .capacity = {{"cpu", 2000}}}));
+  return cluster;
+}
+
+TEST(Wording, StatesTheAssumedShareForSpot) {
+  std::vector<std::string> notes;
+  const auto listed = OneSpotNode({.spot_types = {{"m5.large", 0.03}}});
+  EXPECT_FALSE(NoteEstimates(*listed, listed->nodes(), notes));
+  const auto assumed = OneSpotNode({.instance_types = {{"m5.large", 0.1}}});
+  EXPECT_TRUE(NoteEstimates(*assumed, assumed->nodes(), notes));
+  EXPECT_THAT(notes, testing::ElementsAre(testing::StartsWith(
+                         "1 spot node is assumed to cost 40% of the on-demand price.")));
+}
+
+TEST(Wording, DoubtsPricesThatCannotBeMeant) {
+  const auto doubts = [](engine::PriceList prices) {
+    return testing::PrintToString(DoubtsAboutPrices(*OneSpotNode(std::move(prices))));
+  };
+  EXPECT_EQ(doubts({{{"m5.large", 0.1}}, {{"CPU", 0.03}, {"nvidia.com/gpu", 1}}}), "{}");
+  EXPECT_THAT(doubts({{{"c5.large", 0.1}}}), testing::HasSubstr("matches no node"));
+  EXPECT_THAT(doubts({.resources = {{"cores", 1}}}), testing::HasSubstr("no node has a resource"));
+  EXPECT_THAT(doubts({{{"m5.large", 70}}}), testing::HasSubstr("m5.large costs $28.00 an hour"));
+}
+
 View ViewOfRows() {
   return {.headline = "Done.",
           .sections = {{"Nodes",

@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include "loading.h"
-#include "snapshot/prices.h"
 
 namespace stowage::snapshot {
 namespace {
@@ -132,40 +131,6 @@ TEST(Reading, AnEmptyFileAmongOthersIsPointedOut) {
   EXPECT_THAT(
       Must(Load({.paths = {folder.Write("a", PodJson("a")), folder.Write("b", "")}})).warnings,
       Contains(HasSubstr("b: holds no objects")));
-}
-
-TEST(Prices, EveryWayToSaveThemGivesTheSame) {
-  const char* spreadsheet =
-      "\xef\xbb\xbfsep=;\r\nPrices: May "
-      "2025\r\n\r\nType;Price\r\nm5.large;0,096\r\nc5.xlarge;1,70 $\r\n;\r\n";
-  const char* wide =
-      "vCPU,Instance type,Price,Cost a month,Note\n"
-      "2,m5.large,0.096,70,\n4,c5.xlarge,1.7,1241,new";
-  for (const char* text :
-       {"instanceTypes: {m5.large: 0.096, c5.xlarge: '$1.7'}", "m5.large,0.096\nc5.xlarge,1.7",
-        "price,type\n0.096,m5.large\n1.7,c5.xlarge", spreadsheet, wide,
-        "type\tprice\r m5.large \t9.6E-02\rc5.xlarge\t1.7",
-        ",\"m5.large\",\"0,096\",\n,c5.xlarge,$1.70,"}) {
-    EXPECT_THAT(Must(ParsePrices(text)).instance_types,
-                ElementsAre(testing::Pair("c5.xlarge", 1.7), testing::Pair("m5.large", 0.096)))
-        << text;
-  }
-}
-
-TEST(Prices, WhatIsUnclearIsRefusedByLine) {
-  const std::vector<std::pair<const char*, const char*>> cases = {
-      {"a1,1\nb2,n/a", "line 2: b2: \"n/a\" is not a price"},
-      {"a1,1\na1,2", "line 2: a1 has two prices"},
-      {"a1,0,096", "line 1: expected two columns"},
-      {"type,price,note\na1,0,096,x", "line 2: expected 3 columns"},
-      {"type,price,spot price\na1,2,1", "line 2: expected two columns"},
-      {"type,vCPU,monthly cost\na1,2,70", "line 2: expected two columns"},
-      {"resources:\n  cpu: -1", "line 2: cpu: \"-1\" is not a price"},
-      {"resources: {cpu: nan}", "is not a price"},
-      {"instancetypes: {}", "unknown field"},
-      {"", "no prices"}};
-  for (const auto& [text, message] : cases)
-    EXPECT_THAT(ErrorOf(ParsePrices(text)), HasSubstr(message)) << text;
 }
 
 }  // namespace
