@@ -14,7 +14,8 @@
 
 #include <stowage/client.h>
 
-// For tests against a real control plane. Link stowage::testing.
+// For tests against a real control plane. Link stowage::testing. Use these classes as they are:
+// later releases may add virtual functions, which would break a class derived from one.
 namespace stowage {
 
 /// Polls until `condition` holds. Returns whether it did in time.

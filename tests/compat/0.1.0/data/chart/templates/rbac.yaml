@@ -1,0 +1,77 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata: {{- include "stowage.metadata" . | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {{- include "stowage.clusterMetadata" . | nindent 2 }}
+rules:
+  - apiGroups: [""]
+    resources: [namespaces, nodes, persistentvolumeclaims, persistentvolumes, pods, replicationcontrollers, services]
+    verbs: [list, watch]
+  - {apiGroups: [apps], resources: [replicasets, statefulsets], verbs: [list, watch]}
+  - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
+  - apiGroups: [storage.k8s.io]
+    resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments]
+    verbs: [list, watch]
+  - {apiGroups: [""], resources: [pods/binding], verbs: [create]}
+  - {apiGroups: [""], resources: [pods/status], verbs: [patch]}
+  - {apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}
+  # Preemption, and volumes that wait for their pod.
+  - {apiGroups: [""], resources: [pods], verbs: [delete]}
+  - {apiGroups: [""], resources: [persistentvolumeclaims, persistentvolumes], verbs: [get, patch]}
+  # Who asks for /metrics.
+  - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
+  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
+  {{- with .Values.consolidation }}
+  {{- if and .enabled (ne (toString .policy.mode) "Observe") }}
+  # Draining.
+  - {apiGroups: [""], resources: [nodes], verbs: [get, patch]}
+  - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
+  {{- if eq (toString .policy.removal) "DeleteNode" }}
+  - {apiGroups: [""], resources: [nodes], verbs: [delete]}
+  {{- end }}
+  {{- end }}
+  {{- end }}
+  {{- if .Values.datasets.enabled }}
+  # Datasets.
+  - {apiGroups: [data.fluid.io], resources: [alluxioruntimes, dataloads, datasets], verbs: [list, watch]}
+  - {apiGroups: [data.fluid.io], resources: [alluxioruntimes, datasets], verbs: [patch]}
+  - {apiGroups: [data.fluid.io], resources: [alluxioruntimes], verbs: [delete]}
+  - {apiGroups: [data.fluid.io], resources: [alluxioruntimes/status, dataloads/status, datasets/status], verbs: [update]}
+  - {apiGroups: [apps], resources: [daemonsets, statefulsets], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [batch], resources: [jobs], verbs: [list, watch, create, delete]}
+  - {apiGroups: [""], resources: [persistentvolumeclaims, persistentvolumes], verbs: [create, delete]}
+  - {apiGroups: [""], resources: [secrets], verbs: [create]}
+  - {apiGroups: [""], resources: [nodes, pods], verbs: [patch]}
+  - {apiGroups: [""], resources: [pods/proxy], verbs: [get]}
+  # Whether a real Fluid is installed.
+  - {apiGroups: [apps], resources: [deployments], resourceNames: [dataset-controller], verbs: [list]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [dataset.data.fluid.io], verbs: [list]}
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations]
+    resourceNames: [fluid-pod-admission-webhook]
+    verbs: [list]
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {{- include "stowage.clusterMetadata" . | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ .Release.Name | quote }}}
+subjects: {{- include "stowage.subjects" . | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {{- include "stowage.metadata" . | nindent 2 }}
+rules:
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [{{ include "stowage.lease" . | quote }}]
+    verbs: [get, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {{- include "stowage.metadata" . | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ .Release.Name | quote }}}
+subjects: {{- include "stowage.subjects" . | nindent 2 }}

@@ -1,0 +1,2 @@
+instanceTypes:
+  box.large: 0.5
