@@ -71,7 +71,9 @@ struct JsonApi {
                  const std::function<Result<>(WatchEvent, const Json&)>& deliver) const;
   Result<Json> Create(Json object, const WriteOptions& options) const;
   Result<Json> Update(Json object, const WriteOptions& options) const;
-  Result<Json> Apply(Json object, const WriteOptions& options) const;
+  Result<Json> Apply(const Shape& shape, Json object, const WriteOptions& options) const;
+  Result<Json> ApplyOnly(const Shape& shape, const Json& object,
+                         const std::vector<std::string>& fields, const WriteOptions& options) const;
   Result<Json> Patch(const ObjectKey& key, PatchType type, const Json& patch,
                      const WriteOptions& options) const;
   Result<Json> SetFinalizer(const ObjectMeta& metadata, std::string_view finalizer,
@@ -126,12 +128,21 @@ class Api {
   }
 
   /// Server-side apply: creates the object, or sets the fields that `object` has and removes
-  /// those that the same field manager set before.
+  /// those that the same field manager set before. A generated struct that was left untouched,
+  /// such as a whole `spec`, is not sent. In any other a plain member counts as set even when it is
+  /// zero, so apply a part of an object with `ApplyOnly`.
   Result<K> Apply(const K& object, const WriteOptions& options = {}) const {
-    return Typed(json_.Apply(ToJson(object), options));
+    return Typed(json_.Apply(detail::ShapeOf<K>(), ToJson(object), options));
+  }
+  /// Applies these fields of `object` and no others. They go by their names in JSON:
+  /// `{"metadata.annotations", "spec.replicas"}`; one that `K` lacks is `kInvalid`. If `object` was
+  /// read from the server and has changed since, it fails with `kConflict`.
+  Result<K> ApplyOnly(const K& object, const std::vector<std::string>& fields,
+                      const WriteOptions& options = {}) const {
+    return Typed(json_.ApplyOnly(detail::ShapeOf<K>(), ToJson(object), fields, options));
   }
   Result<K> ApplyStatus(const K& object) const {
-    return Apply(object, {.force = true, .subresource = "status"});
+    return ApplyOnly(object, {"status"}, {.force = true, .subresource = "status"});
   }
 
   Result<K> Patch(std::string_view name, PatchType type, const boost::json::value& patch,

@@ -1,5 +1,13 @@
 #pragma once
 
+// Source that builds against one release's headers builds against every later one's. Not promised:
+// - positional initialisers for the structs in generated/, whose members stand in alphabetical
+//   order and grow with Kubernetes; name the members, as in `{.metadata = ...}`;
+// - deriving from the fixtures in testing.h, which may gain virtual functions;
+// - structured bindings of a struct, or the address of a function, since structs gain members at
+//   their end and functions gain overloads;
+// - anything in stowage::detail, stowage::client or stowage::engine, or binary compatibility.
+
 #include <concepts>
 #include <string>
 #include <string_view>
@@ -42,7 +50,13 @@ struct Error {
 inline Error Failure(std::string message) { return {ErrorCode::kFailed, std::move(message)}; }
 inline Error Invalid(std::string message) { return {ErrorCode::kInvalid, std::move(message)}; }
 
-/// A `T` or an `Error`. A plain value. Test it before reading either side.
+namespace detail {
+/// `error` is null if the Result holds a value.
+[[noreturn]] void ThrowWrongSide(const Error* error);
+}  // namespace detail
+
+/// A `T` or an `Error`. Test it first: reading the side that it does not hold throws
+/// `std::logic_error`, with the error's message.
 template <typename T = void>
 class [[nodiscard]] Result {
  public:
@@ -55,12 +69,18 @@ class [[nodiscard]] Result {
   bool ok() const { return state_.has_value(); }
   explicit operator bool() const { return ok(); }
 
-  T& operator*() & { return *state_; }
-  const T& operator*() const& { return *state_; }
-  T&& operator*() && { return *std::move(state_); }
-  T* operator->() { return &*state_; }
-  const T* operator->() const { return &*state_; }
-  const Error& error() const { return state_.error(); }
+  T& operator*() & { return *operator->(); }
+  const T& operator*() const& { return *operator->(); }
+  T&& operator*() && { return std::move(*operator->()); }
+  T* operator->() { return const_cast<T*>(std::as_const(*this).operator->()); }
+  const T* operator->() const {
+    if (!ok()) detail::ThrowWrongSide(&state_.error());
+    return &*state_;
+  }
+  const Error& error() const {
+    if (ok()) detail::ThrowWrongSide(nullptr);
+    return state_.error();
+  }
 
  private:
   tl::expected<T, Error> state_;
@@ -76,7 +96,10 @@ class [[nodiscard]] Result<void> {
   bool ok() const { return state_.has_value(); }
   explicit operator bool() const { return ok(); }
   void operator*() const {}
-  const Error& error() const { return state_.error(); }
+  const Error& error() const {
+    if (ok()) detail::ThrowWrongSide(nullptr);
+    return state_.error();
+  }
 
  private:
   tl::expected<void, Error> state_;

@@ -5,6 +5,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -222,6 +223,12 @@ Result<Config> FindConfig(const ClientOptions& options) {
                "no cluster is configured: pass --kubeconfig, set KUBECONFIG, or run in a pod"};
 }
 
+void DropCredentials(Config& config) {
+  config.client_certificate = config.client_key = config.token = {};
+  config.username = config.password = "";
+  config.exec.reset();
+}
+
 }  // namespace
 
 Result<Config> LoadConfig(const ClientOptions& options) {
@@ -229,6 +236,8 @@ Result<Config> LoadConfig(const ClientOptions& options) {
   if (!options.server.empty()) config.server = options.server;
   if (config.server.empty()) return Invalid("the kubeconfig's cluster has no server");
   if (config.server.find("://") == std::string::npos) config.server.insert(0, "https://");
+  // As with kubectl, no secret travels in the clear.
+  if (absl::StartsWithIgnoreCase(config.server, "http://")) DropCredentials(config);
   if (!options.impersonate_user.empty() || !options.impersonate_groups.empty()) {
     config.impersonate_user = options.impersonate_user;
     config.impersonate_groups = options.impersonate_groups;

@@ -7,9 +7,11 @@
 
 #include "api/json.h"
 #include "api/text.h"
+#include "client/apply.h"
 #include "client/framing.h"
 #include "client/json_access.h"
 #include "client/list.h"
+#include "client/status.h"
 #include "client/url.h"
 #include "client/waiting.h"
 #include "client/watch.h"
@@ -64,6 +66,12 @@ client::ListQuery QueryOf(const JsonApi& api, const ListOptions& options) {
   return {api.resource.Path(api.namespace_), options.label_selector, options.field_selector};
 }
 
+Result<Json> Call(const JsonApi& api, Request request) {
+  Result<Json> answer = api.client.SendForJson(std::move(request));
+  if (!answer) return client::NameMissingKind(answer.error(), api.resource);
+  return answer;
+}
+
 Scale ScaleOf(const Json& scale) {
   return {static_cast<std::int32_t>(client::IntAt(scale, {"spec", "replicas"})),
           static_cast<std::int32_t>(client::IntAt(scale, {"status", "replicas"})),
@@ -74,7 +82,7 @@ Scale ScaleOf(const Json& scale) {
 
 Result<Json> JsonApi::Get(std::string_view name) const {
   const std::string path = STOWAGE_TRY(ObjectPath(*this, {{}, std::string(name)}));
-  return client.SendForJson({.path = path});
+  return Call(*this, {.path = path});
 }
 
 Result<std::string> JsonApi::List(const ListOptions& options, bool metadata_only,
@@ -95,6 +103,7 @@ Result<std::string> JsonApi::List(const ListOptions& options, bool metadata_only
   };
   auto version = client::List(client, query, on_item, clear);
   if (failure) return *failure;
+  if (!version) return client::NameMissingKind(version.error(), resource);
   return version;
 }
 
@@ -112,7 +121,7 @@ Result<> JsonApi::Watch(const ListOptions& options, std::string version,
     auto ended =
         client::WatchOnce(client, QueryOf(*this, options), version, std::chrono::seconds(60),
                           std::chrono::seconds(10), consume, stop);
-    if (!ended && !stop.stop_requested()) return ended;
+    if (!ended && !stop.stop_requested()) return client::NameMissingKind(ended.error(), resource);
   } while (client::SleepFor(std::chrono::milliseconds(100), stop));
   return {};
 }
@@ -122,19 +131,28 @@ Result<Json> JsonApi::Create(Json object, const WriteOptions& options) const {
   const std::string path = options.subresource.empty()
                                ? resource.Path(STOWAGE_TRY(NamespaceFor(*this, key.namespace_)))
                                : STOWAGE_TRY(ObjectPath(*this, key, options.subresource));
-  return client.SendForJson(
-      {"POST", WithOptions(path, options), api::ToJson(WithKind(std::move(object), resource))});
+  return Call(*this, {"POST", WithOptions(path, options),
+                      api::ToJson(WithKind(std::move(object), resource))});
 }
 
 Result<Json> JsonApi::Update(Json object, const WriteOptions& options) const {
   const std::string path = STOWAGE_TRY(ObjectPath(*this, KeyOfJson(object), options.subresource));
-  return client.SendForJson(
-      {"PUT", WithOptions(path, options), api::ToJson(WithKind(std::move(object), resource))});
+  return Call(*this, {"PUT", WithOptions(path, options),
+                      api::ToJson(WithKind(std::move(object), resource))});
 }
 
-Result<Json> JsonApi::Apply(Json object, const WriteOptions& options) const {
+Result<Json> JsonApi::Apply(const Shape& shape, Json object, const WriteOptions& options) const {
   const ObjectKey key = KeyOfJson(object);
+  client::DropUntouched(shape, object);
   return Patch(key, PatchType::kApply, WithKind(std::move(object), resource), options);
+}
+
+Result<Json> JsonApi::ApplyOnly(const Shape& shape, const Json& object,
+                                const std::vector<std::string>& fields,
+                                const WriteOptions& options) const {
+  Json picked = STOWAGE_TRY(client::PickFields(shape, object, fields));
+  return Patch(KeyOfJson(object), PatchType::kApply, WithKind(std::move(picked), resource),
+               options);
 }
 
 Result<Json> JsonApi::Patch(const ObjectKey& key, PatchType type, const Json& patch,
@@ -147,8 +165,8 @@ Result<Json> JsonApi::Patch(const ObjectKey& key, PatchType type, const Json& pa
       client::AddParameter(path, "fieldManager", agent.substr(0, agent.find('/')));
     if (options.force) client::AddParameter(path, "force", "true");
   }
-  return client.SendForJson(
-      {"PATCH", path, api::ToJson(patch), kContentTypes.at(static_cast<std::size_t>(type))});
+  return Call(
+      *this, {"PATCH", path, api::ToJson(patch), kContentTypes.at(static_cast<std::size_t>(type))});
 }
 
 Result<Json> JsonApi::SetFinalizer(const ObjectMeta& metadata, std::string_view finalizer,
@@ -175,7 +193,8 @@ Result<> JsonApi::Delete(std::string_view name, const DeleteOptions& options) co
   if (options.grace_period_seconds) body["gracePeriodSeconds"] = *options.grace_period_seconds;
   if (options.dry_run) body["dryRun"].emplace_array().emplace_back("All");
   const std::string path = STOWAGE_TRY(ObjectPath(*this, {{}, std::string(name)}));
-  STOWAGE_TRY(client.Send({"DELETE", path, api::ToJson(body)}));
+  const auto deleted = client.Send({"DELETE", path, api::ToJson(body)});
+  if (!deleted) return client::NameMissingKind(deleted.error(), resource);
   return {};
 }
 

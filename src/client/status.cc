@@ -62,4 +62,20 @@ Error ErrorFromStatus(int http_status, std::string_view body) {
   return error;
 }
 
+Error NameMissingKind(Error error, const Resource& kind) {
+  // The first answers for an unknown group, the second for an unknown kind in a known one.
+  if (error.code == ErrorCode::kNotFound &&
+      (error.message.ends_with("404 page not found") ||
+       error.message.ends_with("the server could not find the requested resource"))) {
+    error.message = fmt::format("the server has no such path for the kind {} of {}", kind.kind,
+                                kind.api_version);
+    if (kind.group().find('.') != std::string::npos) {
+      error.message +=
+          fmt::format("; is the CustomResourceDefinition {}.{} installed, with this version?",
+                      kind.plural, kind.group());
+    }
+  }
+  return error;
+}
+
 }  // namespace stowage::client

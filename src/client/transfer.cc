@@ -1,10 +1,13 @@
 #include "client/transfer.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <mutex>
 
+#include <absl/strings/match.h>
 #include <curl/curl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "client/status.h"
 #include "client/url.h"
@@ -36,6 +39,35 @@ std::string UrlPart(CURLU* url, CURLUPart part, unsigned flags = 0) {
 bool IsLoopback(std::string_view host) {
   return host == "localhost" || host == "[::1]" ||
          (host.starts_with("127.") && host.find_first_not_of("0123456789.") == host.npos);
+}
+
+/// The proxy that libcurl would take from the environment.
+std::string ProxyFromEnvironment(std::string_view scheme) {
+  const bool secure = scheme == "https";
+  for (const char* name : {secure ? "https_proxy" : "http_proxy",
+                           secure ? "HTTPS_PROXY" : "http_proxy", "all_proxy", "ALL_PROXY"}) {
+    if (const char* value = std::getenv(name); value != nullptr && *value != '\0') return value;
+  }
+  return {};
+}
+
+/// For kubectl a socks5:// proxy resolves the server's name, which libcurl spells socks5h://.
+std::string ResolvingRemotely(std::string proxy) {
+  if (absl::StartsWithIgnoreCase(proxy, "socks5://")) proxy.insert(proxy.find(':'), "h");
+  return proxy;
+}
+
+/// libcurl knows only where Debian keeps the system's authorities, and the program runs elsewhere.
+void UseSystemAuthorities(CURL* easy) {
+  if (const char* folder = std::getenv("SSL_CERT_DIR"))
+    curl_easy_setopt(easy, CURLOPT_CAPATH, folder);
+  const char* const files[] = {
+      std::getenv("SSL_CERT_FILE"),       "/etc/ssl/certs/ca-certificates.crt",
+      "/etc/pki/tls/certs/ca-bundle.crt", "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
+      "/etc/ssl/ca-bundle.pem",           "/etc/ssl/cert.pem"};
+  const auto found = std::ranges::find_if(
+      files, [](const char* file) { return file != nullptr && access(file, R_OK) == 0; });
+  curl_easy_setopt(easy, CURLOPT_CAINFO, found != std::end(files) ? *found : nullptr);
 }
 
 void SetBlob(CURL* easy, CURLoption option, const std::string& pem) {
@@ -121,10 +153,12 @@ Result<> Transfer::SetRoute() {
   while (base_url_.ends_with('/')) base_url_.pop_back();
 
   if (!config_.proxy_url.empty()) {
-    curl_easy_setopt(easy_, CURLOPT_PROXY, config_.proxy_url.c_str());
+    curl_easy_setopt(easy_, CURLOPT_PROXY, ResolvingRemotely(config_.proxy_url).c_str());
     curl_easy_setopt(easy_, CURLOPT_NOPROXY, "");
-  } else if (IsLoopback(host)) {
-    curl_easy_setopt(easy_, CURLOPT_PROXY, "");
+  } else {
+    const std::string proxy =
+        IsLoopback(host) ? "" : ResolvingRemotely(ProxyFromEnvironment(scheme));
+    curl_easy_setopt(easy_, CURLOPT_PROXY, proxy.c_str());
   }
   if (mode_ == Mode::kStream && config_.compress && !IsLoopback(host)) {
     curl_easy_setopt(easy_, CURLOPT_ACCEPT_ENCODING, "gzip");
@@ -138,7 +172,9 @@ void Transfer::SetTls() {
     curl_easy_setopt(easy_, CURLOPT_SSL_VERIFYPEER, 0L);
     curl_easy_setopt(easy_, CURLOPT_SSL_VERIFYHOST, 0L);
   }
-  if (!identity_->authority.empty()) {
+  if (identity_->authority.empty()) {
+    UseSystemAuthorities(easy_);
+  } else {
     // The cluster's authority replaces the system's; it does not add to them.
     curl_easy_setopt(easy_, CURLOPT_CAINFO, nullptr);
     curl_easy_setopt(easy_, CURLOPT_CAPATH, nullptr);

@@ -1,5 +1,6 @@
 #include <stowage/discovery.h>
 #include <stowage/generated/apps_v1.h>
+#include <stowage/generated/autoscaling_v1.h>
 
 #include "e2e/sdk/fixture.h"
 
@@ -70,6 +71,65 @@ TEST_F(TypedApi, AnApplyOwnsOnlyWhatItSets) {
   const auto web = Must(deployments_.Apply(scaled, {.field_manager = "scaler", .force = true}));
   EXPECT_EQ(web.spec.replicas, 4);
   EXPECT_EQ(web.spec.template_.spec.containers.size(), 2);
+}
+
+TEST_F(TypedApi, AnApplyLeavesOutWhatWasNeverTouched) {
+  using k8s::autoscaling::v1::HorizontalPodAutoscaler;
+  const Api<HorizontalPodAutoscaler> api(plane->client(), namespace_);
+  Must(api.Create({.metadata = {.name = "web"},
+                   .spec = {.max_replicas = 5,
+                            .scale_target_ref = {
+                                .api_version = "apps/v1", .kind = "Deployment", .name = "web"}}}));
+  const auto noted = Must(api.Apply({.metadata = {.name = "web", .annotations = {{"a", "b"}}}},
+                                    {.field_manager = "noter", .force = true}));
+  EXPECT_EQ(noted.metadata.annotations.at("a"), "b");
+  EXPECT_EQ(noted.spec.max_replicas, 5);
+  const auto raised = Must(api.Apply({.metadata = {.name = "web"}, .spec = {.max_replicas = 6}},
+                                     {.field_manager = "raiser", .force = true}));
+  EXPECT_EQ(raised.spec.max_replicas, 6);
+  EXPECT_EQ(raised.spec.scale_target_ref.name, "web");
+}
+
+TEST_F(TypedApi, ApplyOnlyOwnsTheFieldsThatItNames) {
+  Deployment web = Must(deployments_.Create(Web()));
+  web.spec.replicas = 3;
+  web.spec.paused = true;
+  web.metadata.annotations = {{"example.com/mine", "1"}, {"example.com/not", "1"}};
+  const auto applied =
+      Must(deployments_.ApplyOnly(web, {"spec.replicas", "metadata.annotations.example.com/mine"},
+                                  {.field_manager = "part", .force = true}));
+  EXPECT_EQ(applied.spec.replicas, 3);
+  EXPECT_EQ(applied.spec.paused, std::nullopt);
+  EXPECT_THAT(applied.metadata.annotations,
+              ::testing::ElementsAre(::testing::Key("example.com/mine")));
+
+  EXPECT_EQ(deployments_.ApplyOnly(web, {"spec.replicas"}).error().code, ErrorCode::kConflict);
+  for (const char* field :
+       {"spec.replica", "", "spec.replicas.x", "spec.template.spec.containers.image"}) {
+    EXPECT_THAT(ErrorOf(deployments_.ApplyOnly(applied, {field})), ::testing::HasSubstr("no field"))
+        << field;
+  }
+}
+
+TEST_F(TypedApi, ApplyStatusOfACopyTakesOverNoLabel) {
+  Deployment web = Web();
+  web.metadata.labels = {{"team", "a"}};
+  Deployment copy = Must(deployments_.Apply(web, {.field_manager = "user"}));
+  copy.status.replicas = 2;
+  EXPECT_EQ(Must(deployments_.ApplyStatus(copy)).status.replicas, 2);
+  web.metadata.labels = {};
+  EXPECT_TRUE(Must(deployments_.Apply(web, {.field_manager = "user"})).metadata.labels.empty());
+}
+
+TEST_F(TypedApi, AMissingCrdIsNamed) {
+  const DynamicApi api(plane->client(), namespace_, {"gone.example.com/v1", "Thing", "things"});
+  for (const std::string& error :
+       {ErrorOf(api.Get("a")), ErrorOf(api.List()), ErrorOf(api.Create({{.name = "a"}})),
+        ErrorOf(api.Delete("a"))}) {
+    EXPECT_THAT(error, ::testing::HasSubstr(
+                           "is the CustomResourceDefinition things.gone.example.com installed"));
+  }
+  EXPECT_EQ(ErrorOf(config_maps_.Get("a")), "configmaps \"a\" not found");
 }
 
 struct OldSpec {
