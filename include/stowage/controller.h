@@ -18,7 +18,8 @@ class Manager;
 /// A plain value.
 struct Action {
   static Action AwaitChange() { return {}; }
-  /// A change still brings the object back sooner.
+  /// A change still brings the object back sooner. A delay of zero or less means "soon", and waits
+  /// 100 ms; controller-runtime's `RequeueAfter: 0`, which means never, is `AwaitChange`.
   static Action RequeueAfter(Duration delay) { return {delay}; }
 
   std::optional<Duration> requeue_after;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -20,6 +21,7 @@
 #include <stowage/informer.h>
 #include <stowage/log.h>
 #include <stowage/metrics.h>
+#include <stowage/permission.h>
 #include <stowage/webhook.h>
 
 namespace stowage {
@@ -30,7 +32,8 @@ struct ManagerOptions {
   std::string name;
   /// Where the operator itself lives. If empty, the client's default namespace.
   std::string namespace_;
-  /// If set, caches of namespaced kinds hold only this namespace.
+  /// If set, caches of namespaced kinds hold only this namespace, and the manifests grant those
+  /// kinds only there.
   std::string watch_namespace;
 
   bool leader_elect = false;
@@ -48,14 +51,6 @@ struct ManagerOptions {
   Metrics* metrics = nullptr;
 };
 
-/// What RBAC must allow. A plain value.
-struct Permission {
-  std::string group;
-  std::string resource;  ///< "jobs", or "jobs/status".
-  std::vector<std::string> verbs;
-  std::vector<std::string> names = {};  ///< If empty, every object.
-};
-
 /// Runs an operator's caches, controllers and webhooks, and knows the manifests that they need.
 /// Set it up from one thread, then call `Run` once; after that it is thread-safe. Mistakes in the
 /// set-up are reported by `Run`.
@@ -68,6 +63,8 @@ class Manager {
   const Client& client() const;
   Metrics& metrics();
   EventRecorder& events();
+  /// As given, with the defaults filled in.
+  const ManagerOptions& options() const;
 
   template <Object K>
   void Record(const K& object, EventType type, std::string reason, std::string note) {
@@ -107,27 +104,43 @@ class Manager {
   /// must return when its token is stopped, and may do so sooner. An error ends `Run`.
   void AddTask(std::function<Result<>(std::stop_token)> task);
 
+  /// While `check` fails, so do /healthz and /livez, and the kubelet restarts the pod. It is called
+  /// for each probe, from several threads.
+  void AddHealthCheck(std::string name, std::function<Result<>()> check);
+  /// The same for /readyz, which also waits for the caches.
+  void AddReadyCheck(std::string name, std::function<Result<>()> check);
+
   /// Adds `K`'s CRD to the manifests.
   template <Object K>
   void Define() {
     AddCrd(CrdOf<K>());
   }
 
+  /// Adds `K` as a further version to the CRD of `Stored`, the version that the server stores, and
+  /// serves the webhook that converts between them. Define `Stored` first.
+  template <Object K, Object Stored>
+  void DefineVersion(Conversion<K, Stored> to_stored, Conversion<Stored, K> from_stored) {
+    AddVersion(CrdOf<K>(), {K::Kind(), Stored::Kind(), detail::MakeConverter(std::move(to_stored)),
+                            detail::MakeConverter(std::move(from_stored))});
+  }
+
   /// Adds to the manifests' RBAC, which already covers reading every cached kind, updating the
   /// status of a controller's own kind, and writing the kinds that it owns.
   void Allow(Permission permission);
+  /// Under `watch_namespace`, a namespaced kind is granted only there.
   template <Object K>
   void Allow(std::vector<std::string> verbs) {
-    Allow({K::Kind().group(), K::Kind().plural, std::move(verbs)});
+    AllowKind(K::Kind(), {}, std::move(verbs));
   }
 
   /// Runs until `stop`, lets reconciles in progress finish, and releases the Lease. Fails if
   /// leadership is lost; the process should then exit.
   Result<> Run(const std::stop_token& stop);
 
-  /// What the caches, controllers, events and `Allow` need in every namespace.
+  /// What the caches, controllers, events and `Allow` need.
   std::vector<Permission> Permissions() const;
-  Result<std::vector<boost::json::value>> CrdManifests() const;
+  /// `url` is as for `WebhookManifests`.
+  Result<std::vector<boost::json::value>> CrdManifests(const std::string& url = {}) const;
   /// A service account and its roles.
   std::vector<boost::json::value> RbacManifests() const;
   /// The webhook configurations, with a Service unless `url` says where the webhooks are served.
@@ -140,6 +153,9 @@ class Manager {
                                const std::optional<InformerOptions>& options);
   void AddWebhook(detail::WebhookSpec spec);
   void AddCrd(Result<boost::json::value> crd);
+  void AddVersion(const Result<boost::json::value>& crd, detail::ConversionSpec conversion);
+  void AllowKind(const Resource& kind, std::string_view subresource,
+                 std::vector<std::string> verbs);
 
   struct State;
   std::unique_ptr<State> state_;

@@ -73,6 +73,19 @@ class NodeView {
   std::uint32_t index_;
 };
 
+/// Every node. Borrowed: valid during the call that it is passed to.
+class ClusterView {
+ public:
+  explicit ClusterView(const engine::Cluster& cluster) : cluster_(&cluster) {}
+
+  /// In no particular order.
+  std::vector<NodeView> nodes() const;
+  std::optional<NodeView> FindNode(std::string_view name) const;
+
+ private:
+  const engine::Cluster* cluster_;
+};
+
 /// What plugins remember during one attempt at one pod: one value of each type. Owned by the
 /// attempt, and used by one thread at a time.
 class CycleState {
@@ -149,9 +162,13 @@ class QueueSortPlugin : public virtual Plugin {
   virtual bool Less(PodView a, PodView b) = 0;
 };
 
+/// Override one of the two.
 class PreFilterPlugin : public virtual Plugin {
  public:
-  virtual Verdict PreFilter(CycleState& state, PodView pod) = 0;
+  virtual Verdict PreFilter(CycleState& /*state*/, PodView /*pod*/) { return Verdict::Pass(); }
+  virtual Verdict PreFilter(CycleState& state, PodView pod, ClusterView /*cluster*/) {
+    return PreFilter(state, pod);
+  }
 };
 
 /// Also asked about states that are only tried, by preemption and by the planner.
@@ -161,9 +178,16 @@ class FilterPlugin : public virtual Plugin {
 };
 
 /// Called when no node fits. May name a node whose room to keep for the pod, which ends the phase.
+/// Override one of the two.
 class PostFilterPlugin : public virtual Plugin {
  public:
-  virtual std::optional<std::string> PostFilter(CycleState& state, PodView pod) = 0;
+  virtual std::optional<std::string> PostFilter(CycleState& /*state*/, PodView /*pod*/) {
+    return std::nullopt;
+  }
+  virtual std::optional<std::string> PostFilter(CycleState& state, PodView pod,
+                                                ClusterView /*cluster*/) {
+    return PostFilter(state, pod);
+  }
 };
 
 class PreScorePlugin : public virtual Plugin {

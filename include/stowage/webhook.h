@@ -41,7 +41,33 @@ struct WebhookOptions {
   bool fail_open = false;
 };
 
+/// Fills in another version of a custom resource. `to` comes with the metadata of `from`, of which
+/// only labels and annotations may change. Called from several threads.
+template <Object From, Object To>
+using Conversion = std::function<Result<>(const From& from, To& to)>;
+
 namespace detail {
+
+using Converter = std::function<Result<boost::json::value>(const boost::json::value&)>;
+
+struct ConversionSpec {
+  Resource version;
+  Resource stored;
+  Converter to_stored;
+  Converter from_stored;
+};
+
+template <Object From, Object To>
+Converter MakeConverter(Conversion<From, To> convert) {
+  return
+      [convert = std::move(convert)](const boost::json::value& json) -> Result<boost::json::value> {
+        const From from = STOWAGE_TRY(FromJson<From>(json));
+        To to{};
+        to.metadata = from.metadata;
+        STOWAGE_TRY(convert(from, to));
+        return ToJson(to);
+      };
+}
 
 /// The object as its struct writes it, before and after the webhook.
 using Mutation = std::pair<boost::json::value, boost::json::value>;

@@ -13,9 +13,12 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/datasets.h"
+#include "cli/webhook_service.h"
 #include "config/policy.h"
 #include "config/scheduler_config.h"
 #include "consolidator/service.h"
+#include "runtime/access.h"
+#include "runtime/service_host.h"
 #include "scheduler/permissions.h"
 #include "scheduler/unserved.h"
 
@@ -30,6 +33,7 @@ struct CheckFlags {
   std::optional<bool> leader_elect;
   bool metrics = true;
   bool datasets = false;
+  std::optional<std::string> webhook_service;
 
   bool WantsCluster() const {
     return !client.kubeconfig.empty() || !client.context.empty() ||
@@ -47,9 +51,9 @@ Result<> PrintChecked(const CheckFlags& flags, const std::string& path,
 }
 
 Result<Exit> CheckCluster(const CheckFlags& flags, const config::SchedulerConfig& config,
-                          const std::vector<scheduler::Permission>& wanted) {
+                          const std::vector<Permission>& wanted) {
   const Client client = STOWAGE_TRY(Client::Connect(flags.client));
-  const scheduler::AccessReport access = STOWAGE_TRY(scheduler::ReviewAccess(client, wanted));
+  const runtime::AccessReport access = STOWAGE_TRY(runtime::ReviewAccess(client, wanted));
   // This fails without the right to list pods, which is reported below.
   if (const auto unserved = scheduler::FindUnservedPods(client, config)) {
     for (const std::string& warning : *unserved) PrintWarning(warning);
@@ -58,8 +62,8 @@ Result<Exit> CheckCluster(const CheckFlags& flags, const config::SchedulerConfig
     if (flags.output == "table") STOWAGE_TRY(Print("Every permission is granted.\n"));
     return Exit::kDone;
   }
-  for (const scheduler::Permission& permission : access.missing) {
-    PrintError("missing permission: " + permission.Describe());
+  for (const Permission& permission : access.missing) {
+    PrintError("missing permission: " + runtime::Describe(permission));
   }
   if (flags.output != "json") STOWAGE_TRY(Print(access.grant));
   return Exit::kFailed;
@@ -69,6 +73,9 @@ Result<Exit> RunCheck(const CheckFlags& flags, const Registry& registry) {
   if (flags.config.empty() && flags.policy.empty() && !flags.WantsCluster()) {
     return Invalid("nothing to check; give --config, --policy or --kubeconfig");
   }
+  runtime::ServingOptions serving{.server = runtime::HttpServerOptions()};
+  if (!flags.metrics) serving.open_paths.emplace_back("/metrics");
+  STOWAGE_TRY(ApplyWebhookService(flags.webhook_service, serving));
   config::SchedulerConfig config = STOWAGE_TRY(config::LoadSchedulerConfig(flags.config, registry));
   const config::PolicyFile policy = STOWAGE_TRY(config::LoadPolicy(flags.policy));
   for (const auto& warnings : {config.warnings, config.live_warnings, policy.warnings}) {
@@ -82,8 +89,9 @@ Result<Exit> RunCheck(const CheckFlags& flags, const Registry& registry) {
   if (!flags.WantsCluster()) return Exit::kDone;
 
   config.election.enabled = flags.leader_elect.value_or(config.election.enabled);
-  std::vector<scheduler::Permission> wanted =
-      scheduler::SchedulerPermissions(config, flags.metrics);
+  std::vector<Permission> wanted = scheduler::SchedulerPermissions(config);
+  const auto hosting = runtime::HostPermissions(scheduler::LeaseOf(config), serving);
+  wanted.insert(wanted.end(), hosting.begin(), hosting.end());
   if (!flags.policy.empty()) {
     const auto more = consolidator::ConsolidatorPermissions(policy.policy);
     wanted.insert(wanted.end(), more.begin(), more.end());
@@ -124,6 +132,7 @@ Command CheckCommand() {
                "Whether the Lease's permissions are needed"},
               {"--metrics", &flags->metrics, "Whether those for serving /metrics are needed"},
               {"--datasets", &flags->datasets, "Whether those for serving datasets are needed"},
+              WebhookServiceFlag(flags->webhook_service),
           },
       .run = [flags](const Context& context) { return RunCheck(*flags, context.registry); },
   };

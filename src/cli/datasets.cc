@@ -46,13 +46,9 @@ void AddDatasetFlags(DatasetFlags& flags, std::vector<Flag>& list) {
         "Serve datasets even if a real Fluid is installed"}});
 }
 
-void AddDatasetPermissions(std::vector<scheduler::Permission>& wanted) {
-  for (const Permission& rule : datasets::DatasetPermissions()) {
-    wanted.push_back({.group = rule.group,
-                      .resource = rule.resource,
-                      .verbs = rule.verbs,
-                      .purpose = "serve datasets",
-                      .name = rule.names.empty() ? "" : rule.names.front()});
+void AddDatasetPermissions(std::vector<Permission>& wanted) {
+  for (const Permission& permission : datasets::DatasetPermissions()) {
+    wanted.emplace_back(permission).purpose = "serve datasets";
   }
 }
 

@@ -17,7 +17,7 @@ struct DatasetFlags {
 };
 
 void AddDatasetFlags(DatasetFlags& flags, std::vector<Flag>& list);
-void AddDatasetPermissions(std::vector<scheduler::Permission>& wanted);
+void AddDatasetPermissions(std::vector<Permission>& wanted);
 /// Has the service serve datasets while it leads, if the flags ask for that.
 Result<> ApplyDatasetFlags(const DatasetFlags& flags, scheduler::ServiceOptions& options);
 

@@ -39,9 +39,18 @@ Command Program(std::string name) {
   };
 }
 
+/// Whether these are arguments for kube-scheduler, which has no commands.
+bool IsBareScheduler(const std::vector<std::string>& arguments) {
+  return !arguments.empty() && arguments.front().starts_with('-') &&
+         std::ranges::any_of(arguments, [](const std::string& argument) {
+           return argument == "--config" || argument.starts_with("--config=");
+         });
+}
+
 Result<Exit> RunProgram(int argc, char** argv, const Registry& registry) try {
   const Command program = Program(argc > 0 ? std::filesystem::path(argv[0]).filename() : "stowage");
-  const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+  std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+  if (IsBareScheduler(arguments)) arguments.insert(arguments.begin(), "run");
   const Invocation invocation = STOWAGE_TRY(ParseArguments(program, arguments));
   if (invocation.command != nullptr) return invocation.command->run({registry, program});
   STOWAGE_TRY(Print(invocation.text));

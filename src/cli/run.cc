@@ -11,6 +11,7 @@
 
 #include "cli/commands.h"
 #include "cli/datasets.h"
+#include "cli/webhook_service.h"
 #include "config/scheduler_config.h"
 #include "consolidator/service.h"
 #include "runtime/signals.h"
@@ -42,6 +43,7 @@ struct RunFlags {
   std::string certificate_file, key_file;
   std::string authentication_kubeconfig, authorization_kubeconfig;
   std::string open_paths = "/healthz,/livez,/readyz";
+  std::optional<std::string> webhook_service;
 
   DatasetFlags datasets;
 
@@ -71,7 +73,7 @@ Result<> ApplyRunFlags(const RunFlags& flags, config::SchedulerConfig& config) {
   return {};
 }
 
-Result<> ApplyServingFlags(const RunFlags& flags, scheduler::ServiceOptions& options) {
+Result<> ApplyServingFlags(const RunFlags& flags, runtime::ServingOptions& options) {
   if (flags.secure_port < 0 || flags.secure_port > 65535) {
     return Invalid("--secure-port must be from 1 to 65535, or 0 to serve nothing");
   }
@@ -89,10 +91,9 @@ Result<> ApplyServingFlags(const RunFlags& flags, scheduler::ServiceOptions& opt
     options.server = {.address = flags.bind_address,
                       .port = flags.secure_port,
                       .certificate_file = flags.certificate_file,
-                      .key_file = flags.key_file,
-                      .max_body_bytes = 4096};
+                      .key_file = flags.key_file};
   }
-  return {};
+  return ApplyWebhookService(flags.webhook_service, options);
 }
 
 Result<> ApplyPolicyFlags(const RunFlags& flags, scheduler::ServiceOptions& options) {
@@ -104,7 +105,7 @@ Result<> ApplyPolicyFlags(const RunFlags& flags, scheduler::ServiceOptions& opti
   consolidator::PolicySource source(*flags.policy, flags.overrides);
   const config::PolicyFile file = STOWAGE_TRY(source.Load());
   for (const std::string& warning : file.warnings) LogWarning(warning);
-  for (scheduler::Permission& permission : consolidator::ConsolidatorPermissions(file.policy)) {
+  for (Permission& permission : consolidator::ConsolidatorPermissions(file.policy)) {
     options.companion_permissions.push_back(std::move(permission));
   }
   options.scheduler.companions.push_back(consolidator::ConsolidatorFactory(source, file.policy));
@@ -130,7 +131,7 @@ Result<Exit> RunScheduler(const RunFlags& flags, const Registry& registry) {
   config::SchedulerConfig& config = options.scheduler.config;
   config = STOWAGE_TRY(config::LoadSchedulerConfig(flags.config, registry));
   STOWAGE_TRY(ApplyRunFlags(flags, config));
-  STOWAGE_TRY(ApplyServingFlags(flags, options));
+  STOWAGE_TRY(ApplyServingFlags(flags, options.serving));
   STOWAGE_TRY(ApplyDatasetFlags(flags.datasets, options));
   if (options.client.kubeconfig.empty()) options.client.kubeconfig = config.client.kubeconfig;
   options.scheduler.registry = registry;
@@ -201,6 +202,7 @@ std::vector<Flag> FlagsOfRun(RunFlags& flags) {
        "Checks who asks for /metrics; by default the scheduled cluster does", "FILE"},
       {"--authorization-kubeconfig", &flags.authorization_kubeconfig, "The same", "FILE"},
       {"--authorization-always-allow-paths", &flags.open_paths, "Served to anyone", "PATHS"},
+      WebhookServiceFlag(flags.webhook_service),
       {"-v,--v", &flags.verbosity, "How much to log; 2 logs each pod", "LEVEL"},
       {"--logging-format",
        &flags.logging_format,

@@ -122,13 +122,13 @@ class LiveConsolidator final : public scheduler::Companion {
 
 }  // namespace
 
-std::vector<scheduler::Permission> ConsolidatorPermissions(const planner::Policy& policy) {
+std::vector<Permission> ConsolidatorPermissions(const planner::Policy& policy) {
   if (policy.mode == planner::Policy::Mode::kObserve) return {};
-  std::vector<scheduler::Permission> wanted = {
-      {"", "nodes", {"get", "patch"}, "taint the nodes that are drained"},
-      {"", "pods/eviction", {"create"}, "move pods off those nodes"}};
+  std::vector<Permission> wanted = {
+      {"", "nodes", {"get", "patch"}, {}, {}, "taint the nodes that are drained"},
+      {"", "pods/eviction", {"create"}, {}, {}, "move pods off those nodes"}};
   if (policy.removal == planner::Policy::Removal::kDeleteNode) {
-    wanted.push_back({"", "nodes", {"delete"}, "remove drained nodes"});
+    wanted.push_back({"", "nodes", {"delete"}, {}, {}, "remove drained nodes"});
   }
   return wanted;
 }

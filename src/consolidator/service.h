@@ -10,7 +10,7 @@
 namespace stowage::consolidator {
 
 /// What consolidating under this policy needs beyond the scheduler's own permissions.
-std::vector<scheduler::Permission> ConsolidatorPermissions(const planner::Policy& policy);
+std::vector<Permission> ConsolidatorPermissions(const planner::Policy& policy);
 
 /// The consolidator as `stowage run` has it: on the real clock and API server, and following
 /// changes to `source`, from which `policy` was loaded.

@@ -44,4 +44,16 @@ std::vector<PodView> NodeView::pods() const {
   return views;
 }
 
+std::vector<NodeView> ClusterView::nodes() const {
+  std::vector<NodeView> views;
+  for (const engine::NodeIndex node : cluster_->nodes()) views.emplace_back(*cluster_, node);
+  return views;
+}
+
+std::optional<NodeView> ClusterView::FindNode(std::string_view name) const {
+  const engine::NodeIndex node = cluster_->FindNode(name);
+  if (node == engine::kNoNode) return std::nullopt;
+  return NodeView(*cluster_, node);
+}
+
 }  // namespace stowage

@@ -32,7 +32,7 @@ std::string AlternativeNames(const std::vector<std::string>& hosts) {
   return names;
 }
 
-bool Describe(X509* certificate, const std::string& common_name) {
+bool FillIn(X509* certificate, const std::string& common_name) {
   constexpr long kDay = 24 * 60 * 60;
   const Owned<BIGNUM> serial(BN_new(), &BN_free);
   X509_NAME* name = X509_get_subject_name(certificate);
@@ -63,7 +63,7 @@ Result<KeyPair> IssueCertificate(const std::vector<std::string>& hosts,
   const Owned<X509> owner(X509_new(), &X509_free);
   X509* certificate = owner.get();
   const bool issued =
-      key && Describe(certificate, common_name) && X509_set_pubkey(certificate, key.get()) == 1 &&
+      key && FillIn(certificate, common_name) && X509_set_pubkey(certificate, key.get()) == 1 &&
       AddExtension(certificate, NID_basic_constraints, "critical,CA:TRUE") &&
       AddExtension(certificate, NID_key_usage, "critical,digitalSignature,keyCertSign") &&
       AddExtension(certificate, NID_subject_key_identifier, "hash") &&
@@ -74,6 +74,12 @@ Result<KeyPair> IssueCertificate(const std::vector<std::string>& hosts,
                  ToPem([&](BIO* out) {
                    PEM_write_bio_PrivateKey(out, key.get(), nullptr, nullptr, 0, nullptr, nullptr);
                  })};
+}
+
+bool CertificateNames(const std::string& certificate, const std::string& host) {
+  const Owned<BIO> text(BIO_new_mem_buf(certificate.c_str(), -1), &BIO_free_all);
+  const Owned<X509> parsed(PEM_read_bio_X509(text.get(), nullptr, nullptr, nullptr), &X509_free);
+  return parsed && X509_check_host(parsed.get(), host.data(), host.size(), 0, nullptr) == 1;
 }
 
 }  // namespace stowage::runtime

@@ -20,4 +20,7 @@ struct KeyPair {
 Result<KeyPair> IssueCertificate(const std::vector<std::string>& hosts,
                                  const std::string& common_name = "stowage");
 
+/// Whether a certificate in PEM is good for this DNS name.
+bool CertificateNames(const std::string& certificate, const std::string& host);
+
 }  // namespace stowage::runtime

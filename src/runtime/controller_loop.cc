@@ -104,10 +104,20 @@ Result<Action> ControllerLoop::Reconcile(const ObjectKey& key) {
   return Action::AwaitChange();
 }
 
+Duration ControllerLoop::Paced(Duration delay) {
+  if (delay > Duration::zero()) return delay;
+  if (delay == Duration::zero() && !warned_of_zero_.exchange(true)) {
+    LogWarning(
+        "RequeueAfter(0) reconciles again in 100 ms; to wait for a change, return AwaitChange",
+        {{"controller", spec_.name}});
+  }
+  return std::chrono::milliseconds(100);
+}
+
 void ControllerLoop::Conclude(const ObjectKey& key, const Result<Action>& result) {
   if (result) {
     (result->requeue_after ? requeues_ : successes_).Add();
-    if (result->requeue_after) queue_.AddAfter(key, *result->requeue_after);
+    if (result->requeue_after) queue_.AddAfter(key, Paced(*result->requeue_after));
     return queue_.Done(key);
   }
   errors_.Add();

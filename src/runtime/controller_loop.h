@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <stop_token>
 #include <vector>
 
@@ -27,6 +28,7 @@ class ControllerLoop {
   void EnqueueRelated(const detail::Trigger& trigger, const detail::AnyObject& object);
   void Enqueue(const ObjectKey& key);
   Result<Action> Reconcile(const ObjectKey& key);
+  Duration Paced(Duration delay);
   void Conclude(const ObjectKey& key, const Result<Action>& result);
 
   const detail::ControllerSpec spec_;
@@ -38,6 +40,7 @@ class ControllerLoop {
   const Counter errors_;
   const Histogram seconds_;
   const Gauge depth_;
+  std::atomic<bool> warned_of_zero_ = false;
 };
 
 }  // namespace stowage::runtime

@@ -3,7 +3,9 @@
 #include <optional>
 
 #include <stowage/informer.h>
+#include <stowage/log.h>
 
+#include "client/status.h"
 #include "runtime/store.h"
 #include "runtime/watcher.h"
 
@@ -54,6 +56,12 @@ void AnyInformer::Start() const {
                 const std::lock_guard sync_lock(state.sync_mutex);
                 state.synced = true;
                 state.sync_changed.notify_all();
+              },
+          .on_error =
+              [&state](const Error& error) {
+                LogWarning("Watch failed; retrying",
+                           {{"path", state.resource.Path(state.options.namespace_)},
+                            {"error", client::NameMissingKind(error, state.resource).message}});
               }});
 }
 

@@ -5,14 +5,18 @@
 #include <stdexcept>
 #include <thread>
 
+#include <fmt/format.h>
+
 #include <stowage/manager.h>
 
+#include "client/json_access.h"
 #include "client/waiting.h"
+#include "runtime/access.h"
 #include "runtime/admission.h"
 #include "runtime/controller_loop.h"
 #include "runtime/guarded_call.h"
 #include "runtime/manifests.h"
-#include "runtime/operator_server.h"
+#include "runtime/service_host.h"
 
 namespace stowage {
 namespace {
@@ -24,20 +28,43 @@ ManagerOptions Completed(ManagerOptions options, const Client& client) {
   return options;
 }
 
+runtime::HttpServerOptions ServerOf(const ManagerOptions& options) {
+  return {.address = options.bind_address,
+          .port = options.secure_port,
+          .certificate_file = options.certificate_file,
+          .key_file = options.key_file};
+}
+
+Result<> CheckSynced(const std::vector<detail::AnyInformer>& caches) {
+  const auto empty = std::ranges::find(caches, false, &detail::AnyInformer::synced);
+  if (empty == caches.end()) return {};
+  const Resource& kind = empty->resource();
+  return Failure(
+      fmt::format("the kind {} of {} has not been listed yet", kind.kind, kind.api_version));
+}
+
 }  // namespace
 
 struct Manager::State {
   State(const Client& given_client, ManagerOptions given_options)
       : options(Completed(std::move(given_options), given_client)),
         unguarded(given_client),
-        client(given_client),
         metrics(options.metrics != nullptr ? *options.metrics : own_metrics),
+        host(given_client, options.leader_elect ? std::optional(options.election) : std::nullopt,
+             metrics),
+        client(options.leader_elect ? given_client.WithWriteGuard(host.WriteGuard())
+                                    : given_client),
         events(given_client, {.controller = options.name}) {
     if (options.name.empty()) Fail(Invalid("a manager needs a name"));
-    if (!options.leader_elect) return;
-    election = std::make_shared<Election>(unguarded, options.election);
-    client = unguarded.WithWriteGuard([fence = election] { return fence->IsLeader(); });
+    if (options.secure_port != 0) serving.server = ServerOf(options);
+    AllowEventsIn(options.watch_namespace);
   }
+
+  void AllowEventsIn(const std::string& namespace_) {
+    permissions.push_back({"events.k8s.io", "events", {"create", "patch"}, {}, namespace_});
+  }
+
+  void NeedService() { serving.webhook_service = {options.namespace_, options.name}; }
 
   /// Keeps the first error for `Run` to return, and ends it.
   void Fail(const Error& error) {
@@ -60,19 +87,18 @@ struct Manager::State {
     const std::stop_token stop = stopping.get_token();
     if (stop.stop_requested()) return {};
     const auto all = Caches();
-    runtime::OperatorServer server(unguarded, options, webhooks, metrics, [&all] {
-      return std::ranges::all_of(all, &detail::AnyInformer::synced);
-    });
-    if (options.secure_port != 0) STOWAGE_TRY(server.Start());
-
+    runtime::HostedService service{.checks = checks};
+    service.checks.ready.push_back({"caches", [&all] { return CheckSynced(all); }});
+    // A manager without a port or a Lease is part of a program that answers for its permissions.
+    if (serving.server || options.leader_elect)
+      service.permissions = runtime::MergePermissions(permissions);
     // A standby fills its caches too, and so takes over at once.
-    for (const auto& cache : all) cache.Start();
-    for (const auto& cache : all) {
-      if (!cache.WaitForSync(stop)) return {};
-    }
-    if (election) return election->Run(stop, [this](const std::stop_token& term) { Lead(term); });
-    Lead(stop);
-    return {};
+    service.prepare = [&all](const std::stop_token& ended) {
+      for (const auto& cache : all) cache.Start();
+      for (const auto& cache : all) cache.WaitForSync(ended);
+    };
+    service.lead = [this](const std::stop_token& term) { Lead(term); };
+    return host.Run(service, serving, stop);
   }
 
   void Lead(const std::stop_token& term) {
@@ -100,18 +126,19 @@ struct Manager::State {
 
   const ManagerOptions options;
   const Client unguarded;
-  std::shared_ptr<Election> election;
-  Client client;
   Metrics own_metrics;
   Metrics& metrics;
+  runtime::ServiceHost host;
+  const Client client;
   EventRecorder events;
   std::stop_source stopping;
 
   std::vector<std::unique_ptr<runtime::ControllerLoop>> controllers;
-  std::vector<detail::WebhookSpec> webhooks;
+  runtime::ServingOptions serving;
+  runtime::HealthChecks checks;
   std::vector<std::function<Result<>(std::stop_token)>> tasks;
   std::vector<boost::json::value> crds;
-  std::vector<Permission> permissions = {{"events.k8s.io", "events", {"create", "patch"}}};
+  std::vector<Permission> permissions;
 
   std::mutex mutex;
   std::map<std::pair<std::string, std::uintptr_t>, CacheEntry> caches;  // By path and struct.
@@ -130,6 +157,7 @@ Manager::~Manager() {
 const Client& Manager::client() const { return state_->client; }
 Metrics& Manager::metrics() { return state_->metrics; }
 EventRecorder& Manager::events() { return state_->events; }
+const ManagerOptions& Manager::options() const { return state_->options; }
 
 detail::AnyInformer Manager::AnyCache(const detail::ObjectType& type,
                                       const std::optional<InformerOptions>& options) {
@@ -151,7 +179,15 @@ detail::AnyInformer Manager::AnyCache(const detail::ObjectType& type,
   if (effective.namespace_.empty()) effective.namespace_ = state_->options.watch_namespace;
   detail::AnyInformer informer(state_->unguarded, effective, resource, type.decode);
   state_->caches.emplace(key, State::CacheEntry{asked, informer});
-  Allow({resource.group(), resource.plural, {"get", "list", "watch"}});
+  const bool narrow = !state_->options.watch_namespace.empty();
+  const bool namespaced = resource.scope == Scope::kNamespaced;
+  Allow({resource.group(),
+         resource.plural,
+         {"get", "list", "watch"},
+         {},
+         narrow && namespaced ? effective.namespace_ : ""});
+  // Events about an object without a namespace are kept in the default one.
+  if (narrow) state_->AllowEventsIn(namespaced ? effective.namespace_ : "default");
   return informer;
 }
 
@@ -160,17 +196,16 @@ void detail::AddController(Manager& manager, ControllerSpec spec) {
   const Resource own = spec.type.resource;
   if (spec.name.empty()) spec.name = own.plural;
   if (spec.workers < 1) state.Fail(Invalid("the controller " + spec.name + " needs a worker"));
-  manager.Allow({own.group(), own.plural + "/status", {"patch", "update"}});
-  if (!spec.finalizer.empty()) manager.Allow({own.group(), own.plural, {"patch"}});
+  manager.AllowKind(own, "/status", {"patch", "update"});
+  if (!spec.finalizer.empty()) manager.AllowKind(own, {}, {"patch"});
 
   std::vector<AnyInformer> triggers;
   for (const Trigger& trigger : spec.triggers) {
     triggers.push_back(manager.AnyCache(trigger.type, {}));
     if (trigger.keys) continue;
-    const Resource& child = trigger.type.resource;
-    manager.Allow({child.group(), child.plural, {"create", "delete", "patch", "update"}});
+    manager.AllowKind(trigger.type.resource, {}, {"create", "delete", "patch", "update"});
     // Some clusters ask this of whoever makes a child that blocks its owner's deletion.
-    manager.Allow({own.group(), own.plural + "/finalizers", {"update"}});
+    manager.AllowKind(own, "/finalizers", {"update"});
   }
   AnyInformer cache = manager.AnyCache(spec.type, {});
   state.controllers.push_back(std::make_unique<runtime::ControllerLoop>(
@@ -179,14 +214,60 @@ void detail::AddController(Manager& manager, ControllerSpec spec) {
 
 void Manager::AddWebhook(detail::WebhookSpec spec) {
   const std::string path = runtime::WebhookPath(spec);
-  if (std::ranges::count(state_->webhooks, path, &runtime::WebhookPath) > 0)
+  if (std::ranges::count(state_->serving.webhooks, path, &runtime::WebhookPath) > 0)
     state_->Fail(Invalid("two webhooks would be served at " + path));
-  state_->webhooks.push_back(std::move(spec));
+  state_->serving.webhooks.push_back(std::move(spec));
+  state_->NeedService();
 }
 
 void Manager::AddCrd(Result<boost::json::value> crd) {
   if (!crd) return state_->Fail(crd.error());
   state_->crds.push_back(*std::move(crd));
+}
+
+void Manager::AddVersion(const Result<boost::json::value>& crd, detail::ConversionSpec conversion) {
+  if (!crd) return state_->Fail(crd.error());
+  boost::json::value version = crd->at("spec").at("versions").at(0);
+  version.at("storage") = false;
+  for (boost::json::value& defined : state_->crds) {
+    boost::json::array& versions = defined.at("spec").at("versions").get_array();
+    const auto has = [&](const Resource& kind) {
+      return std::ranges::find_if(versions, [&](const auto& entry) {
+        return client::TextAt(entry, {"name"}) == kind.version();
+      });
+    };
+    if (defined.at("metadata") != crd->at("metadata") ||
+        conversion.stored.kind != conversion.version.kind ||
+        has(conversion.stored) != versions.begin() || has(conversion.version) != versions.end()) {
+      continue;
+    }
+    versions.push_back(std::move(version));
+    state_->serving.conversions.push_back(std::move(conversion));
+    return state_->NeedService();
+  }
+  state_->Fail(
+      Invalid(fmt::format("{} of {} must be a new version of a kind that Define has added, with "
+                          "its group, kind and plural",
+                          conversion.version.kind, conversion.version.api_version)));
+}
+
+void Manager::AddHealthCheck(std::string name, std::function<Result<>()> check) {
+  state_->checks.live.push_back({std::move(name), std::move(check)});
+}
+
+void Manager::AddReadyCheck(std::string name, std::function<Result<>()> check) {
+  state_->checks.ready.push_back({std::move(name), std::move(check)});
+}
+
+void Manager::AllowKind(const Resource& kind, std::string_view subresource,
+                        std::vector<std::string> verbs) {
+  std::string namespace_ = kind.scope == Scope::kNamespaced ? state_->options.watch_namespace : "";
+  // A cache may have been pointed at another namespace.
+  for (const auto& [key, cache] : state_->caches) {
+    if (!namespace_.empty() && key.first == kind.Path() && !cache.options.namespace_.empty())
+      namespace_ = cache.options.namespace_;
+  }
+  Allow({kind.group(), kind.plural + std::string(subresource), std::move(verbs), {}, namespace_});
 }
 
 void Manager::AddTask(std::function<Result<>(std::stop_token)> task) {
@@ -212,18 +293,25 @@ std::vector<Permission> Manager::Permissions() const {
   return runtime::MergePermissions(state_->permissions);
 }
 
-Result<std::vector<boost::json::value>> Manager::CrdManifests() const {
+Result<std::vector<boost::json::value>> Manager::CrdManifests(const std::string& url) const {
   const std::lock_guard lock(state_->mutex);
   if (state_->failure) return *state_->failure;
-  return state_->crds;
+  std::vector<boost::json::value> crds = state_->crds;
+  for (boost::json::value& crd : crds) runtime::AddConversionWebhook(crd, state_->options, url);
+  return crds;
 }
 
 std::vector<boost::json::value> Manager::RbacManifests() const {
-  return runtime::RbacFor(state_->options, state_->permissions, !state_->webhooks.empty());
+  // The same manifests serve with an election and a port, and without.
+  runtime::ServingOptions serving = state_->serving;
+  serving.server = ServerOf(state_->options);
+  std::vector<Permission> wanted = runtime::HostPermissions(state_->options.election, serving);
+  wanted.insert(wanted.end(), state_->permissions.begin(), state_->permissions.end());
+  return runtime::RbacFor(state_->options, wanted);
 }
 
 std::vector<boost::json::value> Manager::WebhookManifests(const std::string& url) const {
-  return runtime::WebhookConfigurationsFor(state_->options, state_->webhooks, url);
+  return runtime::WebhookManifestsFor(state_->options, state_->serving, url);
 }
 
 }  // namespace stowage

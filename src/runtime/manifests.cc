@@ -1,14 +1,12 @@
 #include "runtime/manifests.h"
 
 #include <array>
-#include <map>
-#include <set>
-#include <tuple>
 
 #include <fmt/format.h>
 
+#include "runtime/access.h"
 #include "runtime/admission.h"
-#include "runtime/webhook_certificate.h"
+#include "runtime/conversion.h"
 
 namespace stowage::runtime {
 namespace {
@@ -24,27 +22,15 @@ boost::json::object NewManifest(std::string_view api_version, std::string_view k
   return {{"apiVersion", api_version}, {"kind", kind}, {"metadata", metadata}};
 }
 
-void AppendRole(std::vector<boost::json::value>& manifests, const ManagerOptions& options,
-                Scope scope, const std::vector<Permission>& permissions) {
-  constexpr const char* kVersion = "rbac.authorization.k8s.io/v1";
-  const std::string kind = scope == Scope::kCluster ? "ClusterRole" : "Role";
-  boost::json::object role = NewManifest(kVersion, kind, options, scope);
-  boost::json::array& rules = role["rules"].emplace_array();
-  for (const Permission& permission : MergePermissions(permissions)) {
-    boost::json::object rule{{"apiGroups", ListOf({permission.group})},
-                             {"resources", ListOf({permission.resource})},
-                             {"verbs", ListOf(permission.verbs)}};
-    if (!permission.names.empty()) rule["resourceNames"] = ListOf(permission.names);
-    rules.push_back(std::move(rule));
+boost::json::object ClientConfigFor(const ManagerOptions& options, const std::string& url,
+                                    const std::string& path) {
+  boost::json::object target;
+  if (url.empty()) {
+    target["service"] = {{"name", options.name}, {"namespace", options.namespace_}, {"path", path}};
+  } else {
+    target["url"] = url.substr(0, url.find_last_not_of('/') + 1) + path;
   }
-  manifests.emplace_back(std::move(role));
-
-  boost::json::object binding = NewManifest(kVersion, kind + "Binding", options, scope);
-  binding["roleRef"] = {
-      {"apiGroup", "rbac.authorization.k8s.io"}, {"kind", kind}, {"name", options.name}};
-  binding["subjects"].emplace_array().push_back(
-      {{"kind", "ServiceAccount"}, {"name", options.name}, {"namespace", options.namespace_}});
-  manifests.emplace_back(std::move(binding));
+  return target;
 }
 
 boost::json::object WebhookEntry(const ManagerOptions& options, const detail::WebhookSpec& webhook,
@@ -58,20 +44,13 @@ boost::json::object WebhookEntry(const ManagerOptions& options, const detail::We
                                  {"apiVersions", ListOf({resource.version()})},
                                  {"resources", ListOf({resource.plural})},
                                  {"operations", operations}};
-  boost::json::object target;
-  if (url.empty()) {
-    target["service"] = {
-        {"name", options.name}, {"namespace", options.namespace_}, {"path", WebhookPath(webhook)}};
-  } else {
-    target["url"] = url.substr(0, url.find_last_not_of('/') + 1) + WebhookPath(webhook);
-  }
   boost::json::object entry{
       {"name", fmt::format("{}.{}.{}", resource.plural, resource.version(),
                            resource.group().empty() ? "core" : resource.group())},
       {"admissionReviewVersions", ListOf({"v1"})},
       {"sideEffects", "NoneOnDryRun"},
       {"failurePolicy", webhook.options.fail_open ? "Ignore" : "Fail"},
-      {"clientConfig", target},
+      {"clientConfig", ClientConfigFor(options, url, WebhookPath(webhook))},
       {"rules", boost::json::array(1, rule)}};
   // A webhook on pods and their like would otherwise keep its own pod from being replaced.
   if (url.empty() && resource.group().find('.') == std::string::npos) {
@@ -84,62 +63,47 @@ boost::json::object WebhookEntry(const ManagerOptions& options, const detail::We
   return entry;
 }
 
-boost::json::object WebhookService(const ManagerOptions& options) {
+boost::json::object WebhookService(const ManagerOptions& options, bool converts) {
   boost::json::object service = NewManifest("v1", "Service", options, Scope::kNamespaced);
   const boost::json::object port{{"name", "https"}, {"port", 443}, {"targetPort", "https"}};
   service["spec"] = boost::json::object{{"selector", {{"app.kubernetes.io/name", options.name}}},
                                         {"ports", boost::json::array(1, port)}};
+  // The operator is ready once its caches are filled, and filling them may take conversions.
+  if (converts) service["spec"].get_object()["publishNotReadyAddresses"] = true;
   return service;
 }
 
 }  // namespace
 
-std::vector<Permission> MergePermissions(const std::vector<Permission>& permissions) {
-  std::map<std::tuple<std::string, std::string, std::vector<std::string>>, std::set<std::string>>
-      verbs;
-  for (const Permission& permission : permissions) {
-    verbs[{permission.group, permission.resource, permission.names}].insert(
-        permission.verbs.begin(), permission.verbs.end());
-  }
-  std::vector<Permission> merged;
-  for (const auto& [target, allowed] : verbs) {
-    const auto& [group, resource, names] = target;
-    merged.push_back({group, resource, {allowed.begin(), allowed.end()}, names});
-  }
-  return merged;
-}
-
 std::vector<boost::json::value> RbacFor(const ManagerOptions& options,
-                                        std::vector<Permission> permissions, bool has_webhooks) {
-  permissions.push_back({"authentication.k8s.io", "tokenreviews", {"create"}});
-  permissions.push_back({"authorization.k8s.io", "subjectaccessreviews", {"create"}});
-  // RBAC cannot limit `create` to a name.
-  std::vector<Permission> local = {
-      {"coordination.k8s.io", "leases", {"create"}},
-      {"coordination.k8s.io", "leases", {"get", "update"}, {options.election.name}}};
-  if (has_webhooks && options.certificate_file.empty()) {
-    local.push_back({"", "secrets", {"create"}});
-    local.push_back({"", "secrets", {"get"}, {CertificateSecretName(options)}});
-    for (const char* plural : kWebhookConfigurations) {
-      permissions.push_back(
-          {"admissionregistration.k8s.io", plural, {"get", "patch"}, {options.name}});
-    }
-  }
-  std::vector<boost::json::value> manifests;
-  manifests.emplace_back(NewManifest("v1", "ServiceAccount", options, Scope::kNamespaced));
-  AppendRole(manifests, options, Scope::kCluster, permissions);
-  AppendRole(manifests, options, Scope::kNamespaced, local);
+                                        const std::vector<Permission>& permissions) {
+  std::vector<boost::json::value> manifests = RolesFor(
+      permissions, options.name,
+      {{"kind", "ServiceAccount"}, {"name", options.name}, {"namespace", options.namespace_}});
+  manifests.emplace(manifests.begin(),
+                    NewManifest("v1", "ServiceAccount", options, Scope::kNamespaced));
   return manifests;
 }
 
-std::vector<boost::json::value> WebhookConfigurationsFor(
-    const ManagerOptions& options, const std::vector<detail::WebhookSpec>& webhooks,
-    const std::string& url) {
+void AddConversionWebhook(boost::json::value& crd, const ManagerOptions& options,
+                          const std::string& url) {
+  boost::json::object& spec = crd.at("spec").get_object();
+  if (spec.at("versions").get_array().size() == 1) return;
+  const boost::json::object webhook{
+      {"conversionReviewVersions", ListOf({"v1"})},
+      {"clientConfig", ClientConfigFor(options, url, kConversionPath)}};
+  spec["conversion"] = boost::json::object{{"strategy", "Webhook"}, {"webhook", webhook}};
+}
+
+std::vector<boost::json::value> WebhookManifestsFor(const ManagerOptions& options,
+                                                    const ServingOptions& serving,
+                                                    const std::string& url) {
   std::vector<boost::json::value> manifests;
-  if (!webhooks.empty() && url.empty()) manifests.emplace_back(WebhookService(options));
+  if (serving.webhook_service && url.empty())
+    manifests.emplace_back(WebhookService(options, !serving.conversions.empty()));
   for (const bool mutating : {true, false}) {
     boost::json::array entries;
-    for (const auto& webhook : webhooks) {
+    for (const auto& webhook : serving.webhooks) {
       if (webhook.mutating == mutating) entries.push_back(WebhookEntry(options, webhook, url));
     }
     if (entries.empty()) continue;

@@ -7,18 +7,22 @@
 
 #include <stowage/manager.h>
 
+#include "runtime/secure_port.h"
+
 // An operator's objects, which all take its name.
 namespace stowage::runtime {
 
-/// One entry for each resource and set of names, with its verbs together, in a fixed order.
-std::vector<Permission> MergePermissions(const std::vector<Permission>& permissions);
-
-/// Adds to `permissions` those of the manager's own Lease, metrics and certificate.
+/// A service account, and the roles that grant it `permissions`.
 std::vector<boost::json::value> RbacFor(const ManagerOptions& options,
-                                        std::vector<Permission> permissions, bool has_webhooks);
+                                        const std::vector<Permission>& permissions);
 
-std::vector<boost::json::value> WebhookConfigurationsFor(
-    const ManagerOptions& options, const std::vector<detail::WebhookSpec>& webhooks,
-    const std::string& url);
+/// The webhook configurations, and without `url` the Service that they and conversions call.
+std::vector<boost::json::value> WebhookManifestsFor(const ManagerOptions& options,
+                                                    const ServingOptions& serving,
+                                                    const std::string& url);
+
+/// Has the server convert between a CRD's versions through the operator, if there are several.
+void AddConversionWebhook(boost::json::value& crd, const ManagerOptions& options,
+                          const std::string& url);
 
 }  // namespace stowage::runtime

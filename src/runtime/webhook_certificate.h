@@ -1,26 +1,45 @@
 #pragma once
 
-#include <array>
+#include <memory>
+#include <mutex>
 #include <string>
+#include <thread>
+#include <vector>
 
-#include <stowage/manager.h>
+#include <stowage/client.h>
+#include <stowage/permission.h>
 
 #include "runtime/certificates.h"
+#include "runtime/secure_port.h"
 
 namespace stowage::runtime {
 
-inline constexpr std::array kWebhookConfigurations = {"mutatingwebhookconfigurations",
-                                                      "validatingwebhookconfigurations"};
+/// The certificate of a webhook Service, which its replicas share, and which the API server is
+/// made to trust until destruction. Thread-safe.
+class WebhookCertificate {
+ public:
+  /// The first replica to ask issues it. `options` must have a `webhook_service`, and is borrowed.
+  static Result<std::unique_ptr<WebhookCertificate>> Share(const Client& client,
+                                                           const ServingOptions& options);
+  static std::vector<Permission> Permissions(const ServingOptions& options);
 
-inline std::string CertificateSecretName(const ManagerOptions& options) {
-  return options.name + "-tls";
-}
+  const KeyPair& key_pair() const { return key_pair_; }
+  /// Fails while the API server is known to be unable to call the webhooks.
+  Result<> Check() const;
 
-/// The certificate of the operator's Service. The first replica to ask issues it.
-Result<KeyPair> SharedCertificate(const Client& client, const ManagerOptions& options);
+ private:
+  WebhookCertificate(Client client, const ServingOptions& options, std::vector<std::string> names,
+                     KeyPair key_pair);
 
-/// Makes those of the operator's webhook configurations that exist trust `certificate`.
-Result<> PublishAuthority(const Client& client, const ManagerOptions& options,
-                          const std::string& certificate);
+  void Publish();
+
+  const Client client_;
+  const ServingOptions& options_;
+  const std::vector<std::string> names_;  // What the Service and configurations may be called.
+  const KeyPair key_pair_;
+  mutable std::mutex mutex_;
+  Result<> verdict_;
+  std::jthread publisher_;
+};
 
 }  // namespace stowage::runtime

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <optional>
 #include <stop_token>
-#include <string>
 #include <vector>
 
 #include <stowage/client.h>
 #include <stowage/result.h>
 
-#include "runtime/http_server.h"
+#include "runtime/secure_port.h"
 #include "scheduler/permissions.h"
 #include "scheduler/scheduler.h"
 
@@ -19,15 +17,10 @@ struct ServiceOptions {
   SchedulerOptions scheduler;
   ClientOptions client;
   std::vector<Permission> companion_permissions;
-
-  std::optional<runtime::HttpServerOptions> server;  ///< For health and metrics.
-  /// Reviews the tokens of those who ask for metrics. If empty, the scheduled cluster does.
-  std::string auth_kubeconfig;
-  /// Served to anyone. A final "*" makes an entry a prefix.
-  std::vector<std::string> open_paths = {"/healthz", "/livez", "/readyz"};
+  runtime::ServingOptions serving;  ///< Health, metrics and webhooks.
 };
 
-/// The whole of `stowage run`: serves health and metrics, reports missing permissions, and
+/// The whole of `stowage run`: serves the secure port, reports missing permissions, and
 /// schedules whenever it leads, until `stop`. After losing the lease it stands by again.
 Result<> Serve(ServiceOptions options, const std::stop_token& stop);
 

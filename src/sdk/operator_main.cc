@@ -1,9 +1,6 @@
 #include <cstdio>
-#include <map>
 
-#include <absl/strings/numbers.h>
 #include <fmt/format.h>
-#include <getopt.h>
 
 #include <stowage/operator.h>
 
@@ -12,108 +9,61 @@
 #include "client/config.h"
 #include "runtime/guarded_call.h"
 #include "runtime/signals.h"
+#include "sdk/flags.h"
 
 namespace stowage {
 namespace {
 
-struct OperatorFlag {
-  const char* name;
-  const char* value_name;  // Null for a switch.
-  const char* fallback;
-  const char* help;
+struct OperatorArguments {
+  std::string command;
+  ClientOptions cluster;
+  ManagerOptions manager{.secure_port = 9443};
+  std::string certificate_file, key_file;
+  std::string webhook_url;
+  std::string logging_format = "text";
+  int verbosity = 0;
+  bool help = false;
 };
 
-constexpr OperatorFlag kOperatorFlags[] = {
-    {"kubeconfig", "FILE", "", "Else $KUBECONFIG, ~/.kube/config or the pod's account"},
-    {"context", "NAME", "", "The kubeconfig's context"},
-    {"namespace", "NAME", "", "Where the operator lives, with its Lease and certificate"},
-    {"watch-namespace", "NAME", "", "Act only in this namespace"},
-    {"leader-elect", nullptr, "false", "Run controllers in one replica at a time"},
-    {"secure-port", "PORT", "9443", "For webhooks, health and metrics; 0 serves nothing"},
-    {"bind-address", "IP", "0.0.0.0", "Where to listen"},
-    {"tls-cert-file", "FILE", "", "Else the operator issues its own certificate"},
-    {"tls-private-key-file", "FILE", "", "The certificate's key"},
-    {"webhook-url", "URL", "", "For manifests: call the webhooks here, not through a Service"},
-    {"logging-format", "FORMAT", "text", "text or json"},
-    {"v", "LEVEL", "0", "Verbosity"},
-    {"help", nullptr, "false", "Show this"},
-};
+std::vector<OperatorFlag> CommonFlags(OperatorArguments& to) {
+  return {{"kubeconfig", &to.cluster.kubeconfig,
+           "Else $KUBECONFIG, ~/.kube/config or the pod's account"},
+          {"context", &to.cluster.context, "The kubeconfig's context"},
+          {"namespace", &to.manager.namespace_,
+           "Where the operator lives, with its Lease and certificate"},
+          {"watch-namespace", &to.manager.watch_namespace,
+           "Act only in this namespace; for manifests, grant only that"},
+          {"leader-elect", &to.manager.leader_elect, "Run controllers in one replica at a time"},
+          {"secure-port", &to.manager.secure_port,
+           "For webhooks, health and metrics; 0 serves nothing"},
+          {"bind-address", &to.manager.bind_address, "The IP address to listen on"},
+          {"tls-cert-file", &to.certificate_file, "Else the operator issues its own certificate"},
+          {"tls-private-key-file", &to.key_file, "The certificate's key"},
+          {"webhook-url", &to.webhook_url,
+           "For manifests: call the webhooks here, not through a Service"},
+          {"logging-format", &to.logging_format, "text or json"},
+          {"v", &to.verbosity, "Verbosity"},
+          {"help", &to.help, "Show this"}};
+}
 
-std::string OperatorUsage(const std::string& name) {
-  std::string text = fmt::format(
+std::string OperatorUsage(const std::string& name, const std::vector<OperatorFlag>& flags) {
+  return fmt::format(
       "Usage: {} COMMAND [FLAGS]\n\nCommands:\n"
       "  run        Run the operator\n"
       "  crd        Print its CustomResourceDefinitions\n"
-      "  manifests  Print those, its RBAC and its webhook configurations\n\nFlags:\n",
-      name);
-  for (const OperatorFlag& flag : kOperatorFlags) {
-    const bool valued = flag.value_name != nullptr;
-    text += fmt::format(
-        "  --{:<27} {}{}\n", fmt::format("{} {}", flag.name, valued ? flag.value_name : ""),
-        flag.help,
-        valued && *flag.fallback != '\0' ? fmt::format(" (default {})", flag.fallback) : "");
-  }
-  return text;
+      "  manifests  Print those, its RBAC and its webhook configurations\n\nFlags:\n{}",
+      name, sdk::DescribeFlags(flags));
 }
 
-/// A command line. It is read with getopt, which spares every operator's build CLI11.
-class OperatorArguments {
- public:
-  static Result<OperatorArguments> Parse(int argc, char** argv) {
-    OperatorArguments parsed;
-    std::vector<option> table;
-    for (const OperatorFlag& flag : kOperatorFlags) {
-      parsed.values_[flag.name] = flag.fallback;
-      table.push_back({flag.name,
-                       flag.value_name != nullptr ? required_argument : optional_argument, nullptr,
-                       0});
-    }
-    table.emplace_back();
-    optind = 0;
-    for (int index = 0, found = 0;
-         (found = getopt_long_only(argc, argv, ":", table.data(), &index)) != -1;) {
-      if (found == ':') return Invalid(fmt::format("{} needs a value", argv[optind - 1]));
-      if (found != 0) return Invalid(fmt::format("unknown flag {}; see --help", argv[optind - 1]));
-      parsed.values_[table[index].name] = optarg != nullptr ? optarg : "true";
-    }
-    if (optind + 1 < argc)
-      return Invalid(fmt::format("unexpected argument {}; see --help", argv[optind + 1]));
-    if (optind < argc) parsed.command_ = argv[optind];
-    return parsed;
-  }
-
-  const std::string& command() const { return command_; }
-  const std::string& Text(const std::string& flag) const { return values_.at(flag); }
-
-  Result<bool> Switch(const std::string& flag) const {
-    if (bool on = false; absl::SimpleAtob(Text(flag), &on)) return on;
-    return Invalid(fmt::format("--{} must be true or false", flag));
-  }
-
-  Result<int> Number(const std::string& flag, int limit) const {
-    if (int number = 0; absl::SimpleAtoi(Text(flag), &number) && number >= 0 && number <= limit)
-      return number;
-    return Invalid(fmt::format("--{} must be a number from 0 to {}", flag, limit));
-  }
-
- private:
-  std::string command_;
-  std::map<std::string, std::string> values_;
-};
-
-Result<ManagerOptions> ManagerOptionsFrom(const OperatorArguments& arguments,
-                                          const std::string& name) {
-  ManagerOptions options{.name = name,
-                         .namespace_ = arguments.Text("namespace"),
-                         .watch_namespace = arguments.Text("watch-namespace"),
-                         .bind_address = arguments.Text("bind-address"),
-                         .certificate_file = arguments.Text("tls-cert-file"),
-                         .key_file = arguments.Text("tls-private-key-file")};
-  if (options.certificate_file.empty() != options.key_file.empty())
+Result<> Settle(OperatorArguments& arguments, const std::string& name) {
+  arguments.cluster.user_agent = arguments.manager.name = name;
+  arguments.manager.certificate_file = arguments.certificate_file;
+  arguments.manager.key_file = arguments.key_file;
+  if (arguments.certificate_file.empty() != arguments.key_file.empty())
     return Invalid("--tls-cert-file and --tls-private-key-file go together");
-  options.leader_elect = STOWAGE_TRY(arguments.Switch("leader-elect"));
-  options.secure_port = STOWAGE_TRY(arguments.Number("secure-port", 65535));
-  return options;
+  if (arguments.manager.secure_port < 0 || arguments.manager.secure_port > 65535)
+    return Invalid("--secure-port must be a number from 0 to 65535");
+  return {};
 }
 
 Result<> PrintToStdout(const std::string& text) {
@@ -122,10 +72,11 @@ Result<> PrintToStdout(const std::string& text) {
 }
 
 Result<> PrintManifests(const Manager& manager, const OperatorArguments& arguments) {
-  std::vector<boost::json::value> manifests = STOWAGE_TRY(manager.CrdManifests());
-  if (arguments.command() == "manifests") {
+  std::vector<boost::json::value> manifests =
+      STOWAGE_TRY(manager.CrdManifests(arguments.webhook_url));
+  if (arguments.command == "manifests") {
     for (const auto& more :
-         {manager.RbacManifests(), manager.WebhookManifests(arguments.Text("webhook-url"))}) {
+         {manager.RbacManifests(), manager.WebhookManifests(arguments.webhook_url)}) {
       manifests.insert(manifests.end(), more.begin(), more.end());
     }
   }
@@ -136,28 +87,30 @@ Result<> PrintManifests(const Manager& manager, const OperatorArguments& argumen
 }
 
 Result<> RunOperator(int argc, char** argv, const std::string& name,
-                     const std::function<void(Manager&)>& set_up) {
-  const auto arguments = STOWAGE_TRY(OperatorArguments::Parse(argc, argv));
-  if (STOWAGE_TRY(arguments.Switch("help"))) return PrintToStdout(OperatorUsage(name));
-  const ManagerOptions options = STOWAGE_TRY(ManagerOptionsFrom(arguments, name));
-  if (arguments.command() == "crd" || arguments.command() == "manifests") {
+                     const std::function<void(Manager&)>& set_up,
+                     const std::vector<OperatorFlag>& own) {
+  OperatorArguments arguments;
+  std::vector<OperatorFlag> flags = CommonFlags(arguments);
+  flags.insert(flags.begin(), own.begin(), own.end());
+  const std::string usage = OperatorUsage(name, flags);  // While the targets hold the defaults.
+  arguments.command = STOWAGE_TRY(sdk::ParseFlags(argc, argv, flags));
+  if (arguments.help) return PrintToStdout(usage);
+  STOWAGE_TRY(Settle(arguments, name));
+  if (arguments.command == "crd" || arguments.command == "manifests") {
     // Nothing is sent before `Run`, so these need no cluster.
-    Manager manager(Client(client::Config{}), options);
+    Manager manager(Client(client::Config{}), arguments.manager);
     set_up(manager);
     return PrintManifests(manager, arguments);
   }
-  if (arguments.command() != "run")
+  if (arguments.command != "run")
     return Invalid("the command must be run, crd or manifests; see --help");
 
-  const std::string& format = arguments.Text("logging-format");
+  const std::string& format = arguments.logging_format;
   if (format != "text" && format != "json") return Invalid("--logging-format must be text or json");
-  ConfigureLogging(format == "json" ? LogFormat::kJson : LogFormat::kText,
-                   STOWAGE_TRY(arguments.Number("v", 100)));
+  if (arguments.verbosity < 0) return Invalid("-v must be 0 or more");
+  ConfigureLogging(format == "json" ? LogFormat::kJson : LogFormat::kText, arguments.verbosity);
   const std::stop_token stop = runtime::StopOnSignal();
-  const ClientOptions cluster{.kubeconfig = arguments.Text("kubeconfig"),
-                              .context = arguments.Text("context"),
-                              .user_agent = name};
-  Manager manager(STOWAGE_TRY(Client::Connect(cluster)), options);
+  Manager manager(STOWAGE_TRY(Client::Connect(arguments.cluster)), arguments.manager);
   set_up(manager);
   return manager.Run(stop);
 }
@@ -165,8 +118,10 @@ Result<> RunOperator(int argc, char** argv, const std::string& name,
 }  // namespace
 
 int OperatorMain(int argc, char** argv, const std::string& name,
-                 const std::function<void(Manager&)>& set_up) {
-  const Result<> done = runtime::GuardedCall([&] { return RunOperator(argc, argv, name, set_up); });
+                 const std::function<void(Manager&)>& set_up,
+                 const std::vector<OperatorFlag>& flags) {
+  const Result<> done =
+      runtime::GuardedCall([&] { return RunOperator(argc, argv, name, set_up, flags); });
   if (done) return 0;
   fmt::print(stderr, "error: {}\n", api::Printable(done.error().message));
   return done.error().code == ErrorCode::kInvalid ? 2 : 1;

@@ -27,6 +27,15 @@ TEST(FruitOperator, TheLeaderLogsEachChangeAndHandsOverOnASignal) {
   EXPECT_TRUE(Logs(*second, R"(Fruit deleted name="fig")"));
 }
 
+TEST(FruitOperator, SaysThatItsCrdIsMissing) {
+  Must(plane->Kubectl({"delete", "crd", "fruits.crd.io", "--ignore-not-found"}));
+  const auto process =
+      Must(ChildProcess::Start({BuildPath("examples/fruit-operator"), "run", "--secure-port=0",
+                                "--kubeconfig", plane->kubeconfig()}));
+  EXPECT_TRUE(Logs(*process, "is the CustomResourceDefinition fruits.crd.io installed"))
+      << process->Errors();
+}
+
 TEST(FruitOperator, BadFlagsExitWithTwo) {
   for (const char* flag : {"--secure-port=x", "--secure-port", "--nonsense", "--leader-elect=maybe",
                            "--kubeconfig=/missing"}) {

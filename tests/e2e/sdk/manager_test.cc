@@ -114,6 +114,19 @@ TEST_F(Managing, ErrorsAndExceptionsAreRetriedAndRequeuesKept) {
               HasSubstr(R"(reconcile_total{controller="gadgets",result="error"} 2)"));
 }
 
+TEST_F(Managing, ARequeueAfterZeroIsPaced) {
+  std::chrono::steady_clock::time_point first, fourth;
+  manager_.For<Gadget>().Reconcile([&](const Gadget&) {
+    if (reconciles_ == 0) first = std::chrono::steady_clock::now();
+    if (reconciles_ == 3) fourth = std::chrono::steady_clock::now();
+    return Action::RequeueAfter(std::chrono::seconds(-(reconciles_++ % 2)));
+  });
+  const auto running = Run(manager_);
+  Must(gadgets_.Create({{.name = "g"}}));
+  ASSERT_TRUE(Eventually([&] { return reconciles_ >= 4; }));
+  EXPECT_GE(fourth - first, std::chrono::milliseconds(300));
+}
+
 TEST_F(Managing, PredicatesFilterAndWatchesMap) {
   std::atomic<int> others = 0;
   manager_.For<Gadget>()

@@ -1,0 +1,36 @@
+#include "cli/webhook_service.h"
+
+#include <algorithm>
+#include <vector>
+
+#include <absl/strings/str_split.h>
+
+#include "api/text.h"
+
+namespace stowage::cli {
+
+Flag WebhookServiceFlag(std::optional<std::string>& value) {
+  return {"--webhook-service", &value,
+          "The Service through which the API server calls the webhook, and the name of its "
+          "configuration",
+          "NAMESPACE/NAME"};
+}
+
+Result<> ApplyWebhookService(const std::optional<std::string>& value,
+                             runtime::ServingOptions& serving) {
+  if (!value) return {};
+  const std::vector<std::string> parts = absl::StrSplit(*value, '/');
+  const auto is_label = [](const std::string& part) {
+    return !part.empty() &&
+           part.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string::npos;
+  };
+  if (parts.size() != 2 || !std::ranges::all_of(parts, is_label)) {
+    return Invalid("--webhook-service takes NAMESPACE/NAME, which " + api::Quoted(*value) +
+                   " is not");
+  }
+  if (!serving.server) return Invalid("--webhook-service needs a --secure-port other than 0");
+  serving.webhook_service = {parts[0], parts[1]};
+  return {};
+}
+
+}  // namespace stowage::cli
