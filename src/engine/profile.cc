@@ -208,7 +208,8 @@ Result<Preemption> Profile::Preempt(Attempt& attempt, const Diagnosis& diagnosis
       continue;
     }
     const std::optional<std::string> name = STOWAGE_TRY(Guarded(step.name, "PostFilter", [&] {
-      return step.plugin->PostFilter(attempt.state, PodView(subject.pod));
+      return step.plugin->PostFilter(attempt.state, PodView(subject.pod),
+                                     ClusterView(impl_->cluster));
     }));
     if (!name) continue;
     const NodeIndex node = impl_->cluster.FindNode(*name);

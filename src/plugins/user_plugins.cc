@@ -31,7 +31,7 @@ class UserPreFilter final : public ClusterFilter<engine::kAnyChange> {
   Result<void> Apply(const Subject& subject, Sieve& sieve) override {
     if (!subject.state.Get<PreFilterVerdicts>().contains(&plugin_)) {
       Verdict given = STOWAGE_TRY(Ask(name_, "PreFilter", [&] {
-        return plugin_.PreFilter(subject.state, PodView(subject.pod));
+        return plugin_.PreFilter(subject.state, PodView(subject.pod), ClusterView(cluster_));
       }));
       subject.state.Get<PreFilterVerdicts>().emplace(&plugin_, std::move(given));
     }
