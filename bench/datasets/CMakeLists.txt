@@ -1,5 +1,6 @@
 add_executable(dataset_reads main.cc)
-target_link_libraries(dataset_reads PRIVATE e2e_support test_origin)
+target_link_libraries(dataset_reads PRIVATE test_agents)
 set_target_properties(dataset_reads PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 stowage_warnings(dataset_reads)
+add_dependencies(dataset_reads stowage)
 add_dependencies(benchmarks dataset_reads)

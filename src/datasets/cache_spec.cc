@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
@@ -17,6 +18,8 @@ namespace {
 
 // With "-worker" and the hash of a revision, a name must still fit a label's 63 characters.
 constexpr std::size_t kMaxNameLength = 45;
+
+constexpr const char* kRefreshProperty = "alluxio.user.file.metadata.sync.interval";
 
 constexpr std::array<std::string_view, 3> kCredentialOptions = {
     "access_key_id", "secret_access_key", "session_token"};
@@ -246,6 +249,14 @@ Result<> ReserveMemory(std::int64_t quota, Resources& resources) {
   return {};
 }
 
+/// Reads "30s", "5min" or "1h". Alluxio's "0" (at every use) and "-1" (never) are not served.
+std::optional<std::chrono::seconds> RefreshOf(const std::string& interval) {
+  const auto read = ParseDuration(
+      absl::StrReplaceAll(interval, {{"sec", "s"}, {"min", "m"}, {"hour", "h"}, {"hr", "h"}}));
+  if (!read || *read < std::chrono::seconds(1)) return std::nullopt;
+  return std::chrono::floor<std::chrono::seconds>(*read);
+}
+
 Result<> ReadRuntime(const RuntimeSpec& runtime, const Settings& settings, CacheSpec& cache) {
   cache.replicas = runtime.replicas;
   cache.master = runtime.master;
@@ -264,8 +275,11 @@ Result<> ReadRuntime(const RuntimeSpec& runtime, const Settings& settings, Cache
   for (std::size_t i = 1; i < levels.size(); ++i) {
     cache.ignored.push_back(fmt::format("spec.tieredstore.levels[{}]", i));
   }
-  for (const auto& property : runtime.properties)
-    cache.ignored.push_back("spec.properties." + property.first);
+  for (const auto& [name, value] : runtime.properties) {
+    if (name == kRefreshProperty) cache.refresh = RefreshOf(value);
+    if (name != kRefreshProperty || !cache.refresh)
+      cache.ignored.push_back("spec.properties." + name);
+  }
   NameFields(runtime.master.rest, "spec.master", cache.ignored);
   NameFields(runtime.worker.rest, "spec.worker", cache.ignored);
   NameFields(runtime.fuse.rest, "spec.fuse", cache.ignored);

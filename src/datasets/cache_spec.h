@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -31,6 +32,7 @@ struct CacheSpec {
   std::map<std::string, std::string> host_origins;  ///< Paths on the node, by their path in a pod.
   CacheTier tier;
   std::int32_t replicas = 0;
+  std::optional<std::chrono::seconds> refresh;  ///< How often workers check their listings.
   bool exclusive = true;
   std::vector<Toleration> tolerations;
   std::optional<boost::json::object> required_nodes;

@@ -1,12 +1,10 @@
 #include "datasets/cache_writer.h"
 
-#include <array>
-
 #include <fmt/format.h>
-#include <openssl/rand.h>
 
 #include "api/json.h"
 #include "client/json_access.h"
+#include "datasets/agent/password.h"
 #include "datasets/node_labels.h"
 #include "datasets/status.h"
 #include "runtime/host.h"
@@ -18,13 +16,6 @@ Resource SecretKind() { return {"v1", "Secret", "secrets"}; }
 
 std::string NameIn(const Manifest& manifest) {
   return client::TextAt(manifest.at("metadata"), {"name"});
-}
-
-Result<std::string> NewPassword() {
-  std::array<unsigned char, 24> bytes{};
-  if (RAND_bytes(bytes.data(), static_cast<int>(bytes.size())) != 1)
-    return Failure("no random bytes for a password");
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 
 bool DeletedFor(const ObjectMeta& object, Duration duration) {
@@ -141,7 +132,8 @@ Result<> CacheWriter::AnnounceWorkers(const CacheState& state) const {
   std::vector<WorkerAddress> workers;
   for (const auto& pod : state.worker_pods) {
     if (pod->ready() && !pod->status.pod_ip.empty())
-      workers.push_back({pod->spec.node_name, pod->status.pod_ip});
+      workers.push_back(
+          {.node = pod->spec.node_name, .ip = pod->status.pod_ip, .name = pod->metadata.name});
   }
   const std::string text = api::ToJson(ToJson(workers));
   for (const Pods* pods : {&state.fuse_pods, &state.loader_pods}) {

@@ -9,7 +9,7 @@ namespace stowage::datasets {
 
 /// What the administrator decides. A plain value.
 struct Settings {
-  /// Holds stowage, rclone and fusermount3. Tenants cannot choose it: it runs privileged.
+  /// Holds stowage and rclone. Tenants cannot choose it: it runs privileged.
   std::string image;
   /// The folders on nodes at or below which tiers and local:// mounts may lie.
   std::vector<std::string> host_paths = {"/dev/shm"};

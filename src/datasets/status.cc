@@ -53,27 +53,29 @@ std::optional<Hindrance> ProblemOfRole(const std::string& role, const std::strin
                  : why};
 }
 
+std::string Percentage(double part, double whole) {
+  return fmt::format("{:.1f}%", whole > 0 ? 100 * std::min(1.0, part / whole) : 0);
+}
+
 TextMap CacheFigures(const Findings& findings, std::optional<std::int64_t> total) {
   TextMap figures;
   if (findings.cache) {
     figures["cacheCapacity"] = FormatBytes(static_cast<double>(findings.cache->tier.quota) *
                                            StatusOrNone(findings.state.worker).ready_replicas);
   }
-  double sum = 0;
-  std::optional<double> fullest;
+  std::optional<double> cached;
+  double hits = 0;
+  double misses = 0;
   for (const auto& pod : findings.state.worker_pods) {
-    const auto bytes = ReportOf(*pod, findings.reports).bytes;
-    if (!bytes) continue;
-    sum += static_cast<double>(*bytes);
-    fullest = std::max(fullest.value_or(0), static_cast<double>(*bytes));
+    const Report report = ReportOf(*pod, findings.reports);
+    if (report.bytes) cached = cached.value_or(0) + static_cast<double>(*report.bytes);
+    hits += static_cast<double>(report.hit_bytes);
+    misses += static_cast<double>(report.miss_bytes);
   }
-  if (!fullest) return figures;
-  figures["cached"] = FormatBytes(sum);
-  // Workers hold copies of the same files, so their sum says nothing of the share.
-  if (total) {
-    const double share = *total > 0 ? std::min(1.0, *fullest / static_cast<double>(*total)) : 0;
-    figures["cachedPercentage"] = fmt::format("{:.1f}%", 100 * share);
-  }
+  if (!cached) return figures;
+  figures["cached"] = FormatBytes(*cached);
+  figures["cacheHitRatio"] = Percentage(hits, hits + misses);
+  if (total) figures["cachedPercentage"] = Percentage(*cached, static_cast<double>(*total));
   return figures;
 }
 
@@ -99,7 +101,7 @@ std::optional<Hindrance> ProblemOfCache(const AlluxioRuntime& runtime, const Fin
   return std::nullopt;
 }
 
-constexpr const char* kServedBy = "served read-only by rclone, not by Alluxio";
+constexpr const char* kServedBy = "served read-only by Stowage, not by Alluxio";
 
 }  // namespace
 
@@ -137,7 +139,7 @@ RuntimeStatus StatusOfRuntime(const AlluxioRuntime& runtime, const Findings& fin
   // Fuse pods start on demand, so none at all is as it should be.
   const bool fuse_ready = state.fuse && fuse.number_ready >= fuse.desired_number_scheduled;
   RuntimeStatus status{
-      .engine = "rclone",
+      .engine = "stowage",
       .master_phase = PhaseOf(master.ready_replicas, 1),
       .worker_phase = PhaseOf(worker.ready_replicas, runtime.spec.replicas),
       .fuse_phase =
@@ -180,6 +182,11 @@ DatasetStatus StatusOfDataset(const Dataset& dataset, const AlluxioRuntime& runt
     status.phase = lost || origin_fails || problem->reason == "Refused" ? "Failed" : "NotBound";
   }
   SetHealth(status.conditions, dataset.metadata, "Ready", problem, kServedBy);
+  if (origins.gaps) {
+    SetHealth(
+        status.conditions, dataset.metadata, "FullyListed",
+        origins.gaps->empty() ? std::nullopt : std::optional(Hindrance{"Gaps", *origins.gaps}));
+  }
   if (origins.bytes) status.ufs_total = FormatBytes(static_cast<double>(*origins.bytes));
   if (origins.files) status.file_num = std::to_string(*origins.files);
   status.cache_states = CacheFigures(findings, origins.bytes);

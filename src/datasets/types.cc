@@ -24,12 +24,13 @@ void Dataset::Describe(Schema& schema) const {
   schema.Column("Cached Percentage", "string", ".status.cacheStates.cachedPercentage");
   schema.Column("Phase", "string", ".status.phase");
   schema.WideColumn("Total Files", "string", ".status.fileNum");
+  schema.WideColumn("Cache Hit Ratio", "string", ".status.cacheStates.cacheHitRatio");
 }
 
 void Tier::Describe(Schema& schema) const {
   schema.Of(mediumtype).OneOf({"MEM", "SSD", "HDD"});
   schema.Of(volume_type).OneOf({"hostPath", "emptyDir"});
-  schema.Of(high).Description("The share of the quota above which files are evicted: \"0.95\".");
+  schema.Of(high).Description("The share of the quota that the cache may fill: \"0.95\".");
   schema.Rest(rest);
 }
 
@@ -41,13 +42,14 @@ void Component::Describe(Schema& schema) const {
 }
 
 void RuntimeSpec::Describe(Schema& schema) const {
-  schema.Of(replicas).Description("How many workers. Each has a cache of its own.").Minimum(0);
-  schema.Of(properties).Description("Alluxio's properties have no effect; status names them.");
+  schema.Of(replicas).Description("How many workers. Each caches a share of the data.").Minimum(0);
+  schema.Of(properties)
+      .Description("Alluxio's properties. Status names those that have no effect.");
   schema.Rest(rest);
 }
 
 void AlluxioRuntime::Describe(Schema& schema) const {
-  schema.Description("A read-only cache of the Dataset of the same name, served by rclone.");
+  schema.Description("A read-only cache of the Dataset of the same name.");
   schema.Category("fluid");
   schema.Scale(".spec.replicas", ".status.currentWorkerNumberScheduled", ".status.selector");
   for (const auto& [title, field] : std::vector<std::pair<std::string, std::string>>{
@@ -60,7 +62,7 @@ void AlluxioRuntime::Describe(Schema& schema) const {
 }
 
 void TargetPath::Describe(Schema& schema) const {
-  schema.Of(replicas).Description("How many workers to warm; by default, all.").Minimum(1);
+  schema.Of(replicas).Description("How many workers get a copy; by default, one.").Minimum(1);
 }
 
 void DataLoadSpec::Describe(Schema& schema) const {

@@ -217,6 +217,10 @@ Manifest WorkerSet(const CacheSpec& cache, const Settings& settings) {
   pod.FromField(kPodUidVariable, "metadata.uid");
   pod.ReachOrigins(cache);
   MountTier(cache.tier, pod);
+  if (cache.refresh) pod.config.refresh_seconds = cache.refresh->count();
+  const std::string sockets = std::filesystem::path(settings.mount_root) / kSocketFolder;
+  pod.Mount(pod.config.socket_folder, "hostPath",
+            {{"path", sockets}, {"type", "DirectoryOrCreate"}});
   pod.Place(cache.tolerations, cache.worker.node_selector);
   pod.Require(cache.required_nodes);
   pod.Affinity("nodeAffinity")["preferredDuringSchedulingIgnoredDuringExecution"] = ListOf(object{
@@ -228,9 +232,9 @@ Manifest WorkerSet(const CacheSpec& cache, const Settings& settings) {
 Manifest FuseSet(const CacheSpec& cache, const Settings& settings) {
   AgentPod pod(cache.id, "fuse", settings, cache.fuse.resources);
   pod.container["securityContext"] = object{{"privileged", true}, {"runAsUser", 0}};
-  pod.FromField(kNodeVariable, "spec.nodeName");
   pod.ReachWorkers();
   pod.config.folder = "/mounts";
+  pod.config.socket_folder = pod.config.folder + "/" + kSocketFolder;
   pod.Mount(pod.config.folder, "hostPath",
             {{"path", settings.mount_root}, {"type", "DirectoryOrCreate"}},
             {{"mountPropagation", "Bidirectional"}});

@@ -6,13 +6,16 @@
 #include <set>
 #include <thread>
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include "client/waiting.h"
+#include "datasets/agent/entry.h"
 #include "support/results.h"
 
 namespace stowage::test {
 
-std::string Noise(std::size_t size, unsigned seed) {
+std::string Noise(std::size_t size, std::uint64_t seed) {
   std::string bytes(size + sizeof(std::uint64_t), '\0');
   std::uint64_t state = seed;
   for (std::size_t at = 0; at < size; at += sizeof state) {
@@ -23,55 +26,120 @@ std::string Noise(std::size_t size, unsigned seed) {
   return bytes;
 }
 
-HttpOrigin::HttpOrigin(std::map<std::string, std::string> files, const std::string& address,
-                       std::chrono::milliseconds latency)
-    : files_(std::move(files)) {
-  const auto answer = [this, latency](const datasets::StreamRequest& request,
-                                      datasets::Reply& reply, const std::stop_token&) {
-    std::this_thread::sleep_for(latency);
-    if (mood_ == Mood::kDown) return;
-    if (request.target.ends_with('/')) return List(request.target, reply);
-    const auto found = files_.find(request.target);
-    if (found == files_.end()) return reply.Send(404, "");
-    SendFile(request, found->second, reply);
-  };
-  server_ = Must(datasets::StreamServer::Start(answer, address));
+HttpOrigin::HttpOrigin(Files files, const std::string& address, std::chrono::milliseconds latency)
+    : latency_(latency) {
+  for (auto& [path, content] : files) Put(path, std::move(content));
+  server_ =
+      Must(datasets::StreamServer::Start(std::bind_front(&HttpOrigin::Answer, this), address));
+}
+
+void HttpOrigin::Put(const std::string& path, std::string content) {
+  const std::lock_guard lock(mutex_);
+  files_[path] = {std::make_shared<const std::string>(std::move(content)), ++revision_};
+}
+
+void HttpOrigin::Remove(const std::string& path) {
+  const std::lock_guard lock(mutex_);
+  files_.erase(path);
+}
+
+void HttpOrigin::Set(const std::string& path, Mood mood) {
+  const std::lock_guard lock(mutex_);
+  moods_[path] = mood;
+}
+
+HttpOrigin::Stored HttpOrigin::Find(const std::string& path) const {
+  const std::lock_guard lock(mutex_);
+  return files_.contains(path) ? files_.at(path) : Stored();
+}
+
+HttpOrigin::Mood HttpOrigin::MoodFor(const std::string& path) const {
+  const std::lock_guard lock(mutex_);
+  return moods_.contains(path) && moods_.at(path) != Mood::kSound ? moods_.at(path) : mood_.load();
+}
+
+void HttpOrigin::Answer(const datasets::StreamRequest& request, datasets::Reply& reply,
+                        const std::stop_token& stop) {
+  ++requests_;
+  std::this_thread::sleep_for(latency_);
+  const std::string path = datasets::Unescape(request.target);
+  const Mood mood = MoodFor(path);
+  while (MoodFor(path) == Mood::kSilent && client::SleepFor(std::chrono::milliseconds(20), stop)) {
+  }
+  if (mood == Mood::kDown || mood == Mood::kSilent) return;
+  if (mood == Mood::kRefuses) return reply.Send(403, "no");
+  if (mood == Mood::kBusy) return reply.Send(503, "later");
+  if (mood == Mood::kMaintenance) {
+    return reply.Send(200, "<html><title>Back soon</title><a href='status.html'>Status</a></html>",
+                      {{"content-type", "text/html"}, {"etag", "\"page\""}});
+  }
+  if (!path.ends_with('/')) return SendFile(request, path, mood, reply);
+  if (Find(path + "index.html").content) return SendFile(request, path + "index.html", mood, reply);
+  List(path, reply);
 }
 
 void HttpOrigin::List(const std::string& folder, datasets::Reply& reply) const {
   std::set<std::string> links;
+  std::unique_lock lock(mutex_);
   for (const auto& entry : files_) {
     const std::string& path = entry.first;
     if (!path.starts_with(folder)) continue;
     const std::size_t slash = path.find('/', folder.size());
     // Servers write links in either way.
-    links.insert(slash == std::string::npos ? path.substr(folder.size())
-                                            : url() + path.substr(0, slash + 1));
+    links.insert(slash == std::string::npos
+                     ? datasets::EscapePath(path.substr(folder.size()))
+                     : url() + datasets::EscapePath(path.substr(0, slash + 1)));
   }
+  lock.unlock();
   std::string page;
   for (const std::string& link : links) page += fmt::format("<a href=\"{}\">link</a>\n", link);
   reply.Send(links.empty() ? 404 : 200, page, {{"content-type", "text/html"}});
 }
 
-void HttpOrigin::SendFile(const datasets::StreamRequest& request, std::string_view content,
-                          datasets::Reply& reply) {
-  if (request.method == "GET") ++downloads_;
-  datasets::ResponseHead head{.headers = {{"last-modified", "Mon, 01 Jan 2024 00:00:00 GMT"}}};
-  const auto range = request.headers.find("range");
-  if (range != request.headers.end() && mood_ != Mood::kIgnoresRange && mood_ != Mood::kHidesSize) {
-    const std::string& text = range->second;
-    const std::size_t first =
-        std::stoul(text.substr(text.find('=') + 1)) + (mood_ == Mood::kSendsLaterRange ? 1 : 0);
+void HttpOrigin::SendFile(const datasets::StreamRequest& request, const std::string& path,
+                          Mood mood, datasets::Reply& reply) {
+  const Stored stored = Find(path);
+  if (!stored.content) return reply.Send(404, "");
+  std::string_view content = *stored.content;
+  const std::time_t modified = 1'700'000'000 + stored.revision;
+  datasets::ResponseHead head{
+      .headers = {
+          {"last-modified", fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(modified))}}};
+  if (mood != Mood::kGivesNoTags) head.headers["etag"] = fmt::format("\"{}\"", stored.revision);
+  if (path.ends_with(".html")) head.headers["content-type"] = "text/html";
+  const bool has_ranges = mood != Mood::kIgnoresRange && mood != Mood::kHidesSize;
+  if (has_ranges) head.headers["accept-ranges"] = "bytes";
+
+  std::size_t first = 0;
+  if (const std::string range = datasets::HeaderOf(request.headers, "range");
+      has_ranges && !range.empty()) {
+    first =
+        std::stoul(range.substr(range.find('=') + 1)) + (mood == Mood::kSendsLaterRange ? 1 : 0);
     if (first >= content.size()) return reply.Send(416, "");
-    const std::size_t last = std::min(
-        content.size() - 1,
-        text.ends_with('-') ? content.size() : std::stoul(text.substr(text.find('-') + 1)));
+    std::size_t last = content.size() - 1;
+    if (!range.ends_with('-')) last = std::min(last, std::stoul(range.substr(range.find('-') + 1)));
+    if (mood == Mood::kCapsRanges) last = std::min(last, first + (1 << 20) - 1);
     head.status = 206;
     head.headers["content-range"] = fmt::format("bytes {}-{}/{}", first, last, content.size());
     content = content.substr(first, last + 1 - first);
   }
-  if (mood_ != Mood::kHidesSize) head.length = std::ssize(content);
-  if (mood_ == Mood::kBreaksOff) content = content.substr(0, content.size() / 2);
+  if (mood != Mood::kHidesSize && !(content.empty() && request.method == "HEAD"))
+    head.length = std::ssize(content);
+
+  std::string mixed;
+  if (request.method == "GET") {
+    ++downloads_;
+    downloaded_bytes_ += std::ssize(content);
+    if (mood == Mood::kBreaksOff) content = content.substr(0, content.size() / 2);
+    if (mood == Mood::kOverwritten) {
+      const std::string next = Noise(stored.content->size(), stored.revision + 1000);
+      Put(path, next);
+      const std::size_t half = content.size() / 2;
+      mixed =
+          std::string(content.substr(0, half)) + next.substr(first + half, content.size() - half);
+      content = mixed;
+    }
+  }
   if (reply.Begin(head) && reply.Write(content)) reply.Finish();
 }
 

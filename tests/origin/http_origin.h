@@ -3,8 +3,10 @@
 #include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 
 #include "datasets/agent/stream_server.h"
@@ -12,32 +14,70 @@
 namespace stowage::test {
 
 /// Bytes that differ with the seed and the position.
-std::string Noise(std::size_t size, unsigned seed);
+std::string Noise(std::size_t size, std::uint64_t seed);
 
-/// A web server with folder listings, and with the faults that real ones have. Thread-safe.
+/// A web server with folder listings, and with the faults that real ones have. Like Apache, it
+/// sends a folder's index.html if there is one, and gives HEAD no length for an empty file.
+/// Thread-safe.
 class HttpOrigin {
  public:
-  enum class Mood { kSound, kIgnoresRange, kSendsLaterRange, kHidesSize, kBreaksOff, kDown };
+  enum class Mood {
+    kSound,
+    kIgnoresRange,
+    kCapsRanges,   ///< Sends at most 1 MiB of a range.
+    kGivesNoTags,  ///< Only Last-Modified tells versions apart.
+    kSendsLaterRange,
+    kHidesSize,
+    kBreaksOff,
+    kOverwritten,  ///< A file changes in place after the head of each answer.
+    kMaintenance,  ///< A page with status 200 and validators of its own.
+    kRefuses,      ///< 403.
+    kBusy,         ///< 503.
+    kSilent,       ///< Holds the request until the mood changes.
+    kDown          ///< Drops the connection.
+  };
+  using Files = std::map<std::string, std::string>;
 
   /// `files` are by path: "/folder/name". Throws if it cannot listen.
-  explicit HttpOrigin(std::map<std::string, std::string> files,
-                      const std::string& address = "127.0.0.1",
+  explicit HttpOrigin(Files files, const std::string& address = "127.0.0.1",
                       std::chrono::milliseconds latency = {});
 
   std::string url() const { return server_->url(); }
-  const std::string& file(const std::string& path) const { return files_.at(path); }
+  std::string file(const std::string& path) const { return *Find(path).content; }
+  void Put(const std::string& path, std::string content);
+  void Remove(const std::string& path);
   void Set(Mood mood) { mood_ = mood; }
-  /// How many requests for a file's content have come.
+  /// For one path. Unless it is `kSound`, it overrides the server's.
+  void Set(const std::string& path, Mood mood);
+
+  int requests() const { return requests_; }
+  /// How many requests for a file's content have come, and how many bytes they asked for.
   int downloads() const { return downloads_; }
+  std::int64_t downloaded_bytes() const { return downloaded_bytes_; }
 
  private:
+  struct Stored {
+    std::shared_ptr<const std::string> content;
+    int revision = 0;
+  };
+
+  Stored Find(const std::string& path) const;
+  Mood MoodFor(const std::string& path) const;
+  void Answer(const datasets::StreamRequest& request, datasets::Reply& reply,
+              const std::stop_token& stop);
   void List(const std::string& folder, datasets::Reply& reply) const;
-  void SendFile(const datasets::StreamRequest& request, std::string_view content,
+  void SendFile(const datasets::StreamRequest& request, const std::string& path, Mood mood,
                 datasets::Reply& reply);
 
-  const std::map<std::string, std::string> files_;
+  const std::chrono::milliseconds latency_;
+  mutable std::mutex mutex_;
+  std::map<std::string, Stored> files_;
+  std::map<std::string, Mood> moods_;
+  int revision_ = 0;
   std::atomic<Mood> mood_ = Mood::kSound;
+  std::atomic<int> requests_ = 0;
   std::atomic<int> downloads_ = 0;
+  std::atomic<std::int64_t> downloaded_bytes_ = 0;
   std::unique_ptr<datasets::StreamServer> server_;
 };
 

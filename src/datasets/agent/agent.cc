@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include <fmt/format.h>
+#include <sys/resource.h>
 
 #include "api/json.h"
 #include "api/text.h"
@@ -20,6 +21,11 @@ Result<> RunAgent(std::string_view role, const std::stop_token& stop) {
   if (!config) return Invalid(config.error().In(kConfigVariable).message);
   if (config->id.empty() || config->id.find_first_of("/.") != std::string::npos) {
     return Invalid(fmt::format("{}: {} is not a UID", kConfigVariable, api::Quoted(config->id)));
+  }
+  // Each reader that waits holds a few descriptors, and a container may start with only 1,024.
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
   }
   if (role == "master") return RunMaster(*config, stop);
   if (Variable(kPasswordVariable).empty()) {

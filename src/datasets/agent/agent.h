@@ -1,7 +1,7 @@
 #pragma once
 
-// The programs that run in a cache's pods. Each works until `stop`, and returns an error if the
-// rclone that it started ends first.
+// The programs that run in a cache's pods. Each works until `stop`, and returns an error if it
+// cannot go on.
 
 #include <stop_token>
 #include <string>
@@ -18,11 +18,11 @@ Result<> RunAgent(std::string_view role, const std::stop_token& stop);
 
 /// Checks and measures the origins. It is ready while all of them answer.
 Result<> RunMaster(const AgentConfig& config, const std::stop_token& stop);
-/// Serves the origins over WebDAV through a cache, which it removes when stopped.
+/// Serves its share of the origins through a cache, which it removes when stopped.
 Result<> RunWorker(const AgentConfig& config, const std::stop_token& stop);
 /// Mounts what the workers serve at `folder`/`id`.
 Result<> RunFuse(const AgentConfig& config, const std::stop_token& stop);
-/// Reads the targets through the workers, and returns when done.
+/// Has the workers cache the targets, and returns when done.
 Result<> RunLoader(const AgentConfig& config, const std::stop_token& stop);
 
 /// Empty if it is not set.

@@ -1,6 +1,10 @@
 #include "datasets/agent/fetch.h"
 
-#include <memory>
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <utility>
 
 #include <absl/strings/ascii.h>
 #include <curl/curl.h>
@@ -8,107 +12,156 @@
 namespace stowage::datasets {
 namespace {
 
-struct Download {
-  /// Hands over the head of the last answer in a chain of redirects, once.
-  bool Announce() {
-    if (announced) return true;
-    announced = true;
-    long status = 0;
-    curl_off_t length = -1;
-    curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
-    curl_easy_getinfo(handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
-    ResponseHead head{.status = static_cast<int>(status)};
-    if (length >= 0) head.length = length;
-    for (curl_header* header = nullptr;
-         (header = curl_easy_nextheader(handle, CURLH_HEADER, -1, header)) != nullptr;) {
-      std::string name = absl::AsciiStrToLower(header->name);
-      if (IsEndToEndHeader(name)) head.headers[std::move(name)] = header->value;
-    }
-    return sink.head(head);
-  }
-
-  static std::size_t OnData(char* data, std::size_t /*one*/, std::size_t size, void* self) {
-    auto& download = *static_cast<Download*>(self);
-    download.declined = !download.Announce() || !download.sink.piece({data, size});
-    return download.declined ? 0 : size;
-  }
-
-  static int OnProgress(void* self, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
-    return static_cast<Download*>(self)->stop.stop_requested() ? 1 : 0;
-  }
-
-  CURL* handle;
-  const ResponseSink& sink;
-  const std::stop_token& stop;
-  bool announced = false;
-  bool declined = false;
+/// libcurl keeps open connections in a multi handle.
+struct CurlHandles {
+  std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi{curl_multi_init(),
+                                                              &curl_multi_cleanup};
+  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy{curl_easy_init(), &curl_easy_cleanup};
 };
 
-CURL* FreshHandleOfThread() {
-  [[maybe_unused]] static const CURLcode initialized = curl_global_init(CURL_GLOBAL_DEFAULT);
-  thread_local const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> owner(curl_easy_init(),
-                                                                               &curl_easy_cleanup);
-  CURL* handle = owner.get();
-  curl_easy_reset(handle);
-  curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
-  curl_easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https");
-  curl_easy_setopt(handle, CURLOPT_REDIR_PROTOCOLS_STR, "http,https");
-  curl_easy_setopt(handle, CURLOPT_FOLLOWLOCATION, 1L);
-  curl_easy_setopt(handle, CURLOPT_MAXREDIRS, 10L);
-  curl_easy_setopt(handle, CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
-  curl_easy_setopt(handle, CURLOPT_BUFFERSIZE, 512L << 10);
-  curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, 5L);
-  // Tells a peer that vanished from one that is slow to list a large folder.
-  curl_easy_setopt(handle, CURLOPT_TCP_KEEPALIVE, 1L);
-  curl_easy_setopt(handle, CURLOPT_TCP_KEEPIDLE, 5L);
-  curl_easy_setopt(handle, CURLOPT_TCP_KEEPINTVL, 2L);
-  curl_easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, 1L);
-  curl_easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, 300L);
-  curl_easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
-  curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, &Download::OnProgress);
-  curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, &Download::OnData);
-  return handle;
-}
+class IdleHandles {
+ public:
+  static IdleHandles& OfProcess() {
+    [[maybe_unused]] static const CURLcode initialized = curl_global_init(CURL_GLOBAL_DEFAULT);
+    static IdleHandles idle;
+    return idle;
+  }
+
+  CurlHandles Take(const std::string& base) {
+    const std::lock_guard lock(mutex_);
+    const auto found = by_base_.find(base);
+    return found == by_base_.end() ? CurlHandles() : std::move(by_base_.extract(found).mapped());
+  }
+
+  void Keep(const std::string& base, CurlHandles handles) {
+    constexpr std::size_t kForEachServer = 16;
+    constexpr std::size_t kInAll = 256;
+    const std::lock_guard lock(mutex_);
+    // Among them are those of workers that have gone.
+    if (by_base_.size() >= kInAll) by_base_.clear();
+    if (by_base_.count(base) < kForEachServer) by_base_.emplace(base, std::move(handles));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::multimap<std::string, CurlHandles> by_base_;
+};
+
+class CurlDownload final : public Download {
+ public:
+  CurlDownload(const std::string& base, const StreamRequest& request)
+      : base_(base), handles_(IdleHandles::OfProcess().Take(base)) {
+    for (const auto& [name, value] : request.headers)
+      headers_ = curl_slist_append(headers_, (name + ": " + value).c_str());
+    CURL* easy = handles_.easy.get();
+    curl_easy_reset(easy);
+    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(easy, CURLOPT_REDIR_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(easy, CURLOPT_FOLLOWLOCATION, 1L);
+    curl_easy_setopt(easy, CURLOPT_MAXREDIRS, 10L);
+    curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
+    curl_easy_setopt(easy, CURLOPT_USERAGENT, "stowage");
+    curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 512L << 10);
+    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, &CurlDownload::OnData);
+    curl_easy_setopt(easy, CURLOPT_WRITEDATA, this);
+    curl_easy_setopt(easy, CURLOPT_URL, (base + request.target).c_str());
+    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, headers_);
+    curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request.method.c_str());
+    if (request.method == "HEAD") curl_easy_setopt(easy, CURLOPT_NOBODY, 1L);
+    if (!request.body.empty()) curl_easy_setopt(easy, CURLOPT_COPYPOSTFIELDS, request.body.c_str());
+    curl_multi_add_handle(handles_.multi.get(), easy);
+  }
+  CurlDownload(const CurlDownload&) = delete;
+  CurlDownload& operator=(const CurlDownload&) = delete;
+
+  ~CurlDownload() override {
+    curl_multi_remove_handle(handles_.multi.get(), handles_.easy.get());
+    curl_slist_free_all(headers_);
+    IdleHandles::OfProcess().Keep(base_, std::move(handles_));
+  }
+
+  /// The head is that of the last answer in a chain of redirects once its body begins, or is over.
+  Result<> AwaitHead(const Limits& limits) {
+    STOWAGE_TRY(Receive(1, limits));
+    CURL* easy = handles_.easy.get();
+    long status = 0;
+    curl_off_t length = -1;
+    curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &status);
+    curl_easy_getinfo(easy, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
+    head_.status = static_cast<int>(status);
+    if (length >= 0) head_.length = length;
+    for (curl_header* header = nullptr;
+         (header = curl_easy_nextheader(easy, CURLH_HEADER, -1, header)) != nullptr;) {
+      std::string name = absl::AsciiStrToLower(header->name);
+      if (IsEndToEndHeader(name)) head_.headers[std::move(name)] = header->value;
+    }
+    return {};
+  }
+
+  const ResponseHead& head() const override { return head_; }
+
+  Result<std::string> Read(std::size_t size, const Limits& limits) override {
+    received_.reserve(std::min<std::size_t>(size, head_.length.value_or(0)));
+    STOWAGE_TRY(Receive(size, limits));
+    std::string bytes =
+        std::exchange(received_, received_.substr(std::min(size, received_.size())));
+    bytes.resize(std::min(size, bytes.size()));
+    return bytes;
+  }
+
+ private:
+  static std::size_t OnData(char* data, std::size_t /*one*/, std::size_t size, void* self) {
+    static_cast<CurlDownload*>(self)->received_.append(data, size);
+    return size;
+  }
+
+  Result<> Receive(std::size_t size, const Limits& limits) {
+    CURLM* multi = handles_.multi.get();
+    const std::stop_callback wake(limits.stop, [multi] { curl_multi_wakeup(multi); });
+    Deadline heard = Now();
+    while (!outcome_ && received_.size() < size) {
+      const std::size_t before = received_.size();
+      int count = 0;
+      curl_multi_perform(multi, &count);
+      if (const CURLMsg* done = curl_multi_info_read(multi, &count)) outcome_ = done->data.result;
+      if (outcome_ || received_.size() >= size) break;
+      if (received_.size() > before) heard = Now();
+      if (limits.stop.stop_requested()) return Error{ErrorCode::kCancelled, "stopped"};
+      const auto left = std::chrono::ceil<std::chrono::milliseconds>(
+          std::min(heard + limits.silence, limits.deadline) - Now());
+      if (left.count() <= 0) return Error{ErrorCode::kUnavailable, "timed out"};
+      curl_multi_poll(multi, nullptr, 0, static_cast<int>(left.count()), nullptr);
+    }
+    if (received_.size() >= size || outcome_ == CURLE_OK) return {};
+    return Error{ErrorCode::kUnavailable, curl_easy_strerror(*outcome_)};
+  }
+
+  const std::string base_;
+  CurlHandles handles_;
+  curl_slist* headers_ = curl_slist_append(nullptr, "Expect:");
+  ResponseHead head_;
+  std::string received_;
+  std::optional<CURLcode> outcome_;
+};
 
 }  // namespace
 
-Result<> Fetch(const std::string& base, const StreamRequest& request, const ResponseSink& sink,
-               const std::stop_token& stop) {
-  CURL* handle = FreshHandleOfThread();
-  Download download{handle, sink, stop};
-  curl_slist* headers = curl_slist_append(nullptr, "Expect:");
-  for (const auto& [name, value] : request.headers) {
-    headers = curl_slist_append(headers, (name + ": " + value).c_str());
-  }
-  curl_easy_setopt(handle, CURLOPT_URL, (base + request.target).c_str());
-  curl_easy_setopt(handle, CURLOPT_HTTPHEADER, headers);
-  curl_easy_setopt(handle, CURLOPT_WRITEDATA, &download);
-  curl_easy_setopt(handle, CURLOPT_XFERINFODATA, &download);
-  curl_easy_setopt(handle, CURLOPT_CUSTOMREQUEST, request.method.c_str());
-  if (request.method == "HEAD") curl_easy_setopt(handle, CURLOPT_NOBODY, 1L);
-  if (!request.body.empty()) curl_easy_setopt(handle, CURLOPT_POSTFIELDS, request.body.c_str());
-  const CURLcode code = curl_easy_perform(handle);
-  curl_slist_free_all(headers);
-  if (download.declined) return {};
-  if (code != CURLE_OK) return Error{ErrorCode::kUnavailable, curl_easy_strerror(code)};
-  download.Announce();
-  return {};
+Result<std::unique_ptr<Download>> Download::Start(const std::string& base,
+                                                  const StreamRequest& request,
+                                                  const Limits& limits) {
+  auto download = std::make_unique<CurlDownload>(base, request);
+  STOWAGE_TRY(download->AwaitHead(limits));
+  return download;
 }
 
 Result<WholeResponse> FetchWhole(const std::string& base, const StreamRequest& request,
-                                 const std::stop_token& stop) {
-  constexpr std::size_t kLimit = 256 << 20;
-  WholeResponse response;
-  const auto keep_head = [&](const ResponseHead& head) {
-    response.head = head;
-    return true;
-  };
-  const auto keep_piece = [&](std::string_view piece) {
-    return response.body.append(piece).size() <= kLimit;
-  };
-  STOWAGE_TRY(Fetch(base, request, {keep_head, keep_piece}, stop));
-  if (response.body.size() > kLimit) return Failure("the listing is longer than 256 MiB");
-  return response;
+                                 const Limits& limits) {
+  constexpr std::size_t kLimit = 1 << 30;
+  const auto download = STOWAGE_TRY(Download::Start(base, request, limits));
+  std::string body = STOWAGE_TRY(download->Read(kLimit, limits));
+  if (body.size() == kLimit) return Invalid("the answer is longer than 1 GiB");
+  return WholeResponse{download->head(), std::move(body)};
 }
 
 }  // namespace stowage::datasets

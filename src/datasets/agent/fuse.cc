@@ -1,9 +1,8 @@
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
-#include <system_error>
 
-#include <fmt/format.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
@@ -12,18 +11,16 @@
 
 #include <stowage/log.h>
 
+#include "client/waiting.h"
 #include "datasets/agent/agent.h"
-#include "datasets/agent/gateway.h"
-#include "datasets/agent/rclone.h"
+#include "datasets/agent/mount/file_system.h"
 #include "datasets/agent/report_server.h"
 
 namespace stowage::datasets {
 namespace {
 
-Error MountFailure(std::string_view action, const std::string& path) {
-  return Failure(
-      fmt::format("cannot {} {}: {}", action, path, std::system_category().message(errno)));
-}
+/// How long this process trusts a listing, and then how long the kernel trusts a name in it.
+constexpr std::chrono::seconds kNameLifetime(15);
 
 /// Asks the kernel alone: the file system itself may be dead, or waiting for a worker.
 bool IsFuse(const std::string& path) {
@@ -36,7 +33,7 @@ bool IsFuse(const std::string& path) {
 
 Result<> DetachFuse(const std::string& path) {
   while (IsFuse(path)) {
-    if (umount2(path.c_str(), MNT_DETACH) != 0) return MountFailure("unmount", path);
+    if (umount2(path.c_str(), MNT_DETACH) != 0) return SystemFailure("unmount " + path);
   }
   return {};
 }
@@ -44,19 +41,19 @@ Result<> DetachFuse(const std::string& path) {
 /// Puts an empty read-only file system at `path`. When a container restarts while nothing is
 /// mounted above, its runtime then cannot make the missing folder and start it on no data.
 Result<> LayBarrier(const std::string& path) {
-  if (mkdir(path.c_str(), 0755) != 0 && errno != EEXIST) return MountFailure("make", path);
+  if (mkdir(path.c_str(), 0755) != 0 && errno != EEXIST) return SystemFailure("make " + path);
   struct statfs info = {};
   if (statfs(path.c_str(), &info) == 0 && (info.f_flags & ST_RDONLY) != 0) return {};
   if (mount("stowage", path.c_str(), "tmpfs", MS_RDONLY, "size=4k,mode=0755") != 0) {
-    return MountFailure("mount a tmpfs at", path);
+    return SystemFailure("mount a tmpfs at " + path);
   }
   return {};
 }
 
 Result<> RemoveBarrier(const std::string& path) {
-  if (umount2(path.c_str(), MNT_DETACH) != 0) return MountFailure("unmount", path);
+  if (umount2(path.c_str(), MNT_DETACH) != 0) return SystemFailure("unmount " + path);
   rmdir((path + "/" + kDataFolder).c_str());
-  if (rmdir(path.c_str()) != 0) return MountFailure("remove", path);
+  if (rmdir(path.c_str()) != 0) return SystemFailure("remove " + path);
   return {};
 }
 
@@ -69,28 +66,25 @@ Result<> RunFuse(const AgentConfig& config, const std::stop_token& stop) {
   STOWAGE_TRY(DetachFuse(path));
   STOWAGE_TRY(LayBarrier(path));
 
-  const auto gateway = STOWAGE_TRY(StartGateway(
-      {.workers = std::bind_front(&ReadWorkers, config.workers_file, Variable(kNodeVariable)),
-       .password = Variable(kPasswordVariable)}));
-  const auto rclone = STOWAGE_TRY(Rclone::Start(
-      {"mount", ":webdav:", path, "--read-only", "--allow-other", "--allow-non-empty",
-       "--umask=022", "--dir-cache-time=1m", "--low-level-retries=3", "--cache-dir=/tmp/rclone",
-       // Without a cache, reading ahead would only fetch what a seek throws away.
-       "--buffer-size=0"},
-      GatewayRemote(gateway->url())));
+  const std::string password = Variable(kPasswordVariable);
+  std::stop_source ending;
+  WorkerPool workers(config.workers_file, password);
+  LocalBlocks local(config.socket_path(), password);
+  BlockSupply supply{workers, local, ending.get_token()};
+  FileTree tree(workers, std::min<Duration>(config.refresh(), kNameLifetime), ending.get_token());
+  FileSystem files(tree, supply);
+  const auto channel =
+      STOWAGE_TRY(FuseChannel::Mount(path, std::bind_front(&FileSystem::Handle, &files)));
+  reports.SetProblem("");
 
-  bool mounted = false;
-  while (!stop.stop_requested()) {
-    if (const auto code = rclone->Wait(std::chrono::milliseconds(mounted ? 60'000 : 50), stop)) {
-      return Failure(fmt::format("rclone exited with code {}", *code));
-    }
-    mounted = mounted || IsFuse(path);
-    if (mounted) reports.SetProblem("");
+  while (client::SleepFor(std::chrono::seconds(1), stop) && !channel->AwaitEnd({})) {
   }
-
-  STOWAGE_TRY(DetachFuse(path));
-  // rclone ends by itself once no container holds the file system.
-  if (!mounted || rclone->Wait(std::chrono::seconds(10))) return RemoveBarrier(path);
+  const Result<> detached = DetachFuse(path);
+  const bool unused = channel->AwaitEnd(std::chrono::seconds(10));
+  ending.request_stop();
+  STOWAGE_TRY(detached);
+  if (!stop.stop_requested()) return Failure(path + " was unmounted");
+  if (unused) return RemoveBarrier(path);
   LogWarning("Containers still use the mount, and will fail to read until they restart");
   return {};
 }

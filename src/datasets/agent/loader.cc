@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <deque>
+#include <utility>
+
 #include <fmt/format.h>
 
 #include <stowage/log.h>
@@ -6,54 +10,101 @@
 #include "client/url.h"
 #include "client/waiting.h"
 #include "datasets/agent/agent.h"
-#include "datasets/agent/fetch.h"
-#include "datasets/agent/gateway.h"
-#include "datasets/agent/rclone.h"
+#include "datasets/agent/parallel.h"
+#include "datasets/agent/password.h"
+#include "datasets/agent/worker_pool.h"
 
 namespace stowage::datasets {
 namespace {
 
-Result<std::vector<WorkerAddress>> AwaitWorkers(const std::string& file,
-                                                const std::stop_token& stop) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(5);
-  do {
-    if (auto workers = ReadWorkers(file, ""); !workers.empty()) return workers;
-  } while (std::chrono::steady_clock::now() < deadline &&
-           client::SleepFor(std::chrono::milliseconds(200), stop));
-  return Failure("the dataset has no ready worker");
+Result<> AwaitWorkers(WorkerPool& pool, const std::stop_token& stop) {
+  const Deadline deadline = Now() + std::chrono::minutes(5);
+  while (pool.workers().empty()) {
+    if (Now() > deadline || !client::SleepFor(std::chrono::milliseconds(200), stop))
+      return Failure("the dataset has no ready worker");
+  }
+  return {};
 }
 
 Result<> RefreshListings(const WorkerAddress& worker, const std::stop_token& stop) {
   const auto response = STOWAGE_TRY(FetchWhole(
       "http://" + client::JoinHostPort(worker.ip, std::to_string(worker.report_port)),
-      {"POST", "/refresh", {{"authorization", WorkerAuthorization(Variable(kPasswordVariable))}}},
-      stop));
+      {"POST", "/refresh", {{"authorization", AuthorizationFor(Variable(kPasswordVariable))}}},
+      {.stop = stop}));
   if (response.head.status == 200) return {};
   return Failure(fmt::format("the worker answered a refresh with status {}", response.head.status));
 }
 
-Result<> Warm(const WorkerAddress& worker, const LoadTarget& target, const std::stop_token& stop) {
-  const auto gateway = STOWAGE_TRY(StartGateway(
-      {.workers = [&] { return std::vector{worker}; }, .password = Variable(kPasswordVariable)}));
-  STOWAGE_TRY(Rclone::Run({"cat", "--discard", "--low-level-retries=3", "--retries=1",
-                           fmt::format(":webdav:{}{}", kDataFolder, target.path)},
-                          GatewayRemote(gateway->url()), stop));
-  LogInfo("Loaded", {{"path", target.path}, {"node", worker.node}});
-  return {};
+Error CannotLoad(const std::string& path, const Error& error) {
+  return error.In(fmt::format("cannot load \"{}\"", path.empty() ? "/" : api::Printable(path)));
 }
+
+struct Loader {
+  Result<> LoadTree(const std::string& path) const {
+    const auto top = path.empty() ? Entry{.folder = true} : pool.Stat(path, {}, {.stop = stop});
+    if (!top) return CannotLoad(path, top.error());
+    if (!top->folder) return LoadFiles({path});
+    for (std::deque<std::string> folders = {path}; !folders.empty(); folders.pop_front()) {
+      const std::string& folder = folders.front();
+      const auto listed = pool.List(folder, 0, {Now() + std::chrono::hours(1), stop});
+      if (!listed) return CannotLoad(folder, listed.error());
+      std::vector<std::string> files;
+      for (const Entry& entry : listed->value().entries) {
+        if (entry.folder) {
+          folders.push_back(folder + "/" + entry.name);
+        } else {
+          files.push_back(folder + "/" + entry.name);
+        }
+      }
+      STOWAGE_TRY(LoadFiles(files));
+    }
+    return {};
+  }
+
+  Result<> LoadFiles(const std::vector<std::string>& paths) const {
+    // Where files are few, the blocks of each are loaded side by side.
+    const std::int64_t lanes =
+        kParallelRequests / std::clamp<std::size_t>(paths.size(), 1, kParallelRequests);
+    return InParallel(paths.size(), [&](std::size_t i) -> Result<> {
+      std::optional<Version> version;
+      Result<> loaded = LoadFile(paths[i], version, lanes);
+      if (!loaded && loaded.error().code == ErrorCode::kConflict)
+        loaded = LoadFile(paths[i], version, lanes);
+      return loaded ? loaded : CannotLoad(paths[i], loaded.error());
+    });
+  }
+
+  /// Takes the version that is in doubt, if any, and leaves the one that it tried.
+  Result<> LoadFile(const std::string& path, std::optional<Version>& version,
+                    std::int64_t lanes) const {
+    version = STOWAGE_TRY(pool.Stat(path, version, {.stop = stop})).version;
+    if (!version) return Failure("it has become a folder");
+    const File file(path, *version);
+    lanes = version->seekable ? std::min(lanes, version->blocks()) : 1;
+    return InParallel(lanes, [&](std::size_t lane) -> Result<> {
+      for (std::int64_t block = lane; block < version->blocks(); block += lanes)
+        STOWAGE_TRY(pool.Load(file, block, copies, {.stop = stop}));
+      return {};
+    });
+  }
+
+  WorkerPool& pool;
+  std::size_t copies;
+  const std::stop_token& stop;
+};
 
 }  // namespace
 
 Result<> RunLoader(const AgentConfig& config, const std::stop_token& stop) {
-  const std::vector<WorkerAddress> workers = STOWAGE_TRY(AwaitWorkers(config.workers_file, stop));
-  for (std::ptrdiff_t i = 0; i < std::ssize(workers); ++i) {
-    if (config.load_metadata) STOWAGE_TRY(RefreshListings(workers[i], stop));
-    for (const LoadTarget& target : config.targets) {
-      if (target.replicas && i >= *target.replicas) continue;
-      if (const auto warmed = Warm(workers[i], target, stop); !warmed) {
-        return warmed.error().In("cannot load " + api::Quoted(target.path));
-      }
-    }
+  WorkerPool pool(config.workers_file, Variable(kPasswordVariable));
+  STOWAGE_TRY(AwaitWorkers(pool, stop));
+  if (config.load_metadata) {
+    for (const WorkerAddress& worker : pool.workers()) STOWAGE_TRY(RefreshListings(worker, stop));
+  }
+  for (const LoadTarget& target : config.targets) {
+    const Loader loader{pool, static_cast<std::size_t>(target.replicas.value_or(1)), stop};
+    STOWAGE_TRY(loader.LoadTree(target.path == "/" ? "" : target.path));
+    LogInfo("Loaded", {{"path", target.path}});
   }
   return {};
 }

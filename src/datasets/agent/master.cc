@@ -1,46 +1,116 @@
+#include <deque>
+#include <mutex>
 #include <optional>
 #include <thread>
+#include <tuple>
+
+#include <fmt/format.h>
 
 #include <stowage/log.h>
 
-#include "api/json.h"
-#include "client/json_access.h"
+#include "api/text.h"
 #include "client/waiting.h"
 #include "datasets/agent/agent.h"
+#include "datasets/agent/origin/origin_tree.h"
 #include "datasets/agent/pace.h"
-#include "datasets/agent/rclone.h"
+#include "datasets/agent/parallel.h"
 #include "datasets/agent/report_server.h"
 
 namespace stowage::datasets {
 namespace {
 
-Result<> CheckOrigins(const std::vector<Origin>& origins, const std::stop_token& stop) {
-  for (std::size_t i = 0; i < origins.size(); ++i) {
-    const auto listed =
-        Rclone::Run({"lsf", "--dirs-only", "--http-no-head", "--contimeout=10s", "--timeout=30s",
-                     "--low-level-retries=2", "--retries=1", RemoteOf(origins, i)},
-                    RemotesFor(origins), stop);
-    if (!listed) return listed.error().In("cannot list mount " + origins[i].name);
+Result<> CheckOrigins(Source& source, const std::vector<Origin>& origins, const Limits& limits) {
+  for (const Origin& origin : origins) {
+    auto listed = source.List(PathOf(origin), limits);
+    // One dropped connection should not fail the dataset.
+    if (!listed) listed = source.List(PathOf(origin), limits);
+    if (!listed) return listed.error().In("cannot list mount " + origin.name);
   }
   return {};
 }
 
-Result<> MeasureOrigins(const std::vector<Origin>& origins, ReportServer& reports,
-                        const std::stop_token& stop) {
-  const std::string text =
-      STOWAGE_TRY(Rclone::Run({"size", "--json", kTreeRemote}, RemotesFor(origins), stop));
-  const boost::json::value size = STOWAGE_TRY(api::ParseJson(text));
-  reports.SetFigures(client::IntAt(size, {"bytes"}), client::IntAt(size, {"count"}));
-  return {};
-}
+/// Counts a dataset's files, and notes what readers will miss of it.
+class Census {
+ public:
+  Census(Source& source, const Limits& limits) : source_(source), limits_(limits) {}
 
-void KeepMeasuring(const std::stop_token& stop, const std::vector<Origin>& origins,
+  /// Fails after a fault that may pass, since the figures would be too low.
+  Result<> Take() {
+    for (std::deque<std::string> folders = {""}; !folders.empty(); folders.pop_front()) {
+      const std::string& path = folders.front();
+      const auto listing = WithRetries(limits_, [&] { return source_.List(path, limits_); });
+      if (!listing) {
+        STOWAGE_TRY(NoteFailure(path + "/", listing.error()));
+        continue;
+      }
+      if (listing->behind_index_page)
+        Note(path + "/", "the server sends its index.html, so only what that links to is seen");
+      const Entries& entries = listing->entries;
+      for (const Entry& entry : entries) {
+        if (entry.folder) folders.push_back(path + "/" + entry.name);
+      }
+      STOWAGE_TRY(InParallel(entries.size(), [&](std::size_t i) {
+        return entries[i].folder ? Result<>() : Count(path + "/" + entries[i].name, entries[i]);
+      }));
+    }
+    return {};
+  }
+
+  std::int64_t bytes() const { return bytes_; }
+  std::int64_t files() const { return files_; }
+  std::string gaps() const {
+    if (gap_count_ <= kNamedGaps) return gaps_;
+    return fmt::format("{}; and {} more", gaps_, gap_count_ - kNamedGaps);
+  }
+
+ private:
+  static constexpr int kNamedGaps = 5;
+
+  Result<> Count(const std::string& path, const Entry& entry) {
+    const auto stat = [&] { return source_.Stat(path, std::nullopt, limits_); };
+    const auto version = entry.version ? *entry.version : WithRetries(limits_, stat);
+    if (!version) return NoteFailure(path, version.error());
+    bytes_ += version->size;
+    ++files_;
+    return {};
+  }
+
+  Result<> NoteFailure(const std::string& path, const Error& error) {
+    Note(path, error.message);
+    const bool lasting = error.code != ErrorCode::kUnavailable && !limits_.stop.stop_requested();
+    return lasting ? Result<>() : error.In(path);
+  }
+
+  void Note(const std::string& path, std::string_view why) {
+    const std::lock_guard lock(mutex_);
+    if (++gap_count_ <= kNamedGaps)
+      gaps_ += fmt::format("{}{}: {}", gaps_.empty() ? "" : "; ", api::Printable(path), why);
+  }
+
+  Source& source_;
+  const Limits& limits_;
+  std::atomic<std::int64_t> bytes_ = 0;
+  std::atomic<std::int64_t> files_ = 0;
+  std::mutex mutex_;
+  std::string gaps_;
+  int gap_count_ = 0;
+};
+
+void KeepMeasuring(const std::stop_token& stop, Source& source, Duration patience,
                    ReportServer& reports) {
+  const Limits limits{.silence = patience, .stop = stop};
   while (!stop.stop_requested()) {
     const Pace pace;
-    const auto measured = MeasureOrigins(origins, reports, stop);
-    if (!measured) LogWarning("Cannot measure the dataset", {{"error", measured.error().message}});
-    client::SleepFor(pace.Rest(std::chrono::minutes(measured ? 60 : 1), 20), stop);
+    Census census(source, limits);
+    const Result<> taken = census.Take();
+    if (!taken) LogWarning("Cannot measure the dataset", {{"error", taken.error().message}});
+    reports.Update([&](Report& report) {
+      report.gaps = census.gaps();
+      if (!taken) return;
+      report.bytes = census.bytes();
+      report.files = census.files();
+    });
+    client::SleepFor(pace.Rest(std::chrono::minutes(taken ? 60 : 1), taken ? 20 : 2), stop);
   }
 }
 
@@ -49,14 +119,16 @@ void KeepMeasuring(const std::stop_token& stop, const std::vector<Origin>& origi
 Result<> RunMaster(const AgentConfig& config, const std::stop_token& stop) {
   ReportServer reports;
   STOWAGE_TRY(reports.Start(config));
+  const auto origins = STOWAGE_TRY(OriginTree::Start(config, stop));
+  const Limits limits{.silence = config.origin_patience(), .stop = stop};
   std::optional<std::jthread> measuring;
   while (!stop.stop_requested()) {
+    STOWAGE_TRY(origins->Check());
     const Pace pace;
-    const auto checked = CheckOrigins(config.origins, stop);
+    const auto checked = CheckOrigins(*origins, config.origins, limits);
     reports.SetProblem(checked ? "" : checked.error().message);
-    if (checked && !measuring) {
-      measuring.emplace(&KeepMeasuring, std::cref(config.origins), std::ref(reports));
-    }
+    if (checked && !measuring)
+      measuring.emplace(&KeepMeasuring, std::ref(*origins), limits.silence, std::ref(reports));
     client::SleepFor(checked ? pace.Rest(std::chrono::seconds(15), 20) : std::chrono::seconds(3),
                      stop);
   }

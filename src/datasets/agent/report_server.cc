@@ -2,13 +2,11 @@
 
 #include <utility>
 
-#include <openssl/crypto.h>
-
 #include <stowage/log.h>
 
 #include "api/json.h"
 #include "datasets/agent/agent.h"
-#include "datasets/agent/gateway.h"
+#include "datasets/agent/password.h"
 
 namespace stowage::datasets {
 
@@ -30,19 +28,15 @@ void ReportServer::SetProblem(const std::string& problem) {
   LogWarning("Not ready", {{"problem", problem}});
 }
 
-void ReportServer::SetFigures(std::int64_t bytes, std::int64_t files) {
+void ReportServer::Update(const std::function<void(Report&)>& change) {
   const std::lock_guard lock(mutex_);
-  report_.bytes = bytes;
-  report_.files = files;
+  change(report_);
 }
 
 runtime::HttpResponse ReportServer::Answer(const runtime::HttpRequest& request) {
   if (request.path == "/refresh" && request.method == "POST" && refresh_) {
-    const std::string expected = WorkerAuthorization(Variable(kPasswordVariable));
-    if (request.authorization.size() != expected.size() ||
-        CRYPTO_memcmp(request.authorization.data(), expected.data(), expected.size()) != 0) {
+    if (!IsSameSecret(request.authorization, AuthorizationFor(Variable(kPasswordVariable))))
       return {.status = 401};
-    }
     refresh_();
     return {};
   }

@@ -20,7 +20,7 @@ class ReportServer {
 
   /// An empty problem makes the pod ready. Changes are logged.
   void SetProblem(const std::string& problem);
-  void SetFigures(std::int64_t bytes, std::int64_t files);
+  void Update(const std::function<void(Report&)>& change);
 
  private:
   runtime::HttpResponse Answer(const runtime::HttpRequest& request);

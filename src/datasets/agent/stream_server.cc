@@ -87,9 +87,10 @@ std::optional<StreamRequest> ReadRequest(Tcp::socket& socket, boost::beast::flat
 
 class ThreadedServer final : public StreamServer {
  public:
-  ThreadedServer(Handler handler, const std::string& address)
+  ThreadedServer(Handler handler, const std::string& address, int port)
       : handler_(std::move(handler)),
-        acceptor_(context_, {boost::asio::ip::make_address_v4(address), 0}),
+        acceptor_(context_,
+                  {boost::asio::ip::make_address_v4(address), static_cast<std::uint16_t>(port)}),
         url_(fmt::format("http://{}:{}", address, acceptor_.local_endpoint().port())),
         thread_([this](const std::stop_token& stop) { Accept(stop); }) {}
 
@@ -127,6 +128,8 @@ class ThreadedServer final : public StreamServer {
     const std::stop_callback wake(stop, [fd = socket.native_handle()] { shutdown(fd, SHUT_RDWR); });
     boost::system::error_code ignored;
     std::ignore = socket.set_option(Tcp::no_delay(true), ignored);
+    // Frees the thread of a reader whose node has vanished.
+    std::ignore = socket.set_option(Tcp::socket::keep_alive(true), ignored);
     boost::beast::flat_buffer buffer;
     while (const auto request = ReadRequest(socket, buffer)) {
       SocketReply reply(socket, request->method == "HEAD");
@@ -151,16 +154,22 @@ bool IsEndToEndHeader(std::string_view lower_case_name) {
   return std::ranges::find(kOthers, lower_case_name) == kOthers.end();
 }
 
+std::string HeaderOf(const Headers& headers, const std::string& name) {
+  const auto found = headers.find(name);
+  return found == headers.end() ? "" : found->second;
+}
+
 void Reply::Send(int status, std::string_view body, Headers headers) {
   if (begun()) return;
   if (Begin({status, std::move(headers), std::ssize(body)}) && Write(body)) Finish();
 }
 
 Result<std::unique_ptr<StreamServer>> StreamServer::Start(Handler handler,
-                                                          const std::string& address) try {
-  return std::make_unique<ThreadedServer>(std::move(handler), address);
+                                                          const std::string& address,
+                                                          int port) try {
+  return std::make_unique<ThreadedServer>(std::move(handler), address, port);
 } catch (const boost::system::system_error& error) {
-  return Failure(fmt::format("cannot listen on {}: {}", address, error.what()));
+  return Failure(fmt::format("cannot listen on {}:{}: {}", address, port, error.what()));
 }
 
 }  // namespace stowage::datasets

@@ -17,6 +17,8 @@ namespace stowage::datasets {
 using Headers = std::map<std::string, std::string>;
 
 bool IsEndToEndHeader(std::string_view lower_case_name);
+/// Empty if there is none.
+std::string HeaderOf(const Headers& headers, const std::string& name);
 
 /// A plain value.
 struct StreamRequest {
@@ -49,15 +51,17 @@ class Reply {
   void Send(int status, std::string_view body, Headers headers = {});
 };
 
-/// Serves HTTP/1.1 on a free port until destruction, with a thread for each connection.
+/// Serves HTTP/1.1 until destruction, with a thread for each connection.
 /// Unlike `runtime::HttpServer` it streams bodies, which here are whole files.
 class StreamServer {
  public:
   /// May block, but must return soon after `stop`.
   using Handler = std::function<void(const StreamRequest&, Reply&, const std::stop_token& stop)>;
 
+  /// Port 0 picks a free one.
   static Result<std::unique_ptr<StreamServer>> Start(Handler handler,
-                                                     const std::string& address = "127.0.0.1");
+                                                     const std::string& address = "127.0.0.1",
+                                                     int port = 0);
   virtual ~StreamServer() = default;
 
   /// "http://address:port".

@@ -1,18 +1,17 @@
-#include <algorithm>
-#include <csignal>
 #include <filesystem>
 #include <system_error>
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
-#include "client/url.h"
+#include <stowage/log.h>
+
+#include "api/file.h"
+#include "api/text.h"
+#include "client/waiting.h"
 #include "datasets/agent/agent.h"
-#include "datasets/agent/fetch.h"
-#include "datasets/agent/gateway.h"
-#include "datasets/agent/origin_guard.h"
-#include "datasets/agent/pace.h"
-#include "datasets/agent/rclone.h"
+#include "datasets/agent/cache/cache_server.h"
+#include "datasets/agent/cache/local_access.h"
+#include "datasets/agent/origin/origin_tree.h"
 #include "datasets/agent/report_server.h"
 
 namespace stowage::datasets {
@@ -20,10 +19,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Each pod has a folder of its own, since two processes must never share one. It outlasts a
-/// crash of the container. Those of this runtime's earlier pods are removed.
+/// Each pod has a folder of its own, since two processes must never share one. It outlasts a crash
+/// of the container, but not one of the node: blocks are not synced, and could then hold anything.
+/// This runtime's earlier folders are removed.
 Result<fs::path> PrepareCache(const AgentConfig& config) try {
-  fs::path own = fs::path(config.folder) / (config.id + "." + Variable(kPodUidVariable));
+  const std::string boot = STOWAGE_TRY(api::ReadFile("/proc/sys/kernel/random/boot_id"));
+  fs::path own = fs::path(config.folder) /
+                 fmt::format("{}.{}.{}", config.id, Variable(kPodUidVariable), api::Trimmed(boot));
   for (const auto& entry : fs::directory_iterator(config.folder)) {
     const fs::path& other = entry.path();
     if (other != own && other.filename().string().starts_with(config.id + "."))
@@ -36,70 +38,37 @@ Result<fs::path> PrepareCache(const AgentConfig& config) try {
   return Failure(error.what());
 }
 
-void MeasureCache(const fs::path& cache, ReportServer& reports) {
-  std::int64_t bytes = 0;
-  std::int64_t files = 0;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(cache / "vfs", error);
-       !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
-    struct stat file = {};
-    if (stat(entry->path().c_str(), &file) != 0 || !S_ISREG(file.st_mode)) continue;
-    // A file that was read in part is sparse.
-    bytes += std::min<std::int64_t>(file.st_size, file.st_blocks * 512);
-    ++files;
-  }
-  reports.SetFigures(bytes, files);
-}
+Result<> ServeCache(const AgentConfig& config, const fs::path& folder,
+                    const std::stop_token& stop) {
+  const std::string password = Variable(kPasswordVariable);
+  const auto origins = STOWAGE_TRY(OriginTree::Start(config, stop));
+  const auto store = STOWAGE_TRY(BlockStore::Open(folder, config.cache_bytes));
+  std::stop_source ending;
+  const Limits limits{.silence = config.origin_patience(), .stop = ending.get_token()};
+  Catalog catalog(*origins, limits, config.refresh());
+  BlockCache cache(*store, *origins, limits);
 
-std::vector<std::string> ServeArguments(const AgentConfig& config, const fs::path& cache) {
-  return {"serve", "webdav", kTreeRemote, "--read-only",
-          "--addr=" + client::JoinHostPort(config.listen_address, std::to_string(config.data_port)),
-          "--cache-dir=" + cache.string(), "--vfs-cache-mode=full",
-          fmt::format("--vfs-cache-max-size={}B", config.cache_bytes),
-          "--vfs-cache-poll-interval=2s",
-          // Only the size evicts, and what is cached stays readable while an origin is down.
-          "--vfs-cache-max-age=10y", "--dir-cache-time=10y",
-          // Otherwise S3 is asked for each file's time and checksum at every open.
-          "--vfs-fast-fingerprint", "--use-server-modtime",
-          // One request a file: an origin that ignores Range starts over with each.
-          "--vfs-read-chunk-size=0", "--low-level-retries=3", "--server-write-timeout=1000h"};
-}
-
-Result<> ServeCache(const AgentConfig& config, const fs::path& cache, const std::stop_token& stop) {
-  std::vector<Origin> origins = config.origins;
-  std::vector<std::unique_ptr<OriginGuard>> guards;
-  for (Origin& origin : origins) {
-    if (origin.backend != "http") continue;
-    guards.push_back(STOWAGE_TRY(OriginGuard::Start(origin.location)));
-    origin.location = guards.back()->url();
-  }
-  Environment environment = RemotesFor(origins);
-  environment["RCLONE_USER"] = kWorkerUser;
-  environment["RCLONE_PASS"] = Variable(kPasswordVariable);
-  const auto rclone = STOWAGE_TRY(Rclone::Start(ServeArguments(config, cache), environment));
-
-  const std::string url = fmt::format("http://127.0.0.1:{}", config.data_port);
-  const auto forget_listings = [&rclone] { rclone->Signal(SIGHUP); };
+  const auto local = LocalAccessServer::Start(config.socket_path(), password, *store, cache);
+  // SELinux, for one, may keep this pod out of the sockets' folder.
+  if (!local)
+    LogWarning("This node's readers will use the network", {{"error", local.error().message}});
   ReportServer reports;
-  bool serving = false;
-  while (!stop.stop_requested()) {
-    const Pace pace;
-    if (!serving && FetchWhole(url, {.method = "OPTIONS", .target = "/"}, stop)) {
-      serving = true;
-      // Before this, rclone would die of the signal.
-      STOWAGE_TRY(reports.Start(config, forget_listings));
-      reports.SetProblem("");
-    }
-    MeasureCache(cache, reports);
-    const Duration rest = pace.Rest(std::chrono::milliseconds(serving ? 1000 : 50), 20);
-    for (const auto& guard : guards) {
-      if (guard->TakeRecovery(stop)) forget_listings();
-    }
-    if (const auto code = rclone->Wait(rest, stop)) {
-      return Failure(fmt::format("rclone exited with code {}", *code));
-    }
-  }
-  return {};
+  STOWAGE_TRY(reports.Start(config, [&catalog] { catalog.Forget(); }));
+  const auto server = STOWAGE_TRY(StreamServer::Start(CacheHandler(catalog, cache, password),
+                                                      config.listen_address, config.data_port));
+  reports.SetProblem("");
+
+  Result<> running;
+  do {
+    running = origins->Check();
+    reports.Update([&](Report& report) {
+      report.bytes = store->bytes();
+      report.hit_bytes = cache.hit_bytes();
+      report.miss_bytes = cache.miss_bytes();
+    });
+  } while (running && client::SleepFor(std::chrono::milliseconds(200), stop));
+  ending.request_stop();
+  return running;
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <filesystem>
 #include <iostream>
 #include <tuple>
@@ -115,15 +116,33 @@ spec:
     EXPECT_EQ(Must(Kubectl({"get", "pv,pvc,sts,ds,alluxio", "-o=name"})), "");
     EXPECT_THAT(Must(Kubectl({"get", "nodes", "--show-labels"})), testing::Not(HasSubstr("fluid")));
     EXPECT_TRUE(std::filesystem::is_empty("/dev/shm/stowage-cache"));
-    EXPECT_TRUE(std::filesystem::is_empty("/var/lib/stowage/mounts"));
+    EXPECT_EQ(Must(ChildProcess::Run({"find", "/var/lib/stowage/mounts", "-mindepth", "1"})),
+              "/var/lib/stowage/mounts/sockets\n");
+  }
+
+  std::unique_ptr<ChildProcess> StartController(const std::string& program,
+                                                const std::string& image) {
+    return Must(ChildProcess::Start({program, "run", "--datasets", "--leader-elect=false",
+                                     "--secure-port=0", "--dataset-image=" + image,
+                                     "--kubeconfig=" + node_.plane().kubeconfig().string()}));
+  }
+
+  /// For a reader that holds a file open and half read while something is replaced.
+  void ReadFirstPart(const std::string& path) {
+    Must(InApp(
+        "( (dd bs=1M count=8; touch /tmp/half; until [ -e /tmp/go ]; do sleep 0.2; done; cat) < " +
+        path +
+        " | md5sum > /tmp/part; mv /tmp/part /tmp/sum ) > /dev/null 2>&1 & "
+        "until [ -e /tmp/half ]; do sleep 0.2; done"));
+  }
+  std::string Md5AfterTheRest() {
+    return Must(InApp("touch /tmp/go; until [ -e /tmp/sum ]; do sleep 0.2; done; cat /tmp/sum"))
+        .substr(0, 32);
   }
 
   RealNode& node_ = SharedNode();
   const std::string namespace_ = NewNamespace(node_.plane().client());
-  const std::unique_ptr<ChildProcess> controller_ =
-      Must(ChildProcess::Start({BuildPath("stowage"), "run", "--datasets", "--leader-elect=false",
-                                "--secure-port=0", fmt::format("--dataset-image={}", kCacheImage),
-                                "--kubeconfig=" + node_.plane().kubeconfig().string()}));
+  std::unique_ptr<ChildProcess> controller_ = StartController(BuildPath("stowage"), kCacheImage);
 };
 
 TEST_F(DatasetOnNode, AnHttpOriginIsCachedOnATaintedNode) {
@@ -131,6 +150,7 @@ TEST_F(DatasetOnNode, AnHttpOriginIsCachedOnATaintedNode) {
                      {"/stable/src.tar", Noise(64 << 20, 2)},
                      {"/stable/tail.tar", Noise(7 << 20, 3)},
                      {"/stable/docs/notes", Noise(1 << 20, 4)},
+                     {"/stable/site/index.html", "<h1>HBase</h1>"},
                      {"/stable/unseen/file", ""}},
                     RealNode::kAddress);
   Declare(fmt::format("{{mounts: [{{name: hbase, mountPoint: '{}/stable'}}]}}", origin.url()));
@@ -156,6 +176,12 @@ TEST_F(DatasetOnNode, AnHttpOriginIsCachedOnATaintedNode) {
   EXPECT_TRUE(Shows("datasets/hbase", "cacheStates/cachedPercentage", "25.0%"));
   EXPECT_THAT(Must(Kubectl({"get", "dataset", "hbase"})),
               ContainsRegex("96.00MiB +24.00MiB +2.00GiB +25.0% +Bound"));
+  EXPECT_TRUE(Shows("datasets/hbase", "conditions/1/message",
+                    "/hbase/site/: the server sends its index.html"));
+  // Direct reads pass the kernel's cache. Three of four passes are then hits.
+  Must(InApp(
+      "for pass in 1 2 3; do dd if=/data/hbase/bin.tar of=/dev/null bs=1M iflag=direct; done"));
+  EXPECT_TRUE(Shows("datasets/hbase", "cacheStates/cacheHitRatio", "75.0%"));
   EXPECT_TRUE(Shows("alluxioruntimes/hbase", "fusePhase", "Ready"));
   EXPECT_THAT(Must(Kubectl({"get", "alluxioruntime", "hbase", "-o", "wide"})),
               ContainsRegex("hbase( +1 +1 +Ready){3}"));
@@ -168,7 +194,7 @@ TEST_F(DatasetOnNode, AnHttpOriginIsCachedOnATaintedNode) {
   EXPECT_THAT(ErrorOf(InApp("md5sum /data/hbase/unseen/file")), HasSubstr("Input/output error"));
   EXPECT_EQ(Md5InApp("/data/hbase/bin.tar"), expected);
   origin.Set(HttpOrigin::Mood::kSound);
-  EXPECT_EQ(Must(InApp("ls /data/hbase/unseen")), "file\n");
+  EXPECT_TRUE(Soon([&] { return InApp("ls /data/hbase/unseen/file").ok(); }));
 
   Load("docs", "/hbase/docs");
   ASSERT_TRUE(Shows("dataloads/docs", "phase", "Complete"));
@@ -176,15 +202,9 @@ TEST_F(DatasetOnNode, AnHttpOriginIsCachedOnATaintedNode) {
   EXPECT_EQ(Md5InApp("/data/hbase/docs/notes"), Md5(origin.file("/stable/docs/notes")));
   EXPECT_EQ(origin.downloads(), after_load);
 
-  // The reader holds the file open and half read while the worker is replaced.
-  Must(InApp(
-      "( (dd bs=1M count=8; touch /tmp/half; until [ -e /tmp/go ]; do sleep 0.2; done; cat) "
-      "< /data/hbase/src.tar | md5sum > /tmp/part; mv /tmp/part /tmp/sum ) > /dev/null 2>&1 & "
-      "until [ -e /tmp/half ]; do sleep 0.2; done"));
+  ReadFirstPart("/data/hbase/src.tar");
   Must(Kubectl({"delete", "pod/hbase-worker-0"}));
-  EXPECT_EQ(Must(InApp("touch /tmp/go; until [ -e /tmp/sum ]; do sleep 0.2; done; cat /tmp/sum"))
-                .substr(0, 32),
-            Md5(origin.file("/stable/src.tar")));
+  EXPECT_EQ(Md5AfterTheRest(), Md5(origin.file("/stable/src.tar")));
 
   DeleteAndExpectNothingLeft();
 }
@@ -201,17 +221,17 @@ TEST_F(DatasetOnNode, S3AndALocalFolderShareOneTree) {
       {.directory = store.path()}));
   const std::string endpoint = fmt::format("http://{}:8333", RealNode::kAddress);
   const std::string weights = Noise(3 << 20, 5);
-  const auto source = store.Write("weights", weights);
-  ASSERT_TRUE(Soon([&] {
-                return server->Wait(std::chrono::seconds(1)) ||
-                       ChildProcess::Run({"rclone", "copyto", source, ":s3:models/v1/weights",
-                                          "--retries=1", "--low-level-retries=1",
-                                          "--s3-provider=Other", "--s3-endpoint=" + endpoint,
-                                          "--s3-access-key-id=the-key-id",
-                                          "--s3-secret-access-key=the-secret-key"})
-                           .ok();
-              }) &&
-              !server->Wait({}))
+  const auto upload = [&](const std::string& content, const std::string& name) {
+    return ChildProcess::Run({"rclone", "copyto", store.Write(name, content),
+                              ":s3:models/v1/" + name, "--retries=1", "--low-level-retries=1",
+                              "--s3-provider=Other", "--s3-endpoint=" + endpoint,
+                              "--s3-access-key-id=the-key-id",
+                              "--s3-secret-access-key=the-secret-key"})
+        .ok();
+  };
+  ASSERT_TRUE(
+      Soon([&] { return server->Wait(std::chrono::seconds(1)) || upload(weights, "weights"); }) &&
+      !server->Wait({}))
       << server->Errors();
   const TempDir local("/dev/shm");
   local.Write("words", "on the node\n");
@@ -237,6 +257,15 @@ TEST_F(DatasetOnNode, S3AndALocalFolderShareOneTree) {
                   {"sh", "-c", "cat /proc/[0-9]*/cmdline /var/log/pods/*/*/*.log; true"})),
               testing::Not(HasSubstr("the-secret-key")));
 
+  // An object that is replaced under its reader.
+  ASSERT_TRUE(upload(Noise(9 << 20, 6), "replaced"));
+  Load("listing", "/remote/s3/weights");
+  ASSERT_TRUE(Shows("dataloads/listing", "phase", "Complete"));
+  ASSERT_TRUE(Soon([&] { return InApp("head -c 1 /data/remote/s3/replaced").ok(); }));
+  ASSERT_TRUE(upload(Noise(9 << 20, 7), "replaced"));
+  EXPECT_THAT(ErrorOf(InApp("md5sum /data/remote/s3/replaced")), HasSubstr("can't read"));
+  EXPECT_EQ(Md5InApp("/data/remote/s3/replaced"), Md5(Noise(9 << 20, 7)));
+
   // A fuse pod's end breaks its readers, who are told; no empty folder is left for them.
   Must(Kubectl({"delete", "pod", "-l", "stowage.dev/role=fuse"}));
   EXPECT_THAT(Must(Kubectl({"get", "events"})), HasSubstr("DatasetMountLost"));
@@ -245,6 +274,45 @@ TEST_F(DatasetOnNode, S3AndALocalFolderShareOneTree) {
   ASSERT_TRUE(AppRuns());
   EXPECT_EQ(Md5InApp("/data/remote/s3/weights"), Md5(weights));
 
+  DeleteAndExpectNothingLeft();
+}
+
+TEST_F(DatasetOnNode, OneMadeByAnEarlierReleaseKeepsServingThroughTheUpgrade) {
+  const char* earlier = std::getenv("STOWAGE_EARLIER_PROGRAM");
+  if (earlier == nullptr) GTEST_SKIP() << "STOWAGE_EARLIER_PROGRAM names no earlier release";
+  const Image image{"test.invalid/stowage-datasets:0",
+                    {{"/usr/local/bin/stowage", earlier},
+                     {"/usr/local/bin/rclone", "rclone"},
+                     {"/usr/bin/fusermount3", "fusermount3"}}};
+  node_.Import(image);
+  controller_.reset();
+  controller_ = StartController(earlier, image.name);
+  const HttpOrigin origin({{"/open", Noise(64 << 20, 1)}, {"/a b/later", Noise(9 << 20, 2)}},
+                          RealNode::kAddress);
+  Declare(fmt::format(
+      "{{mounts: [{{name: web, mountPoint: '{}'}}], tolerations: [{{operator: Exists}}]}}",
+      origin.url()));
+  ASSERT_TRUE(AppRuns());
+  ReadFirstPart("/data/web/open");
+
+  controller_.reset();
+  controller_ = StartController(BuildPath("stowage"), kCacheImage);
+  const auto image_of = [&](const std::string& role) {
+    return Must(Kubectl({"get", "pods", "-l", "stowage.dev/role=" + role,
+                         "-o=jsonpath={.items[*].spec.containers[0].image}"}));
+  };
+  ASSERT_TRUE(Soon([&] { return image_of("worker") == kCacheImage; }));
+  EXPECT_EQ(Md5AfterTheRest(), Md5(origin.file("/open")));
+  EXPECT_EQ(Md5InApp("'/data/web/a b/later'"), Md5(origin.file("/a b/later")));
+  EXPECT_EQ(image_of("fuse"), image.name);
+  Load("all", "/");
+  EXPECT_TRUE(Shows("dataloads/all", "phase", "Complete"));
+
+  Must(Kubectl({"delete", "pod", "-l", "stowage.dev/role=fuse"}));
+  Must(Kubectl({"delete", "pod/app-0"}));
+  ASSERT_TRUE(AppRuns());
+  EXPECT_EQ(image_of("fuse"), kCacheImage);
+  EXPECT_EQ(Md5InApp("/data/web/open"), Md5(origin.file("/open")));
   DeleteAndExpectNothingLeft();
 }
 

@@ -1,1 +1,1 @@
-stowage_test(datasets_test unit LINKS test_origin)
+stowage_test(datasets_test unit LINKS test_origin stowage::testing)

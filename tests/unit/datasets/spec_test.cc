@@ -79,6 +79,17 @@ TEST(CacheSpec, SizesTheCacheAndNamesWhatHasNoEffect) {
                                  "spec.tieredstore.levels[0].low", "spec.tieredstore.levels[1]"));
 }
 
+TEST(CacheSpec, AlluxiosSyncIntervalSetsTheRefreshIfItCanBeServed) {
+  for (const auto& [interval, seconds] :
+       std::map<std::string, int>{{"30s", 30}, {"2min", 120}, {"1h", 3600}, {"0", 0}, {"-1", 0}}) {
+    const auto cache = Must(Resolved(
+        kSomeMount, "properties: {alluxio.user.file.metadata.sync.interval: '" + interval + "'}"));
+    EXPECT_EQ(cache.ignored.empty(), seconds > 0) << interval;
+    EXPECT_THAT(api::ToJson(WorkerSet(cache, kSettings)),
+                HasSubstr(R"(refreshSeconds\":)" + std::to_string(seconds > 0 ? seconds : 300)));
+  }
+}
+
 TEST(Workloads, ThePrivilegedPodGetsNoTextOfTheDatasets) {
   const auto cache = Must(Resolved("{name: '$(TENANT)', mountPoint: 'https://tenant.invalid/'}"));
   EXPECT_THAT(api::ToJson(FuseSet(cache, kSettings)),

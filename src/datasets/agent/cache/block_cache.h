@@ -1,0 +1,50 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "datasets/agent/cache/block_store.h"
+#include "datasets/agent/cache/downloader.h"
+#include "datasets/agent/cache/flights.h"
+#include "datasets/agent/wire.h"
+
+namespace stowage::datasets {
+
+/// Reads through a store. Borrows the store and the source; thread-safe.
+class BlockCache {
+ public:
+  /// The block is not cached, and the admission did not allow a download.
+  struct Declined {};
+  /// The bytes asked for if they were cached, or else the download of their whole block.
+  using Answer = std::variant<Declined, std::string, Flight<std::string>>;
+
+  BlockCache(BlockStore& store, Source& source, Limits limits)
+      : store_(store), downloader_(source, std::move(limits)) {}
+
+  /// Never waits for an origin. `offset` counts from the block's start.
+  Answer Read(const File& file, std::int64_t block, std::int64_t offset, std::int64_t length,
+              Admission admission);
+
+  /// For what a fuse pod has read from the store's folder by itself.
+  void CountHit(std::int64_t bytes) { hit_bytes_ += bytes; }
+  std::int64_t hit_bytes() const { return hit_bytes_; }
+  std::int64_t miss_bytes() const { return miss_bytes_; }
+
+ private:
+  Result<std::string> Fill(const File& file, std::int64_t block);
+
+  BlockStore& store_;
+  Downloader downloader_;
+  std::atomic<std::int64_t> hit_bytes_ = 0;
+  std::atomic<std::int64_t> miss_bytes_ = 0;
+  std::mutex admitting_;
+  std::int64_t promised_room_ = 0;  ///< To the downloads that are under way.
+  Flights<std::string> downloads_;
+};
+
+}  // namespace stowage::datasets

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <stowage/result.h>
+
+#include "datasets/agent/descriptor.h"
+
+namespace stowage::datasets {
+
+/// Blocks in a folder, one to a file. A file appears whole and never changes, so other processes
+/// may read the folder. Room is made before each write, by evicting the blocks that were used
+/// longest ago, so the files never take more than the capacity. Thread-safe.
+class BlockStore {
+ public:
+  /// Takes over the blocks that `folder` holds.
+  static Result<std::unique_ptr<BlockStore>> Open(const std::filesystem::path& folder,
+                                                  std::int64_t capacity);
+
+  /// What a block of this size counts as: whole pages, as the file system spends them.
+  static std::int64_t RoomFor(std::int64_t size);
+
+  const Descriptor& folder() const { return folder_; }
+  /// The sum of the blocks' sizes.
+  std::int64_t bytes() const;
+  /// What can be stored without evicting: the rest of the capacity, if the file system has it.
+  std::int64_t spare_room() const;
+
+  /// Marks a block as used now, and returns whether it is there.
+  bool Touch(std::string_view name);
+  std::optional<std::string> Read(const std::string& name, std::int64_t offset,
+                                  std::int64_t length);
+  /// Does nothing if there is no room even without the other blocks.
+  void Put(const std::string& name, std::string_view block);
+  /// Removes the blocks whose names start with `prefix`, but not with `spared` if that is given.
+  void Drop(std::string_view prefix, std::optional<std::string_view> spared = {});
+
+ private:
+  struct Block {
+    std::string name;
+    std::int64_t size = 0;
+  };
+  using Blocks = std::list<Block>;
+
+  // These three need the lock.
+  void Add(Block block);
+  void Remove(Blocks::iterator block);
+  bool EvictDownTo(std::int64_t room);
+
+  /// Returns 0 or an errno.
+  int Write(const std::string& name, std::string_view block) const;
+
+  Descriptor folder_;
+  std::int64_t capacity_ = 0;
+  mutable std::mutex mutex_;
+  Blocks by_use_;  ///< The oldest first.
+  std::map<std::string_view, Blocks::iterator> by_name_;
+  std::int64_t bytes_ = 0;
+  std::int64_t room_taken_ = 0;  ///< Also by blocks that are being written.
+};
+
+/// Fills `into` from a block in a store's folder. Returns false if it is not there.
+bool ReadBlockFile(const Descriptor& folder, const std::string& name, std::int64_t offset,
+                   std::span<char> into);
+
+}  // namespace stowage::datasets

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "datasets/agent/cache/flights.h"
+#include "datasets/agent/origin/source.h"
+
+namespace stowage::datasets {
+
+/// A worker's memory of the folders that it was asked for, and of their files' versions. What it
+/// knows it answers at once, even while the origin is down; in the background it checks all of that
+/// again, every `refresh`. Borrows the source; thread-safe.
+class Catalog {
+ public:
+  Catalog(Source& source, Limits limits, Duration refresh);
+  /// Listings and stats wait for each other, so neither kind may go while the other runs.
+  ~Catalog() { listings_.AwaitAll(); }
+
+  /// The entries are left out if the folder is still at generation `known`.
+  Flight<FolderState> List(const std::string& path, std::uint64_t known = 0);
+  /// The entry at `path`, with its version if it is a file. If that would be `doubted`, the origin
+  /// is asked again.
+  Flight<Entry> Stat(const std::string& path, const std::optional<Version>& doubted = {});
+  /// Has everything asked for anew.
+  void Forget();
+
+ private:
+  Result<Entries> ListOrigin(const std::string& path);
+  Result<Version> StatOrigin(const std::string& path, const std::optional<Version>& known);
+  /// Nothing unless its folder has been listed.
+  std::optional<Result<Entry>> Recall(const std::string& path);
+  void StatFiles(const std::string& path, const Entries& entries, const std::stop_token& stop);
+  void StatNewFolders(const std::stop_token& stop);
+  void KeepRefreshing(const std::stop_token& stop, Duration interval);
+
+  Source& source_;
+  const Limits limits_;
+  std::mutex mutex_;
+  std::map<std::string, FolderState, std::less<>> folders_;
+  std::uint64_t generation_;
+  std::deque<std::string> new_folders_;
+  std::condition_variable_any listed_;
+  Flights<FolderState> listings_;
+  Flights<Entry> stats_;
+  std::jthread stating_;
+  std::jthread refreshing_;
+};
+
+}  // namespace stowage::datasets

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+
+#include "datasets/agent/mount/file_tree.h"
+#include "datasets/agent/mount/fuse_channel.h"
+#include "datasets/agent/mount/open_file.h"
+
+namespace stowage::datasets {
+
+/// Answers the kernel's requests about a dataset. Borrows its arguments; thread-safe.
+class FileSystem {
+ public:
+  FileSystem(FileTree& tree, BlockSupply& supply) : tree_(tree), supply_(supply) {}
+
+  void Handle(const FuseRequest& request);
+
+ private:
+  /// An open file, or the entries that a folder had when it was opened.
+  struct Opened {
+    std::optional<OpenFile> file;
+    Entries entries;
+  };
+
+  void Lookup(const FuseRequest& request, const Inode& parent);
+  void Open(const FuseRequest& request, Inode& inode);
+  void Read(const FuseRequest& request, Inode& inode);
+  void ReadFolder(const FuseRequest& request, const Inode& inode);
+  std::shared_ptr<Opened> FindOpened(std::uint64_t handle);
+  void Release(std::uint64_t handle);
+
+  FileTree& tree_;
+  BlockSupply& supply_;
+  std::mutex mutex_;
+  std::unordered_map<std::uint64_t, std::shared_ptr<Opened>> opened_;
+  std::uint64_t last_handle_ = 0;
+};
+
+}  // namespace stowage::datasets

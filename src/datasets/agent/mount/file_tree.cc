@@ -1,0 +1,102 @@
+#include "datasets/agent/mount/file_tree.h"
+
+#include <utility>
+
+namespace stowage::datasets {
+
+FileTree::FileTree(WorkerPool& workers, Duration lifetime, std::stop_token stop)
+    : workers_(workers), lifetime_(lifetime), stop_(std::move(stop)) {
+  inodes_[kRoot] = {std::make_shared<Inode>(kRoot), 1};
+}
+
+std::shared_ptr<Inode> FileTree::Find(std::uint64_t id) {
+  const std::lock_guard lock(mutex_);
+  const auto found = inodes_.find(id);
+  return found == inodes_.end() ? nullptr : found->second.inode;
+}
+
+Result<std::shared_ptr<Inode>> FileTree::Lookup(const Inode& parent, const std::string& name) {
+  if (parent.id == kRoot) {
+    if (name != kDataFolder) return Error{ErrorCode::kNotFound};
+    const std::lock_guard lock(mutex_);
+    return Remember("", std::nullopt);
+  }
+  const Patience patience{.stop = stop_};
+  const std::string path = parent.path + "/" + name;
+  Folder* folder = STOWAGE_TRY(Fetch(parent.path, patience));
+  std::unique_lock lock(mutex_);
+  const Entry* listed = FindEntry(folder->state.entries, name);
+  if (listed == nullptr) return Error{ErrorCode::kNotFound};
+  if (listed->folder) return Remember(path, std::nullopt);
+  const std::optional<Version> doubted = listed->version;
+  if (doubted) {
+    File file(path, *doubted);
+    const auto id = ids_.find(file.prefix);
+    if (id == ids_.end() || !inodes_.at(id->second).inode->outdated)
+      return Remember(path, std::move(file));
+  }
+
+  lock.unlock();
+  const Result<Entry> entry = workers_.Stat(path, doubted, patience);
+  lock.lock();
+  Entry* kept = FindEntry(folder->state.entries, name);
+  if (!entry) {
+    if (kept != nullptr && entry.error().code == ErrorCode::kNotFound) kept->version.reset();
+    return entry.error();
+  }
+  if (kept != nullptr) *kept = *entry;
+  auto inode =
+      Remember(path, entry->folder ? std::nullopt : std::optional(File(path, *entry->version)));
+  inode->outdated = false;
+  return inode;
+}
+
+void FileTree::Forget(std::uint64_t id, std::uint64_t lookups) {
+  const std::lock_guard lock(mutex_);
+  const auto found = inodes_.find(id);
+  if (id == kRoot || found == inodes_.end() || (found->second.lookups -= lookups) > 0) return;
+  const Inode& inode = *found->second.inode;
+  ids_.erase(inode.file ? inode.file->prefix : inode.path);
+  inodes_.erase(found);
+}
+
+Result<Entries> FileTree::List(const Inode& folder) {
+  if (folder.id == kRoot) return Entries{{.name = kDataFolder, .folder = true}};
+  const Folder* fetched = STOWAGE_TRY(Fetch(folder.path, {.stop = stop_}));
+  const std::lock_guard lock(mutex_);
+  return fetched->state.entries;
+}
+
+Result<FileTree::Folder*> FileTree::Fetch(const std::string& path, const Patience& patience) {
+  std::unique_lock lock(mutex_);
+  Folder& folder = folders_[path];
+  std::unique_lock fetching(folder.fetching, std::defer_lock);
+  if (folder.state.generation == 0) {
+    lock.unlock();
+    if (!fetching.try_lock_until(patience.deadline)) return Failure("the listing takes too long");
+    lock.lock();
+  }
+  if (Now() < folder.fresh_until) return &folder;
+
+  // Once there is a listing, one caller checks it without waiting for a lost worker, and the others
+  // go on with it meanwhile.
+  const std::uint64_t known = folder.state.generation;
+  if (known != 0) folder.fresh_until = Now() + lifetime_;
+  lock.unlock();
+  auto listed = workers_.List(path, known, known == 0 ? patience : Patience{Now(), stop_});
+  if (!listed && known == 0) return listed.error();
+  lock.lock();
+  if (listed && *listed) folder.state = std::move(**listed);
+  folder.fresh_until = Now() + lifetime_;
+  return &folder;
+}
+
+std::shared_ptr<Inode> FileTree::Remember(const std::string& path, std::optional<File> file) {
+  const auto [id, added] = ids_.try_emplace(file ? file->prefix : path, last_id_ + 1);
+  Counted& counted = inodes_[id->second];
+  if (added) counted.inode = std::make_shared<Inode>(++last_id_, path, std::move(file));
+  ++counted.lookups;
+  return counted.inode;
+}
+
+}  // namespace stowage::datasets

@@ -1,0 +1,135 @@
+#include "datasets/agent/mount/open_file.h"
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "datasets/agent/cache/flights.h"
+
+namespace stowage::datasets {
+namespace {
+
+constexpr std::int64_t kMostHeldBytes = 128 << 20;
+constexpr std::int64_t kMostBlocksAhead = 4;
+/// The kernel has several reads of a sequential reader under way, and they arrive in any order.
+constexpr std::int64_t kNearby = 1 << 20;
+constexpr std::int64_t kSmallFile = 256 << 10;
+
+}  // namespace
+
+struct OpenFile::HeldBlock {
+  HeldBlock(BlockSupply& its_supply, std::int64_t its_size)
+      : supply(its_supply), size(its_size), unread(its_size) {
+    supply.held_bytes += size;
+  }
+  HeldBlock(const HeldBlock&) = delete;
+  HeldBlock& operator=(const HeldBlock&) = delete;
+  ~HeldBlock() { supply.held_bytes -= size; }
+
+  BlockSupply& supply;
+  const std::int64_t size;
+  std::int64_t unread;
+  Flight<std::string> bytes;
+  std::jthread fetching;
+};
+
+Result<> OpenFile::Probe() {
+  const std::int64_t size = file_.version.size;
+  if (size == 0 || supply_.local.Has(file_.BlockName(0))) return {};
+  std::string bytes = STOWAGE_TRY(supply_.workers.Read(file_, 0, size <= kSmallFile ? size : 0,
+                                                       {Now() + kWaitingInterval, supply_.stop}));
+  if (!bytes.empty()) Hold(0, std::move(bytes), 0);
+  return {};
+}
+
+Result<std::size_t> OpenFile::Read(std::int64_t offset, std::span<char> into) {
+  into = into.first(std::clamp<std::int64_t>(file_.version.size - offset, 0, std::ssize(into)));
+  for (std::span<char> rest = into; !rest.empty();) {
+    const std::int64_t length = std::min(std::ssize(rest), kBlockSize - offset % kBlockSize);
+    STOWAGE_TRY(ReadInBlock(offset, rest.first(length)));
+    rest = rest.subspan(length);
+    offset += length;
+  }
+  return into.size();
+}
+
+Result<> OpenFile::ReadInBlock(std::int64_t offset, std::span<char> into) {
+  const std::int64_t block = offset / kBlockSize;
+  const std::int64_t within = offset % kBlockSize;
+  const Patience patience{.stop = supply_.stop};
+  // If reading ahead has failed, that may be long ago, so the block is asked for again.
+  if (const auto held = Advance(offset, std::ssize(into)); held && held->bytes.get()) {
+    held->bytes.get()->copy(into.data(), into.size(), within);
+    return {};
+  }
+  if (supply_.local.Read(file_.BlockName(block), within, into)) return {};
+  if (const std::lock_guard lock(mutex_); failure_.block == block && Now() < failure_.until)
+    return failure_.error;
+
+  auto bytes = supply_.workers.Read(file_, offset, std::ssize(into), patience);
+  if (!bytes) {
+    const std::lock_guard lock(mutex_);
+    failure_ = {block, Now() + std::chrono::seconds(1), bytes.error()};
+    return bytes.error();
+  }
+  const bool whole_block = bytes->size() > into.size();
+  bytes->copy(into.data(), into.size(), whole_block ? within : 0);
+  if (whole_block) Hold(block, *std::move(bytes), std::ssize(into));
+  return {};
+}
+
+std::shared_ptr<OpenFile::HeldBlock> OpenFile::Advance(std::int64_t offset, std::int64_t length) {
+  const std::int64_t block = offset / kBlockSize;
+  const std::lock_guard lock(mutex_);
+  if (std::abs(offset - next_offset_) > kNearby) {
+    run_ = 0;
+    considered_ = -1;
+  }
+  run_ += length;
+  next_offset_ = offset + length;
+  std::erase_if(held_, [&](const auto& held) {
+    return held.first < block - 1 || held.first > block + kMostBlocksAhead + 1;
+  });
+
+  // Without ranges, blocks that are asked for out of order each cost a download from the start.
+  const std::int64_t ahead =
+      file_.version.seekable ? std::min(kMostBlocksAhead, run_ / kNearby) : 0;
+  const std::int64_t last = std::min(block + ahead, file_.version.blocks() - 1);
+  for (std::int64_t next = std::max(block, considered_ + 1); run_ >= kSmallFile && next <= last;
+       ++next) {
+    // Half is left for the blocks that readers are in.
+    if (supply_.held_bytes >= kMostHeldBytes / 2) break;
+    considered_ = next;
+    if (held_.contains(next) || supply_.local.Has(file_.BlockName(next))) continue;
+    const auto held = std::make_shared<HeldBlock>(supply_, file_.version.SizeOfBlock(next));
+    std::promise<Result<std::string>> promise;
+    held->bytes = promise.get_future();
+    held->fetching = std::jthread([this, next, size = held->size, promise = std::move(promise)](
+                                      const std::stop_token& unwanted) mutable {
+      std::stop_source either;
+      const std::stop_callback first(unwanted, [&] { either.request_stop(); });
+      const std::stop_callback second(supply_.stop, [&] { either.request_stop(); });
+      promise.set_value(
+          supply_.workers.Read(file_, next * kBlockSize, size, {.stop = either.get_token()}));
+    });
+    held_[next] = held;
+  }
+
+  const auto found = held_.find(block);
+  if (found == held_.end()) return nullptr;
+  std::shared_ptr<HeldBlock> held = found->second;
+  held->unread -= length;
+  if (held->unread <= 0) held_.erase(found);
+  return held;
+}
+
+void OpenFile::Hold(std::int64_t block, std::string bytes, std::int64_t used) {
+  if (supply_.held_bytes >= kMostHeldBytes) return;
+  auto held = std::make_shared<HeldBlock>(supply_, std::ssize(bytes));
+  held->unread -= used;
+  held->bytes = Landed<std::string>(std::move(bytes));
+  const std::lock_guard lock(mutex_);
+  held_[block] = std::move(held);
+}
+
+}  // namespace stowage::datasets

@@ -1,0 +1,168 @@
+#include "datasets/agent/origin/http_source.h"
+
+#include <utility>
+#include <vector>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/numbers.h>
+
+#include "datasets/agent/origin/http_answers.h"
+#include "datasets/agent/parallel.h"
+
+namespace stowage::datasets {
+namespace {
+
+/// Reads names and values that take turns in one line of CSV.
+Result<Headers> HeadersOfOption(std::string_view line) {
+  if (line.empty()) return Headers();
+  std::vector<std::string> fields(1);
+  bool quoted = false;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (quoted && line.substr(at).starts_with("\"\"")) {
+      fields.back() += line[++at];
+    } else if (line[at] == '"') {
+      quoted = !quoted;
+    } else if (line[at] == ',' && !quoted) {
+      fields.emplace_back();
+    } else {
+      fields.back() += line[at];
+    }
+  }
+  if (fields.size() % 2 != 0) return Invalid("headers: expected name,value,name,value");
+  Headers headers;
+  for (std::size_t i = 0; i < fields.size(); i += 2)
+    headers[absl::AsciiStrToLower(fields[i])] = fields[i + 1];
+  return headers;
+}
+
+Error StandInPage() {
+  return Unavailable("the origin sent a page, such as one for maintenance, in its place");
+}
+
+class HttpSource final : public Source {
+ public:
+  HttpSource(const std::string& url, Headers headers, bool folders_lack_slash)
+      : base_(url.substr(0, url.find('/', url.find("://") + 3))),
+        root_(url.substr(base_.size(), url.size() - base_.size() - 1)),
+        headers_(std::move(headers)),
+        folders_lack_slash_(folders_lack_slash) {}
+
+  Result<Listing> List(const std::string& path, const Limits& limits) override {
+    const std::string page = STOWAGE_TRY(PageOf(path, limits));
+    Listing listing{EntriesInPage(page, base_ + RequestFor("GET", path + "/").target)};
+    if (folders_lack_slash_) STOWAGE_TRY(FindFolders(path, listing.entries, limits));
+    if (absl::StrContains(page, "<title>Index of ")) return listing;
+
+    if (STOWAGE_TRY(IsSentForAnyName(path, std::ssize(page), limits))) return StandInPage();
+    const ResponseHead index = STOWAGE_TRY(Head(path + "/index.html", limits));
+    listing.behind_index_page = index.status == 200 && index.length == std::ssize(page);
+    // The server may have come back between the page and the check.
+    if (listing.entries.empty() && STOWAGE_TRY(PageOf(path, limits)).size() != page.size())
+      return StandInPage();
+    return listing;
+  }
+
+  Result<Version> Stat(const std::string& path, const std::optional<Version>& known,
+                       const Limits& limits) override {
+    const Version version = STOWAGE_TRY(Describe(path, limits));
+    if (known && version.SameAs(*known)) return version;
+    if (known && known->has_validator() && !version.has_validator()) return StandInPage();
+    if (!known && !version.html && version.has_validator()) return version;
+
+    // A server in trouble may send a page with status 200. To pass for a file, HTML must fit the
+    // file's name or past, and no answer may be what the server sends for any name.
+    const std::string name = absl::AsciiStrToLower(std::string(NameOf(path)));
+    const bool may_be_html = known ? known->html
+                                   : absl::StrContains(name, "htm") ||
+                                         (!absl::StrContains(name, '.') && version.has_validator());
+    if ((version.html && !may_be_html) ||
+        STOWAGE_TRY(IsSentForAnyName(std::string(ParentOf(path)), version.size, limits))) {
+      return StandInPage();
+    }
+    return version;
+  }
+
+  Result<OriginStream> Open(const std::string& path, std::int64_t offset, std::int64_t length,
+                            const Limits& limits) override {
+    return OpenRange(base_, RequestFor("GET", path), offset, length, limits);
+  }
+
+ private:
+  StreamRequest RequestFor(std::string method, const std::string& path) const {
+    return {std::move(method), root_ + EscapePath(path), headers_};
+  }
+
+  Result<ResponseHead> Head(const std::string& path, const Limits& limits) const {
+    return STOWAGE_TRY(FetchWhole(base_, RequestFor("HEAD", path), limits)).head;
+  }
+
+  Result<std::string> PageOf(const std::string& folder, Limits limits) const {
+    // A server reads all of a large folder before it answers.
+    limits.silence *= 4;
+    auto response = STOWAGE_TRY(FetchWhole(base_, RequestFor("GET", folder + "/"), limits));
+    if (response.head.status != 200) return ErrorOfStatus(response.head.status);
+    if (!IsHtml(response.head)) return Unavailable("the origin's listing is not HTML");
+    return std::move(response.body);
+  }
+
+  Result<bool> IsSentForAnyName(const std::string& folder, std::int64_t size,
+                                const Limits& limits) const {
+    const auto other =
+        STOWAGE_TRY(FetchWhole(base_, RequestFor("GET", folder + "/stowage-no-such-file"), limits));
+    return other.head.status == 200 && std::ssize(other.body) == size;
+  }
+
+  Result<Version> Describe(const std::string& path, const Limits& limits) const {
+    const ResponseHead head = STOWAGE_TRY(Head(path, limits));
+    if (head.status == 200 && head.length) return *VersionIn(head);
+    if (head.status != 200 && head.status != 405 && head.status != 501)
+      return ErrorOfStatus(head.status);
+
+    // Apache gives HEAD no length for an empty file, and some servers know only GET.
+    StreamRequest request = RequestFor("GET", path);
+    request.headers["range"] = "bytes=0-0";
+    const auto download = STOWAGE_TRY(Download::Start(base_, request, limits));
+    ResponseHead got = download->head();
+    if (got.status == 416) {
+      got = {.headers = head.headers, .length = 0};
+    } else if (got.status != 200 && got.status != 206) {
+      return ErrorOfStatus(got.status);
+    } else if (!got.length && STOWAGE_TRY(download->Read(1, limits)).empty()) {
+      got.length = 0;
+    }
+    if (const auto version = VersionIn(got)) return *version;
+    return IsHtml(got) ? StandInPage() : Invalid("the origin does not give the file's size");
+  }
+
+  Result<> FindFolders(const std::string& path, Entries& entries, const Limits& limits) const {
+    return InParallel(entries.size(), [&](std::size_t i) -> Result<> {
+      Entry& entry = entries[i];
+      if (!entry.folder) entry.folder = IsHtml(STOWAGE_TRY(Head(path + "/" + entry.name, limits)));
+      return {};
+    });
+  }
+
+  const std::string base_;
+  const std::string root_;  ///< Escaped, without its last slash.
+  const Headers headers_;
+  const bool folders_lack_slash_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Source>> MakeHttpSource(const std::string& url,
+                                               const std::map<std::string, std::string>& options) {
+  if (!absl::StrContains(url, "://") || !url.ends_with('/') || url.ends_with("://"))
+    return Invalid("an origin's URL must be that of a folder");
+  const auto headers = options.find("headers");
+  const auto no_slash = options.find("no_slash");
+  bool folders_lack_slash = false;
+  if (no_slash != options.end() && !absl::SimpleAtob(no_slash->second, &folders_lack_slash))
+    return Invalid("no_slash: expected true or false");
+  return std::make_unique<HttpSource>(
+      url, STOWAGE_TRY(HeadersOfOption(headers == options.end() ? "" : headers->second)),
+      folders_lack_slash);
+}
+
+}  // namespace stowage::datasets

@@ -1,0 +1,100 @@
+#include "datasets/agent/origin/origin_tree.h"
+
+#include <utility>
+
+#include <absl/strings/ascii.h>
+#include <fmt/format.h>
+
+#include "api/text.h"
+#include "datasets/agent/agent.h"
+#include "datasets/agent/origin/http_source.h"
+#include "datasets/agent/origin/rclone_source.h"
+
+namespace stowage::datasets {
+namespace {
+
+std::map<std::string, std::string> OptionsOf(const Origin& origin) {
+  auto options = origin.options;
+  for (const auto& [name, variable] : origin.secret_options)
+    options[name] = api::Trimmed(Variable(variable));
+  return options;
+}
+
+/// Defines "origin<index>:" for each origin that rclone reads. It is an alias, since a location
+/// could hold what would end a remote's name in a URL.
+Environment RemotesFor(const std::vector<Origin>& origins) {
+  Environment environment;
+  for (std::size_t i = 0; i < origins.size(); ++i) {
+    if (origins[i].backend == "http") continue;
+    const auto set = [&](const char* remote, const std::string& option, const std::string& value) {
+      environment[absl::AsciiStrToUpper(fmt::format("RCLONE_CONFIG_{}{}_{}", remote, i, option))] =
+          value;
+    };
+    for (const auto& [name, value] : OptionsOf(origins[i])) set("backend", name, value);
+    set("backend", "type", origins[i].backend);
+    set("origin", "type", "alias");
+    set("origin", "remote", fmt::format("backend{}:{}", i, origins[i].location));
+  }
+  return environment;
+}
+
+bool IsBelow(const std::string& path, const std::string& folder) {
+  return path.size() > folder.size() && path.starts_with(folder) && path[folder.size()] == '/';
+}
+
+}  // namespace
+
+std::string PathOf(const Origin& origin) {
+  std::string path;
+  for (const std::string& folder : origin.path) path += "/" + folder;
+  return path;
+}
+
+Result<std::unique_ptr<OriginTree>> OriginTree::Start(const AgentConfig& config,
+                                                      const std::stop_token& stop) {
+  auto tree = std::make_unique<OriginTree>();
+  if (Environment remotes = RemotesFor(config.origins); !remotes.empty())
+    tree->rclone_ = STOWAGE_TRY(Rclone::Start(std::move(remotes), config.origin_patience(), stop));
+  for (const Origin& origin : config.origins) {
+    const std::string remote = fmt::format("origin{}:", tree->branches_.size());
+    auto source = origin.backend == "http"
+                      ? MakeHttpSource(origin.location, OptionsOf(origin))
+                      : MakeRcloneSource(*tree->rclone_, remote, origin.backend == "local");
+    if (!source) return source.error().In("mount " + origin.name);
+    tree->branches_.push_back({PathOf(origin), *std::move(source)});
+  }
+  return tree;
+}
+
+Result<const OriginTree::Branch*> OriginTree::BranchOf(const std::string& path) const {
+  for (const Branch& branch : branches_) {
+    if (path == branch.path || IsBelow(path, branch.path)) return &branch;
+  }
+  return Error{ErrorCode::kNotFound, "no mount holds this path"};
+}
+
+Result<Listing> OriginTree::List(const std::string& path, const Limits& limits) {
+  Entries above_mounts;
+  for (const Branch& branch : branches_) {
+    if (!IsBelow(branch.path, path)) continue;
+    const std::string rest = branch.path.substr(path.size() + 1);
+    above_mounts.push_back({.name = rest.substr(0, rest.find('/')), .folder = true});
+  }
+  if (!above_mounts.empty()) return Listing{Sorted(std::move(above_mounts))};
+  const Branch* branch = STOWAGE_TRY(BranchOf(path));
+  return branch->source->List(path.substr(branch->path.size()), limits);
+}
+
+Result<Version> OriginTree::Stat(const std::string& path, const std::optional<Version>& known,
+                                 const Limits& limits) {
+  const Branch* branch = STOWAGE_TRY(BranchOf(path));
+  return branch->source->Stat(path.substr(branch->path.size()), known, limits);
+}
+
+Result<OriginStream> OriginTree::Open(const std::string& path, std::int64_t offset,
+                                      std::int64_t length, const Limits& limits) {
+  const Branch* branch = STOWAGE_TRY(BranchOf(path));
+  return branch->source->Open(path.substr(branch->path.size()), offset, length, limits);
+}
+
+}  // namespace stowage::datasets

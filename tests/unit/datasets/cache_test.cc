@@ -1,0 +1,130 @@
+#include <filesystem>
+#include <future>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <stowage/testing.h>
+
+#include "api/json.h"
+#include "datasets/agent/cache/cache_server.h"
+#include "datasets/agent/origin/http_source.h"
+#include "datasets/agent/worker_pool.h"
+#include "origin/http_origin.h"
+#include "support/results.h"
+
+namespace stowage::test {
+namespace {
+
+using datasets::BlockStore;
+using datasets::WorkerAddress;
+
+TEST(BlockStore, EvictsWhatWasUsedLongestAgoAndOutlastsItsProcess) {
+  const TempDir folder;
+  auto store = Must(BlockStore::Open(folder.path(), 3 * 4096));
+  for (const char* name : {"a", "b", "c"}) store->Put(name, name);
+  EXPECT_EQ(store->spare_room(), 0);
+  EXPECT_EQ(store->Read("a", 0, 1), "a");
+  store->Put("d", "d");
+  store->Put("too-large", std::string(3 * 4096 + 1, 'x'));
+  folder.Write("e.part", "half");
+
+  store = Must(BlockStore::Open(folder.path(), 3 * 4096));
+  EXPECT_EQ(store->bytes(), 3);
+  EXPECT_FALSE(store->Touch("b"));
+  for (const char* name : {"a", "c", "d"}) EXPECT_EQ(store->Read(name, 0, 1), name);
+  std::filesystem::resize_file(folder.path() / "a", 0);
+  EXPECT_EQ(store->Read("a", 0, 1), std::nullopt);
+  EXPECT_EQ(store->bytes(), 2);
+}
+
+TEST(BlockStore, DropsTheOtherVersionsOfAFile) {
+  const TempDir folder;
+  const auto store = Must(BlockStore::Open(folder.path(), 1 << 20));
+  std::vector<datasets::File> files = {{"/other", {}}};
+  for (const char* tag : {"1", "2", "3"}) files.push_back({"/file", {.tag = tag}});
+  for (const auto& file : files) {
+    for (const int block : {0, 10}) store->Put(file.BlockName(block), "x");
+  }
+  store->Drop(files[2].path_prefix(), files[2].prefix);
+  EXPECT_EQ(store->bytes(), 4);
+  EXPECT_TRUE(store->Touch(files[0].BlockName(10)) && store->Touch(files[2].BlockName(10)));
+}
+
+TEST(RankWorkers, SpreadsKeysEvenlyAndMovesOnlyThoseOfAWorkerThatGoes) {
+  std::vector<WorkerAddress> all;
+  for (int i = 0; i < 5; ++i) all.push_back({.name = fmt::format("set-worker-{}", i)});
+  const std::vector<WorkerAddress> rest(all.begin() + 1, all.end());
+  std::map<std::string, int> shares;
+  for (int i = 0; i < 5000; ++i) {
+    const std::string key = fmt::format("/train/{}.jpg/0", i);
+    const auto ranked = datasets::RankWorkers(all, key);
+    ++shares[ranked[0].name];
+    EXPECT_EQ(datasets::RankWorkers(rest, key)[0].name,
+              ranked[ranked[0].name == all[0].name ? 1 : 0].name);
+  }
+  for (const WorkerAddress& worker : all) EXPECT_NEAR(shares[worker.name], 1000, 120);
+}
+
+class OneWorker : public testing::Test {
+ protected:
+  void Announce(const datasets::StreamServer& server) const {
+    const std::string url = server.url();
+    const std::vector<WorkerAddress> workers = {
+        {.ip = "127.0.0.1", .data_port = std::stoi(url.substr(url.rfind(':') + 1))}};
+    std::filesystem::rename(folder_.Write("next", api::ToJson(ToJson(workers))), file_);
+  }
+  static datasets::Patience None() { return {datasets::Now()}; }
+
+  HttpOrigin origin_{{{"/d/file", "content"}, {"/outside", "x"}}};
+  const TempDir folder_;
+  const TempDir tier_;
+  const std::string file_ = folder_.path() / "workers";
+  const std::unique_ptr<datasets::Source> source_ =
+      Must(datasets::MakeHttpSource(origin_.url() + "/d/", {}));
+  const std::unique_ptr<BlockStore> store_ = Must(BlockStore::Open(tier_.path(), 1 << 20));
+  datasets::Catalog catalog_{*source_, {}, std::chrono::hours(1)};
+  datasets::BlockCache cache_{*store_, *source_, {}};
+  const std::unique_ptr<datasets::StreamServer> server_ =
+      Must(datasets::StreamServer::Start(datasets::CacheHandler(catalog_, cache_, "right")));
+  datasets::WorkerPool pool_{file_, "right"};
+};
+
+TEST_F(OneWorker, IsWaitedForAndOneOfTheFirstReleaseIsNoMissingFile) {
+  EXPECT_EQ(ErrorOf(pool_.Stat("/file", {}, None())), "no worker answers: none is ready");
+  std::atomic<int> asked = 0;
+  const auto old = Must(datasets::StreamServer::Start([&](const auto&, auto& reply, const auto&) {
+    ++asked;
+    reply.Send(404, "");
+  }));
+  Announce(*old);
+  auto entry = std::async([&] { return pool_.Stat("/file", {}, {}); });
+  EXPECT_TRUE(Eventually([&] { return asked > 1; }));
+  Announce(*server_);
+  const datasets::File file("/file", Must(entry.get()).version.value());
+  EXPECT_EQ(Must(pool_.Read(file, 1, 3, {})), "content");
+  EXPECT_EQ(Must(pool_.Read(file, 1, 3, {})), "ont");
+}
+
+TEST_F(OneWorker, SendsAListingOnlyIfItHasChanged) {
+  Announce(*server_);
+  const auto version = Must(pool_.Stat("/file", {}, {})).version;
+  const std::uint64_t generation = Must(pool_.List("", 0, {})).value().generation;
+  EXPECT_FALSE(Must(pool_.List("", generation, {})).has_value());
+  origin_.Put("/d/file", "new");
+  EXPECT_EQ(Must(pool_.Stat("/file", version, {})).version.value().size, 3);
+  EXPECT_TRUE(Must(pool_.List("", generation, {})).has_value());
+}
+
+TEST_F(OneWorker, RefusesAWrongPasswordAndWhatLiesOutsideAFile) {
+  Announce(*server_);
+  EXPECT_THAT(ErrorOf(datasets::WorkerPool(file_, "wrong").Stat("/file", {}, None())),
+              testing::HasSubstr("status 401"));
+  EXPECT_EQ(ErrorOf(pool_.Read({"/../outside", {.size = 1}}, 0, 1, {})),
+            "expected a path in the dataset");
+  EXPECT_EQ(ErrorOf(pool_.Read({"/file", {.size = 7}}, 5, 3, {})),
+            "expected a range in one block of a version");
+}
+
+}  // namespace
+}  // namespace stowage::test

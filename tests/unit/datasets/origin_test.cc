@@ -1,0 +1,128 @@
+#include <gmock/gmock.h>
+
+#include "datasets/agent/cache/downloader.h"
+#include "datasets/agent/origin/http_answers.h"
+#include "datasets/agent/origin/http_source.h"
+#include "origin/http_origin.h"
+#include "support/results.h"
+
+namespace stowage::test {
+namespace {
+
+using datasets::kBlockSize;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using Mood = HttpOrigin::Mood;
+
+std::vector<std::string> NamesOf(const datasets::Entries& entries) {
+  std::vector<std::string> names;
+  for (const auto& entry : entries) names.push_back(entry.name + (entry.folder ? "/" : ""));
+  return names;
+}
+
+TEST(Listing, TakesOnlyLinksIntoTheFolderHoweverTheyAreWritten) {
+  const char* page = R"(<a href="../">up</a> <a href="?C=N;O=D">sort</a> <a href="#top">top</a>
+      <A class=x HREF = 'single'> <a href=bare>x</a> <a href="./c:d"> <a href="a%20b/"><abbr href="no">
+      <a title="a > b" href="q&amp;a&#x27;&#39;"> <a href="/d%20e/rooted"> <a href="with space">
+      <a href="http://host:80/d%20e/whole#part"> <a href="http://other/d%20e/no"> <a href="deep/no">
+      <!-- <a href="no"> --> <a href="bare"> <a href="%2e%2e/"> <a href="x%2Fy"> <a href="n%00">
+      <a name="no"> <a href="mailto:no"> <a href="caf%C3%A9"> <a href="naïve"> <a )";
+  EXPECT_THAT(NamesOf(datasets::EntriesInPage(page, "http://host/d%20e/")),
+              ElementsAre("a b/", "bare", "c:d", "café", "naïve", "q&a''", "rooted", "single",
+                          "whole", "with space"));
+}
+
+TEST(Listing, SurvivesTheWire) {
+  const datasets::Entries entries = {
+      {"\xff \n%41", false, datasets::Version{7, "\"a b\"", 9, true, false}},
+      {"folder", true},
+      {"untagged", false, datasets::Version()},
+      {""}};
+  const std::string text = datasets::EncodeEntries(entries);
+  const datasets::Entries decoded = Must(datasets::DecodeEntries(text));
+  EXPECT_EQ(NamesOf(decoded), NamesOf(entries));
+  EXPECT_EQ(datasets::EncodeEntries(decoded), text);
+  EXPECT_THAT(ErrorOf(datasets::DecodeEntries("name -1 0 0 0 \n")), HasSubstr("describes no file"));
+}
+
+class WebSource : public testing::Test {
+ protected:
+  datasets::File FileAt(const std::string& path) {
+    return {path, Must(source_->Stat(path, std::nullopt, {}))};
+  }
+  Result<std::string> Get(const datasets::File& file, std::int64_t block) {
+    return hasty_.Get(file, block, [](auto, auto) {});
+  }
+
+  const std::string content_ = Noise(2 * kBlockSize + 1, 1);
+  HttpOrigin origin_{{{"/d/file", content_}, {"/d/page.html", "<p>"}}};
+  const std::unique_ptr<datasets::Source> source_ =
+      Must(datasets::MakeHttpSource(origin_.url() + "/d/", {}));
+  datasets::Downloader hasty_{*source_, {.silence = std::chrono::seconds(1)}};
+};
+
+TEST_F(WebSource, GivesTheBlockAskedForWhateverPartTheOriginSends) {
+  datasets::Downloader downloader(*source_, {});
+  for (const Mood mood : {Mood::kSound, Mood::kIgnoresRange, Mood::kCapsRanges}) {
+    origin_.Set(mood);
+    for (const std::int64_t block : {1, 2, 0, 2}) {
+      const auto expect_right = [&](std::int64_t number, std::string_view bytes) {
+        EXPECT_TRUE(bytes == content_.substr(number * kBlockSize, kBlockSize)) << number;
+      };
+      expect_right(block, Must(downloader.Get(FileAt("/file"), block, expect_right)));
+    }
+  }
+}
+
+TEST_F(WebSource, AFileOverwrittenDuringAnAnswerIsAConflict) {
+  const datasets::File file = FileAt("/file");
+  origin_.Set(Mood::kOverwritten);
+  const auto block = Get(file, 0);
+  ASSERT_FALSE(block.ok());
+  EXPECT_EQ(block.error().code, ErrorCode::kConflict);
+}
+
+TEST_F(WebSource, AMaintenancePageIsNeitherAFileNorAFolder) {
+  const datasets::File file = FileAt("/file");
+  EXPECT_EQ(FileAt("/page.html").version.size, 3);
+  const datasets::Version page = FileAt("/page.html").version;
+  origin_.Set(Mood::kMaintenance);
+  EXPECT_THAT(ErrorOf(source_->List("", {})), HasSubstr("maintenance"));
+  for (const char* path : {"/file", "/page.html", "/data.tar"})
+    EXPECT_THAT(ErrorOf(source_->Stat(path, std::nullopt, {})), HasSubstr("maintenance")) << path;
+  EXPECT_THAT(ErrorOf(source_->Stat("/page.html", page, {})), HasSubstr("maintenance"));
+  EXPECT_THAT(ErrorOf(Get(file, 0)), HasSubstr("maintenance"));
+}
+
+TEST_F(WebSource, AFileWithoutASizeIsRefusedUnlessItIsEmpty) {
+  origin_.Put("/d/empty", "");
+  for (const Mood mood : {Mood::kSound, Mood::kIgnoresRange, Mood::kHidesSize}) {
+    origin_.Set(mood);
+    EXPECT_EQ(FileAt("/empty").version.size, 0);
+  }
+  EXPECT_THAT(ErrorOf(source_->Stat("/file", std::nullopt, {})), HasSubstr("size"));
+}
+
+TEST(WebSourceFaults, APlainAnswerToEveryNameIsNoFile) {
+  const auto server = Must(datasets::StreamServer::Start(
+      [](const auto&, auto& reply, const auto&) { reply.Send(200, "back soon"); }));
+  const auto source = Must(datasets::MakeHttpSource(server->url() + "/", {}));
+  EXPECT_THAT(ErrorOf(source->Stat("/data.tar", {}, {})), HasSubstr("maintenance"));
+}
+
+TEST(WebSourceOptions, HeadersAreSentAsWritten) {
+  const auto server =
+      Must(datasets::StreamServer::Start([](const auto& request, auto& reply, const auto&) {
+        reply.Send(datasets::HeaderOf(request.headers, "x-key") == "a,\"b\"" ? 200 : 403, "x",
+                   {{"etag", "1"}});
+      }));
+  const auto with = [&](const std::string& headers) {
+    return datasets::MakeHttpSource(server->url() + "/", {{"headers", headers}});
+  };
+  EXPECT_EQ(Must(Must(with(R"(Other,1,X-Key,"a,""b""")"))->Stat("/f", {}, {})).size, 1);
+  EXPECT_THAT(ErrorOf(Must(with(""))->Stat("/f", {}, {})), HasSubstr("403"));
+  EXPECT_THAT(ErrorOf(with("X-Key")), HasSubstr("expected name,value"));
+}
+
+}  // namespace
+}  // namespace stowage::test
