@@ -1,7 +1,18 @@
 image:
   repository: stowage
   tag: ""  # By default, the chart's appVersion.
+  pullPolicy: ""
+  # Confines the pods to nodes that can run the image. Empty, for an image of several platforms.
+  architecture: amd64
 imagePullSecrets: []
+
+# The label app.kubernetes.io/name, "stowage" by default; and the objects' name, by default the release's.
+nameOverride: ""
+fullnameOverride: ""
+serviceAccount:
+  create: true
+  name: ""
+  annotations: {}
 
 replicas: 2
 # What pods put in spec.schedulerName. It also names the Lease.
@@ -15,6 +26,13 @@ consolidation:
   # The spec of a ConsolidationPolicy. Observe plans and reports, and changes nothing.
   policy:
     mode: Observe
+
+# The text of a price file: --set-file prices=prices.csv.
+prices: ""
+
+steering:
+  # Installs the admission webhook through which a policy steers other schedulers' pods.
+  enabled: false
 
 datasets:
   enabled: false
@@ -35,3 +53,20 @@ resources:
   requests: {cpu: 100m, memory: 256Mi}
 nodeSelector: {}
 tolerations: []
+# Replaces the default, which prefers a node for each replica.
+affinity: {}
+# A constraint without a labelSelector counts Stowage's pods.
+topologySpreadConstraints: []
+podLabels: {}
+podAnnotations: {}
+# Each is merged over defaults that meet the restricted Pod Security Standard.
+podSecurityContext: {}
+securityContext: {}
+
+# For the Prometheus Operator, whose service account must be allowed to get /metrics.
+serviceMonitor:
+  enabled: false
+  namespace: ""
+  labels: {}
+  # Further fields of the endpoint, such as interval, relabelings or tlsConfig.
+  endpoint: {}

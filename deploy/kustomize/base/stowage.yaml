@@ -4,7 +4,7 @@ kind: PriorityClass
 metadata:
   name: "stowage"
   labels:
-    app.kubernetes.io/name: stowage
+    app.kubernetes.io/name: "stowage"
     app.kubernetes.io/instance: "stowage"
 value: 1000000000
 description: For Stowage itself, which must outrank the pods that it schedules.
@@ -16,14 +16,14 @@ metadata:
   name: "stowage"
   namespace: "stowage-system"
   labels:
-    app.kubernetes.io/name: stowage
+    app.kubernetes.io/name: "stowage"
     app.kubernetes.io/instance: "stowage"
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
     matchLabels:
-      app.kubernetes.io/name: stowage
+      app.kubernetes.io/name: "stowage"
       app.kubernetes.io/instance: "stowage"
 ---
 apiVersion: v1
@@ -32,7 +32,7 @@ metadata:
   name: "stowage"
   namespace: "stowage-system"
   labels:
-    app.kubernetes.io/name: stowage
+    app.kubernetes.io/name: "stowage"
     app.kubernetes.io/instance: "stowage"
 ---
 apiVersion: v1
@@ -41,7 +41,7 @@ metadata:
   name: "stowage"
   namespace: "stowage-system"
   labels:
-    app.kubernetes.io/name: stowage
+    app.kubernetes.io/name: "stowage"
     app.kubernetes.io/instance: "stowage"
 data:
   policy.yaml: |
@@ -56,7 +56,7 @@ kind: ClusterRole
 metadata:
   name: "stowage"
   labels:
-    app.kubernetes.io/name: stowage
+    app.kubernetes.io/name: "stowage"
     app.kubernetes.io/instance: "stowage"
 rules:
   - apiGroups: [""]
@@ -82,7 +82,7 @@ kind: ClusterRoleBinding
 metadata:
   name: "stowage"
   labels:
-    app.kubernetes.io/name: stowage
+    app.kubernetes.io/name: "stowage"
     app.kubernetes.io/instance: "stowage"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "stowage"}
 subjects:
@@ -96,7 +96,7 @@ metadata:
   name: "stowage"
   namespace: "stowage-system"
   labels:
-    app.kubernetes.io/name: stowage
+    app.kubernetes.io/name: "stowage"
     app.kubernetes.io/instance: "stowage"
 rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
@@ -111,7 +111,7 @@ metadata:
   name: "stowage"
   namespace: "stowage-system"
   labels:
-    app.kubernetes.io/name: stowage
+    app.kubernetes.io/name: "stowage"
     app.kubernetes.io/instance: "stowage"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: "stowage"}
 subjects:
@@ -126,12 +126,12 @@ metadata:
   name: "stowage"
   namespace: "stowage-system"
   labels:
-    app.kubernetes.io/name: stowage
+    app.kubernetes.io/name: "stowage"
     app.kubernetes.io/instance: "stowage"
 spec:
   clusterIP: None
   selector:
-    app.kubernetes.io/name: stowage
+    app.kubernetes.io/name: "stowage"
     app.kubernetes.io/instance: "stowage"
   ports:
     - {name: https, port: 10259, targetPort: https}
@@ -142,23 +142,26 @@ metadata:
   name: "stowage"
   namespace: "stowage-system"
   labels:
-    app.kubernetes.io/name: stowage
+    app.kubernetes.io/name: "stowage"
     app.kubernetes.io/instance: "stowage"
 spec:
   replicas: 2
   selector:
     matchLabels:
-      app.kubernetes.io/name: stowage
+      app.kubernetes.io/name: "stowage"
       app.kubernetes.io/instance: "stowage"
   template:
     metadata:
       labels:
+        app.kubernetes.io/instance: stowage
         app.kubernetes.io/name: stowage
-        app.kubernetes.io/instance: "stowage"
     spec:
       serviceAccountName: "stowage"
       priorityClassName: "stowage"
       enableServiceLinks: false
+      nodeSelector:
+        kubernetes.io/arch: amd64
+        kubernetes.io/os: linux
       affinity:
         podAntiAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:
@@ -167,11 +170,12 @@ spec:
                 topologyKey: kubernetes.io/hostname
                 labelSelector:
                   matchLabels:
-                    app.kubernetes.io/name: stowage
+                    app.kubernetes.io/name: "stowage"
                     app.kubernetes.io/instance: "stowage"
       securityContext:
         runAsNonRoot: true
-        seccompProfile: {type: RuntimeDefault}
+        seccompProfile:
+          type: RuntimeDefault
       containers:
         - name: stowage
           image: "stowage:0.1.0"
@@ -197,8 +201,10 @@ spec:
               memory: 256Mi
           securityContext:
             allowPrivilegeEscalation: false
+            capabilities:
+              drop:
+              - ALL
             readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
           terminationMessagePolicy: FallbackToLogsOnError
           volumeMounts:
             - {name: config, mountPath: /etc/stowage, readOnly: true}

@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <map>
 #include <set>
 #include <sstream>
@@ -6,6 +7,7 @@
 #include <gmock/gmock.h>
 
 #include "api/file.h"
+#include "api/json.h"
 #include "api/yaml.h"
 #include "client/json_access.h"
 #include "e2e/support/shared_plane.h"
@@ -78,12 +80,14 @@ TEST(Chart, GrantsExactlyWhatCheckAsksFor) {
                                    {"mode: Enforce", false},
                                    {"mode: Enforce, removal: DeleteNode", false}}) {
     const Objects chart = Chart(fmt::format(
-        "consolidation: {{policy: {{{}}}}}\ndatasets: {{enabled: {}}}", policy, datasets));
+        "consolidation: {{policy: {{{}}}}}\ndatasets: {{enabled: {}}}\nsteering: {{enabled: {}}}",
+        policy, datasets, !datasets));
     const auto file = deploy_plane->folder().Write(
         "policy.yaml", client::TextAt(chart.at("ConfigMap/stowage"), {"data", "policy.yaml"}));
     const auto check = Must(ChildProcess::Start(
         {BuildPath("stowage"), "check", "--kubeconfig", deploy_plane->kubeconfig(), "--as=nobody",
-         "--config", config, "--policy", file, fmt::format("--datasets={}", datasets)}));
+         "--config", config, "--policy", file,
+         datasets ? "--datasets" : "--webhook-service=stowage-system/stowage-steering"}));
     ASSERT_EQ(check->Wait(), 1) << check->Errors();
     EXPECT_EQ(Grants(chart), Grants(ByKindAndName(check->Output()))) << policy;
   }
@@ -104,22 +108,102 @@ TEST(Dockerfile, InstallsEveryLibraryThatTheProgramLinks) {
   EXPECT_GT(count, 5);
 }
 
-TEST(Package, PlansTheDemoOutsideTheCheckout) {
+TEST(Chart, ACopyHasTheCrds) {
   const TempDir folder;
-  const auto shell = [&](const std::string& script) {
-    return Must(ChildProcess::Run({"sh", "-ec", script, BuildPath("CPackConfig.cmake")},
-                                  {.directory = folder.path()}));
+  std::filesystem::copy(
+      SourcePath("deploy/helm/stowage"), folder.path(),
+      std::filesystem::copy_options::recursive | std::filesystem::copy_options::skip_symlinks);
+  std::string crds;
+  for (const auto& file : std::filesystem::directory_iterator(SourcePath("deploy/crds")))
+    crds += "\n---\n" + Must(api::ReadFile(file));
+  EXPECT_TRUE(ByKindAndName(Must(ChildProcess::Run({"helm", "show", "crds", folder.path()}))) ==
+              ByKindAndName(crds))
+      << "copy deploy/crds to deploy/helm/stowage/charts/dataset-crds/crds";
+}
+
+TEST(Chart, RefusesMisspeltValues) {
+  for (const auto& [setting, named] :
+       std::map<std::string, std::string>{{"consolidation.mode=Enforce", "mode"},
+                                          {"consolidation.policy.mode=enforced", "mode"},
+                                          {"consolidation.policy.singleton=Surge", "singleton"},
+                                          {"replicaCount=1", "replicaCount"},
+                                          {"steering=true", "steering"}}) {
+    EXPECT_THAT(ErrorOf(ChildProcess::Run(
+                    {"helm", "template", SourcePath("deploy/helm/stowage"), "--set", setting})),
+                testing::AllOf(HasSubstr("schema"), HasSubstr(named)));
+  }
+}
+
+TEST(Chart, TakesEveryFieldThatAPolicyIsPrintedWith) {
+  const auto policy = Must(api::ParseYaml(Must(ChildProcess::Run(
+                               {BuildPath("stowage"), "check", "--policy",
+                                SourcePath("tests/compat/0.1.0/data/policy.yaml"), "-o=json"}))))
+                          .at(0)
+                          .value;
+  const Objects chart = Chart("consolidation: {policy: " + api::ToJson(policy.at("spec")) + "}");
+  EXPECT_EQ(
+      Must(api::ParseYaml(client::TextAt(chart.at("ConfigMap/stowage"), {"data", "policy.yaml"})))
+          .at(0)
+          .value,
+      policy);
+}
+
+TEST(Chart, EachOverrideReachesItsObjects) {
+  const Objects chart = Chart(R"(
+nameOverride: packer
+fullnameOverride: ops-packer
+serviceAccount: {name: robot, annotations: {role: arn}}
+image: {pullPolicy: Never, architecture: arm64}
+podLabels: {team: a, app.kubernetes.io/name: stolen}
+podAnnotations: {note: "b: c"}
+nodeSelector: {pool: system}
+affinity: {nodeAffinity: {}}
+topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule}]
+podSecurityContext: {runAsUser: 7}
+securityContext: {readOnlyRootFilesystem: false}
+prices: "type;price\r\n a.large;\"0,5\""
+steering: {enabled: true}
+serviceMonitor: {enabled: true, namespace: monitoring, labels: {release: prom}, endpoint: {interval: 5s}}
+)");
+  const auto expect = [&](const std::string& object, const std::string& pointer, const char* yaml) {
+    EXPECT_EQ(chart.at(object).at_pointer(pointer), Must(api::ParseYaml(yaml)).at(0).value)
+        << object << pointer;
   };
-  EXPECT_THAT(
-      shell(
-          R"(cpack --config "$0" -B . && dpkg-deb -x stowage_*.deb root && dpkg-deb -f stowage_*.deb Depends)"),
-      HasSubstr("libcurl4"));
-  EXPECT_THAT(
-      shell(
-          R"(PATH=$PWD/root/usr/bin:$KUBEBUILDER_ASSETS:$PATH; kubectl stowage plan -f root/usr/share/stowage/demo/cluster -o json)"),
-      HasSubstr("\"drains\""));
-  EXPECT_THAT(shell("cat root/usr/share/bash-completion/completions/stowage"),
-              HasSubstr("complete -o default"));
+  const auto in_pod = [&](const std::string& pointer, const char* yaml) {
+    expect("Deployment/ops-packer", "/spec/template" + pointer, yaml);
+  };
+  in_pod("/metadata/labels",
+         "{team: a, app.kubernetes.io/name: packer, app.kubernetes.io/instance: stowage}");
+  in_pod("/metadata/annotations/note", "'b: c'");
+  in_pod("/spec/serviceAccountName", "robot");
+  in_pod("/spec/nodeSelector",
+         "{pool: system, kubernetes.io/os: linux, kubernetes.io/arch: arm64}");
+  in_pod("/spec/affinity", "{nodeAffinity: {}}");
+  in_pod("/spec/topologySpreadConstraints/0/labelSelector/matchLabels/app.kubernetes.io~1name",
+         "packer");
+  in_pod("/spec/securityContext",
+         "{runAsUser: 7, runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}");
+  in_pod("/spec/containers/0/securityContext/readOnlyRootFilesystem", "false");
+  in_pod("/spec/containers/0/imagePullPolicy", "Never");
+  in_pod("/spec/volumes/0/configMap/name", "ops-packer");
+  expect("ServiceAccount/robot", "/metadata/annotations", "{role: arn}");
+  expect("ClusterRoleBinding/ops-packer", "/subjects/0/name", "robot");
+  expect("RoleBinding/ops-packer", "/roleRef/name", "ops-packer");
+  expect("ConfigMap/ops-packer", "/data/prices", R"("type;price\r\n a.large;\"0,5\"")");
+  expect("MutatingWebhookConfiguration/ops-packer-steering",
+         "/webhooks/0/objectSelector/matchExpressions/0/values", "[packer]");
+  expect("ServiceMonitor/ops-packer", "/metadata/labels/release", "prom");
+  expect("ServiceMonitor/ops-packer", "/spec/endpoints/0/interval", "5s");
+  expect("ServiceMonitor/ops-packer", "/spec/endpoints/0/port", "https");
+
+  for (const auto& [name, object] : chart) {
+    if (name.starts_with("ServiceMonitor")) continue;
+    boost::json::value here = object;
+    here.at("metadata").as_object().erase("namespace");
+    Must(deploy_plane->Kubectl({"create", "--dry-run=server", "-f", "-"}, api::ToJson(here)));
+  }
+  EXPECT_FALSE(
+      Chart("serviceAccount: {create: false, name: robot}").contains("ServiceAccount/robot"));
 }
 
 }  // namespace

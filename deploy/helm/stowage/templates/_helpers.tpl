@@ -1,27 +1,49 @@
+{{/*
+`helm upgrade --reuse-values` keeps an older chart's defaults, so the templates must do without any
+value that came after 0.1.0.
+*/}}
+
+{{- define "stowage.name" -}}
+{{ .Values.fullnameOverride | default .Release.Name }}
+{{- end }}
+
+{{- define "stowage.application" -}}
+{{ .Values.nameOverride | default "stowage" }}
+{{- end }}
+
 {{- define "stowage.labels" -}}
-app.kubernetes.io/name: stowage
+app.kubernetes.io/name: {{ include "stowage.application" . | quote }}
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- end }}
 
 {{/* For an object in the release's namespace. */}}
 {{- define "stowage.metadata" -}}
-name: {{ .Release.Name | quote }}
+name: {{ include "stowage.name" . | quote }}
 namespace: {{ .Release.Namespace | quote }}
 labels: {{- include "stowage.labels" . | nindent 2 }}
 {{- end }}
 
 {{- define "stowage.clusterMetadata" -}}
-name: {{ .Release.Name | quote }}
+name: {{ include "stowage.name" . | quote }}
 labels: {{- include "stowage.labels" . | nindent 2 }}
+{{- end }}
+
+{{- define "stowage.serviceAccount" -}}
+{{ (.Values.serviceAccount).name | default (include "stowage.name" .) }}
 {{- end }}
 
 {{- define "stowage.subjects" -}}
 - kind: ServiceAccount
-  name: {{ .Release.Name | quote }}
+  name: {{ include "stowage.serviceAccount" . | quote }}
   namespace: {{ .Release.Namespace | quote }}
 {{- end }}
 
 {{- define "stowage.lease" -}}
 {{- $first := first (.Values.config.profiles | default (list dict)) -}}
 {{- dig "leaderElection" "resourceName" ($first.schedulerName | default .Values.schedulerName) .Values.config -}}
+{{- end }}
+
+{{/* Names the webhook's Service and configuration, and with "-tls" its Secret. */}}
+{{- define "stowage.webhook" -}}
+{{ include "stowage.name" . | replace "." "-" | trunc 54 | trimSuffix "-" }}-steering
 {{- end }}

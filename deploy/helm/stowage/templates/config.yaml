@@ -14,3 +14,6 @@ data:
     kind: ConsolidationPolicy
     spec: {{- toYaml .Values.consolidation.policy | nindent 6 }}
   {{- end }}
+  {{- with .Values.prices }}
+  prices: {{ toJson . }}
+  {{- end }}

@@ -7,21 +7,34 @@ spec:
     matchLabels: {{- include "stowage.labels" . | nindent 6 }}
   template:
     metadata:
-      labels: {{- include "stowage.labels" . | nindent 8 }}
-      {{- with .Values.config }}
-      # The configuration is read only at the start.
-      annotations:
-        stowage.dev/config-checksum: {{ toYaml . | sha256sum | quote }}
+      labels: {{- merge (include "stowage.labels" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
+      {{- /* The configuration and the prices are read only at the start. */}}
+      {{- $annotations := deepCopy (.Values.podAnnotations | default dict) }}
+      {{- range $file := list "config" "prices" }}
+      {{- with get $.Values $file }}
+      {{- $_ := set $annotations (printf "stowage.dev/%s-checksum" $file) (toYaml . | sha256sum) }}
+      {{- end }}
+      {{- end }}
+      {{- with $annotations }}
+      annotations: {{- toYaml . | nindent 8 }}
       {{- end }}
     spec:
-      serviceAccountName: {{ .Release.Name | quote }}
-      priorityClassName: {{ .Values.priorityClass.name | default .Release.Name | quote }}
+      serviceAccountName: {{ include "stowage.serviceAccount" . | quote }}
+      priorityClassName: {{ .Values.priorityClass.name | default (include "stowage.name" .) | quote }}
       enableServiceLinks: false
-      {{- range $field := list "imagePullSecrets" "nodeSelector" "tolerations" }}
+      {{- range $field := list "imagePullSecrets" "tolerations" }}
       {{- with get $.Values $field }}
       {{ $field }}: {{- toYaml . | nindent 8 }}
       {{- end }}
       {{- end }}
+      {{- $platform := dict "kubernetes.io/os" "linux" }}
+      {{- with .Values.image.architecture }}
+      {{- $_ := set $platform "kubernetes.io/arch" . }}
+      {{- end }}
+      nodeSelector: {{- mergeOverwrite $platform (.Values.nodeSelector | default dict) | toYaml | nindent 8 }}
+      {{- with .Values.affinity }}
+      affinity: {{- toYaml . | nindent 8 }}
+      {{- else }}
       affinity:
         podAntiAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:
@@ -30,12 +43,22 @@ spec:
                 topologyKey: kubernetes.io/hostname
                 labelSelector:
                   matchLabels: {{- include "stowage.labels" . | nindent 20 }}
-      securityContext:
-        runAsNonRoot: true
-        seccompProfile: {type: RuntimeDefault}
+      {{- end }}
+      {{- with .Values.topologySpreadConstraints }}
+      {{- $own := dict "matchLabels" (include "stowage.labels" $ | fromYaml) }}
+      topologySpreadConstraints:
+        {{- range . }}
+        - {{ set (deepCopy .) "labelSelector" (.labelSelector | default $own) | toJson }}
+        {{- end }}
+      {{- end }}
+      {{- $context := dict "runAsNonRoot" true "seccompProfile" (dict "type" "RuntimeDefault") }}
+      securityContext: {{- mergeOverwrite $context (.Values.podSecurityContext | default dict) | toYaml | nindent 8 }}
       containers:
         - name: stowage
           image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion | toString) | quote }}
+          {{- with .Values.image.pullPolicy }}
+          imagePullPolicy: {{ . }}
+          {{- end }}
           args:
             - run
             - {{ printf "--leader-elect-resource-namespace=%s" .Release.Namespace | quote }}
@@ -47,6 +70,12 @@ spec:
             {{- end }}
             {{- if .Values.consolidation.enabled }}
             - --policy=/etc/stowage/policy.yaml
+            {{- end }}
+            {{- if .Values.prices }}
+            - --prices=/etc/stowage/prices
+            {{- end }}
+            {{- if (.Values.steering).enabled }}
+            - {{ printf "--webhook-service=%s/%s" .Release.Namespace (include "stowage.webhook" .) | quote }}
             {{- end }}
             {{- with .Values.datasets }}
             {{- if .enabled }}
@@ -74,16 +103,14 @@ spec:
             periodSeconds: 3
             timeoutSeconds: 10
           resources: {{- toYaml .Values.resources | nindent 12 }}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
+          {{- $context = dict "allowPrivilegeEscalation" false "readOnlyRootFilesystem" true "capabilities" (dict "drop" (list "ALL")) }}
+          securityContext: {{- mergeOverwrite $context (.Values.securityContext | default dict) | toYaml | nindent 12 }}
           terminationMessagePolicy: FallbackToLogsOnError
           volumeMounts:
             - {name: config, mountPath: /etc/stowage, readOnly: true}
       volumes:
         - name: config
-          configMap: {name: {{ .Release.Name | quote }}}
+          configMap: {name: {{ include "stowage.name" . | quote }}}
 ---
 apiVersion: v1
 kind: Service

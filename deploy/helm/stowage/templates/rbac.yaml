@@ -1,6 +1,14 @@
+{{- if ne (toString (.Values.serviceAccount).create) "false" }}
 apiVersion: v1
 kind: ServiceAccount
-metadata: {{- include "stowage.metadata" . | nindent 2 }}
+metadata:
+  name: {{ include "stowage.serviceAccount" . | quote }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "stowage.labels" . | nindent 4 }}
+  {{- with (.Values.serviceAccount).annotations }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
+{{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -33,6 +41,13 @@ rules:
   {{- end }}
   {{- end }}
   {{- end }}
+  {{- if (.Values.steering).enabled }}
+  # Having the API server trust the webhook.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations]
+    resourceNames: [{{ include "stowage.webhook" . | quote }}]
+    verbs: [get, patch]
+  {{- end }}
   {{- if .Values.datasets.enabled }}
   # Datasets.
   - {apiGroups: [data.fluid.io], resources: [alluxioruntimes, dataloads, datasets], verbs: [list, watch]}
@@ -57,7 +72,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata: {{- include "stowage.clusterMetadata" . | nindent 2 }}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ .Release.Name | quote }}}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ include "stowage.name" . | quote }}}
 subjects: {{- include "stowage.subjects" . | nindent 2 }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -69,9 +84,14 @@ rules:
     resources: [leases]
     resourceNames: [{{ include "stowage.lease" . | quote }}]
     verbs: [get, update]
+  {{- if (.Values.steering).enabled }}
+  # The webhook's certificate.
+  - {apiGroups: [""], resources: [secrets], verbs: [create]}
+  - {apiGroups: [""], resources: [secrets], resourceNames: ["{{ include "stowage.webhook" . }}-tls"], verbs: [get]}
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata: {{- include "stowage.metadata" . | nindent 2 }}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ .Release.Name | quote }}}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ include "stowage.name" . | quote }}}
 subjects: {{- include "stowage.subjects" . | nindent 2 }}

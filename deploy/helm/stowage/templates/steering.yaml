@@ -1,0 +1,38 @@
+{{- if (.Values.steering).enabled }}
+# The API server cannot call the headless Service.
+apiVersion: v1
+kind: Service
+metadata:
+  name: {{ include "stowage.webhook" . | quote }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "stowage.labels" . | nindent 4 }}
+spec:
+  selector: {{- include "stowage.labels" . | nindent 4 }}
+  ports:
+    - {name: webhook, port: 443, targetPort: https}
+---
+# Stowage writes the caBundle.
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: {{ include "stowage.webhook" . | quote }}
+  labels: {{- include "stowage.labels" . | nindent 4 }}
+webhooks:
+  - name: steering.stowage.dev
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service:
+        name: {{ include "stowage.webhook" . | quote }}
+        namespace: {{ .Release.Namespace | quote }}
+        path: /mutate--v1-pod
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}
+    # Pods must start while Stowage is down, its own above all.
+    failurePolicy: Ignore
+    timeoutSeconds: 2
+    objectSelector:
+      matchExpressions:
+        - {key: app.kubernetes.io/name, operator: NotIn, values: [{{ include "stowage.application" . | quote }}]}
+    sideEffects: None
+    reinvocationPolicy: Never
+{{- end }}
