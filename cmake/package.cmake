@@ -1,4 +1,4 @@
-# Completes the component Runtime, and has `cpack` make a .deb of it.
+# Completes the component Runtime, which scripts/release bundles.
 set(extras ${PROJECT_BINARY_DIR}/package)
 file(MAKE_DIRECTORY ${extras})
 
@@ -16,15 +16,3 @@ stowage_install_completion(fish fish/vendor_completions.d stowage.fish)
 
 install(DIRECTORY deploy examples/demo DESTINATION ${CMAKE_INSTALL_DATADIR}/stowage COMPONENT Runtime)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/stowage RENAME copyright COMPONENT Runtime)
-
-set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_NAME stowage)
-set(CPACK_PACKAGE_CONTACT "The Stowage project")
-set(CPACK_PACKAGE_DESCRIPTION "A scheduler, a consolidator, and commands that simulate and explain placement.")
-set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} ${PROJECT_NAME} Runtime /)
-set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION admin)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-include(CPack)

@@ -1,1 +1,2 @@
-stowage_test(deploy_e2e e2e LINKS e2e_support DEPENDS stowage)
+get_property(layers GLOBAL PROPERTY STOWAGE_LAYERS)
+stowage_test(deploy_e2e e2e LINKS e2e_support DEPENDS stowage stowage_launcher ${layers})

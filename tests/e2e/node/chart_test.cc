@@ -7,51 +7,113 @@
 namespace stowage::test {
 namespace {
 
-TEST(ChartOnNode, SchedulesADeploymentWithItsOwnAccount) {
-  RealNode& node = SharedNode();
-  ControlPlane& plane = node.plane();
-  node.Import(ImageFromDockerfile("stowage", "docker.io/library/stowage:0.1.0"));
-  const auto helm = [&](std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(),
-                     {"helm", "--namespace=stowage-system", "--kubeconfig", plane.kubeconfig()});
-    return ChildProcess::Run(arguments, {.env = {{"HOME", plane.folder().path()}}});
-  };
-  Must(helm({"install", "stowage", SourcePath("deploy/helm/stowage"), "--create-namespace",
-             "--set=tolerations[0].operator=Exists"}));
+/// The chart and the image as scripts/release makes them.
+class ChartOnNode : public testing::Test {
+ protected:
+  static void SetUpTestSuite() { SharedNode().ImportReleased("stowage"); }
 
-  Must(plane.Apply(fmt::format(R"(
+  void SetUp() override {
+    Must(ChildProcess::Run(
+        {SourcePath("scripts/release"), "--from", BuildPath(""), "--to", folder_.path(), "chart"}));
+    for (const auto& file : std::filesystem::directory_iterator(folder_.path())) {
+      if (file.path().extension() == ".tgz") chart_ = file.path();
+    }
+  }
+
+  void TearDown() override {
+    if (HasFailure()) ADD_FAILURE() << Log() << node_.Diagnosis();
+    Helm({"uninstall", "stowage"});
+    Must(plane_.Kubectl({"delete", "deployment", "-l", "test=chart"}));
+    // Its leader would otherwise go on binding the next test's pods.
+    Must(plane_.Kubectl({"wait", "-n", "stowage-system", "--for=delete", "pod", "-l",
+                         "app.kubernetes.io/name=stowage", "--timeout=120s"}));
+  }
+
+  std::string Helm(std::vector<std::string> arguments) const {
+    arguments.insert(arguments.begin(),
+                     {"helm", "--namespace=stowage-system", "--kubeconfig", plane_.kubeconfig()});
+    return Must(ChildProcess::Run(arguments, {.env = {{"HOME", folder_.path()}}}));
+  }
+
+  std::string Get(const std::string& object, const std::string& path) const {
+    return Must(plane_.Kubectl({"get", "-n", "stowage-system", object, "-o", "jsonpath=" + path}));
+  }
+
+  std::string Log() const {
+    const auto log = plane_.Kubectl(
+        {"logs", "-n", "stowage-system", "-l", "app.kubernetes.io/name=stowage", "--tail=-1"});
+    return log ? *log : log.error().message;
+  }
+
+  /// Waits for Stowage's rollout, and then for a new Deployment of that scheduler's.
+  void ExpectSchedules(const std::string& name, const std::string& scheduler) const {
+    Must(plane_.Kubectl(
+        {"rollout", "status", "-n", "stowage-system", "deployment/stowage", "--timeout=3m"}));
+    Must(plane_.Apply(fmt::format(R"(
 apiVersion: apps/v1
 kind: Deployment
-metadata: {{name: web}}
+metadata: {{name: {0}, labels: {{test: chart}}}}
 spec:
   replicas: 2
-  selector: {{matchLabels: {{app: web}}}}
+  selector: {{matchLabels: {{app: {0}}}}}
   template:
-    metadata: {{labels: {{app: web}}}}
+    metadata: {{labels: {{app: {0}}}}}
     spec:
-      schedulerName: stowage
+      schedulerName: {1}
       terminationGracePeriodSeconds: 1
       tolerations: [{{operator: Exists}}]
-      containers: [{{name: web, image: "{}"}}]
+      containers: [{{name: web, image: "{2}"}}]
 )",
-                               RealNode::kBusybox)));
-  const auto both_ready = [&](const std::string& namespace_, const std::string& name) {
-    const auto found = plane.client().Send(
-        {.path = fmt::format("/apis/apps/v1/namespaces/{}/deployments/{}", namespace_, name)});
-    return found && found->find("\"readyReplicas\":2") != std::string::npos;
-  };
-  EXPECT_TRUE(Soon([&] {
-    return both_ready("stowage-system", "stowage") && both_ready("default", "web");
-  })) << node.Diagnosis();
-  const std::string log = Must(plane.Kubectl(
-      {"logs", "-n", "stowage-system", "-l", "app.kubernetes.io/name=stowage", "--tail=-1"}));
-  EXPECT_THAT(log, testing::Not(testing::ContainsRegex("forbidden|ermission")));
+                                  name, scheduler, RealNode::kBusybox)));
+    Must(plane_.Kubectl({"rollout", "status", "deployment/" + name, "--timeout=3m"}));
+    EXPECT_THAT(Log(), testing::Not(testing::ContainsRegex("forbidden|ermission")));
+  }
 
-  Must(helm({"uninstall", "stowage"}));
-  Must(plane.Kubectl({"delete", "deployment", "web"}));
-  // Its leader would otherwise go on binding the next test's pods.
-  Must(plane.Kubectl({"wait", "-n", "stowage-system", "--for=delete", "pod", "-l",
-                      "app.kubernetes.io/name=stowage", "--timeout=120s"}));
+  RealNode& node_ = SharedNode();
+  ControlPlane& plane_ = node_.plane();
+  const TempDir folder_;
+  std::string chart_;
+};
+
+TEST_F(ChartOnNode, InstallsWithRecommendedSteeringAndPrices) {
+  Helm({"install", "stowage", chart_, "--create-namespace", "--set=tolerations[0].operator=Exists",
+        "--set=consolidation.policy.mode=Enforce,steering.enabled=true",
+        "--set-file=prices=" +
+            folder_.Write("prices", "resources: {cpu: 1000, memory: 0}\n").string()});
+  ExpectSchedules("web", "stowage");
+
+  // The API server counts the calls that it made through the Service, and how they ended.
+  EXPECT_TRUE(Soon([&] {
+    Must(plane_.Kubectl({"run", "probe", "--image=probe", "--dry-run=server"}));
+    return Must(plane_.client().Send({.path = "/metrics"}))
+               .find(
+                   R"(apiserver_admission_webhook_request_total{code="404",name="steering.stowage.dev")") !=
+           std::string::npos;
+  }));
+}
+
+TEST_F(ChartOnNode, AnUpgradeFromTheFirstReleaseKeepsItsValuesAndBehaviour) {
+  Helm({"install", "stowage", SourcePath("tests/compat/0.1.0/data/chart"), "--create-namespace",
+        "--set=tolerations[0].operator=Exists,replicas=1,schedulerName=packer,extraArgs[0]=-v=2",
+        "--set=consolidation.policy.mode=Enforce,consolidation.policy.maxFill.cpu=90"});
+  ExpectSchedules("before", "packer");
+  const auto state = [&] {
+    return Helm({"get", "values", "stowage"}) + Get("configmap/stowage", "{.data}") +
+           Get("deployment/stowage",
+               "{.metadata.uid} {.spec.replicas} {.spec.template.spec.containers} "
+               "{.spec.template.spec.securityContext}");
+  };
+  const std::string before = state();
+
+  // The first keeps the old chart's defaults too, and the second takes the new one's.
+  Helm({"upgrade", "stowage", chart_, "--reuse-values"});
+  EXPECT_EQ(state(), before);
+  Helm({"upgrade", "stowage", chart_, "--reset-then-reuse-values"});
+  EXPECT_EQ(state(), before);
+  EXPECT_THAT(Get("deployment/stowage", "{.spec.template.spec.nodeSelector}"),
+              testing::HasSubstr("kubernetes.io/arch"));
+  ExpectSchedules("after", "packer");
+  EXPECT_EQ(Must(plane_.Kubectl({"get", "mutatingwebhookconfigurations", "-o=name"})), "");
 }
 
 }  // namespace

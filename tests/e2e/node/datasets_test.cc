@@ -18,7 +18,7 @@ namespace {
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-constexpr const char* kCacheImage = "test.invalid/stowage-datasets:1";
+constexpr const char* kCacheImage = "stowage-datasets:0.1.0";
 
 std::string Md5(const std::string& bytes) {
   return Must(ChildProcess::Run({"md5sum"}, {.input = bytes})).substr(0, 32);
@@ -27,7 +27,7 @@ std::string Md5(const std::string& bytes) {
 class DatasetOnNode : public testing::Test {
  protected:
   static void SetUpTestSuite() {
-    SharedNode().Import(ImageFromDockerfile("datasets", kCacheImage));
+    SharedNode().ImportReleased("stowage-datasets");
     for (const auto& crd : std::filesystem::directory_iterator(SourcePath("deploy/crds"))) {
       Must(SharedNode().plane().Apply(Must(api::ReadFile(crd))));
     }

@@ -9,8 +9,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "api/file.h"
-#include "api/json.h"
 #include "support/paths.h"
 #include "support/results.h"
 
@@ -74,21 +72,17 @@ makeIPTablesUtilChains: false
 resolvConf: ""
 )";
 
-// Takes the folder, and then pairs of a path in the image and a program.
-constexpr const char* kMakeLayer = R"(
-cd "$1"; shift
-mkdir -p root/tmp root/etc
-while [ $# -gt 0 ]; do
-  program=$(command -v "$2") || { echo "$2 is not in \$PATH; scripts/test installs it" >&2; exit 1; }
-  install -D "$program" "root$1"
-  for library in $(ldd "$program" 2>/dev/null | grep -o '/[^ ]*'); do
-    install -D "$library" "root$library"
-  done
-  shift 2
-done
+// Takes the image's name.
+constexpr const char* kImportBusybox = R"sh(
+install -D "$(command -v busybox)" root/bin/busybox
+mkdir root/tmp root/etc
 tar -C root -cf layer.tar .
-openssl dgst -sha256 -r layer.tar
-)";
+jq -n --arg arch "$(dpkg --print-architecture)" --arg layer "sha256:$(sha256sum layer.tar | cut -c 1-64)" '
+  {os: "linux", architecture: $arch, rootfs: {type: "layers", diff_ids: [$layer]},
+   config: {Env: ["PATH=/bin"], Entrypoint: ["/bin/busybox", "sleep", "1000000"]}}' > config.json
+jq -n --arg name "$0" '[{Config: "config.json", RepoTags: [$name], Layers: ["layer.tar"]}]' > manifest.json
+tar -c manifest.json config.json layer.tar | ctr -n k8s.io images import --snapshotter native -
+)sh";
 
 std::string WriteNodeFile(const fs::path& name, std::string_view content) {
   const fs::path path = "/var/lib/node" / name;
@@ -138,54 +132,31 @@ std::string Isolate(char** argv) {
   throw std::runtime_error("cannot run unshare");
 }
 
-Image ImageFromDockerfile(const std::string& stage, const std::string& name) {
-  std::map<std::string, Image> stages;
-  Image* current = nullptr;
-  std::istringstream lines(Must(api::ReadFile(SourcePath("Dockerfile"))));
-  for (std::string line; std::getline(lines, line);) {
-    const std::vector<std::string> words = WordsOf(line);
-    if (words.size() < 2) continue;
-    if (words[0] == "FROM") current = &(stages[words.back()] = stages[words[1]]);
-    if (current == nullptr) continue;
-    if (words[0] == "USER") current->user = words[1];
-    if (words[0] == "COPY" && words[1].starts_with("--from=")) {
-      const std::string program = fs::path(words.back()).filename();
-      current->programs[words.back()] =
-          program == "stowage" ? BuildPath(program).string() : program;
-    }
-    if (std::ranges::count(words, "fuse3") > 0)
-      current->programs["/usr/bin/fusermount3"] = "fusermount3";
-    if (words[0] == "ENTRYPOINT") {
-      const boost::json::value list = Must(api::ParseJson(line.substr(words[0].size())));
-      current->entrypoint.clear();
-      for (const auto& word : list.as_array()) current->entrypoint.emplace_back(word.as_string());
-    }
-  }
-  Image image = stages.at(stage);
-  image.name = name;
-  return image;
-}
-
 RealNode::RealNode() {
   if (getpid() != 1)
     throw std::logic_error("a RealNode would change this host; call Isolate first");
+  // It reads dpkg's database, which the next step hides.
+  Must(ChildProcess::Run(
+      {SourcePath("scripts/release"), "--from", BuildPath(""), "--to", release_.path(), "images"}));
   Must(ChildProcess::Run({"sh", "-ec", kPrepareHost}));
   WriteNodeFile("cni/pods.conflist", kNetworkConfig);
   containerd_ = Must(ChildProcess::Start(
       {"containerd", "--config=" + WriteNodeFile("containerd.toml", kContainerdConfig)}));
-  plane_ = Must(ControlPlane::Start(
-      {.controllers = {"deployment", "replicaset", "statefulset", "daemonset", "job",
-                       "garbagecollector", "persistentvolume-binder", "pvc-protection",
-                       "pv-protection", "serviceaccount", "root-ca-cert-publisher"},
-       .scheduler = true,
-       .api_server_flags = {"--disable-admission-plugins=TaintNodesByCondition",
-                            "--kubelet-preferred-address-types=InternalIP"}}));
+  plane_ = Must(
+      ControlPlane::Start({.controllers = {"deployment", "replicaset", "statefulset", "daemonset",
+                                           "job", "garbagecollector", "persistentvolume-binder",
+                                           "pvc-protection", "pv-protection", "serviceaccount",
+                                           "root-ca-cert-publisher", "endpoint", "endpointslice"},
+                           .scheduler = true,
+                           .api_server_flags = {"--disable-admission-plugins=TaintNodesByCondition",
+                                                "--enable-aggregator-routing=true",
+                                                "--kubelet-preferred-address-types=InternalIP"}}));
   // In place of kube-proxy.
   api_service_ = Must(ChildProcess::Start({"busybox", "nc", "-ll", "-p", "443", "-e", "busybox",
                                            "nc", "127.0.0.1", std::to_string(plane_->port())}));
 
   AwaitProgram("containerd", *containerd_, [] { return fs::exists(kContainerdSocket); });
-  Import({kBusybox, {{"/bin/busybox", "busybox"}}, {"/bin/busybox", "sleep", "1000000"}});
+  Must(ChildProcess::Run({"sh", "-ec", kImportBusybox, kBusybox}, {.directory = TempDir().path()}));
   kubelet_ = Must(ChildProcess::Start(
       {"kubelet", "--config=" + WriteNodeFile("kubelet.yaml", kKubeletConfig),
        "--kubeconfig=" + plane_->kubeconfig().string(),
@@ -197,31 +168,11 @@ RealNode::RealNode() {
   });
 }
 
-void RealNode::Import(const Image& image) const {
-  const TempDir folder("/var/lib/node");
-  std::vector<std::string> command = {"sh", "-ec", kMakeLayer, "sh", folder.path()};
-  for (const auto& [path, program] : image.programs) command.insert(command.end(), {path, program});
-  const std::string digest = Must(ChildProcess::Run(command)).substr(0, 64);
-#ifdef __aarch64__
-  const char* architecture = "arm64";
-#else
-  const char* architecture = "amd64";
-#endif
-  folder.Write(
-      "config.json",
-      fmt::format(
-          R"({{"architecture": "{}", "os": "linux", "rootfs": {{"type": "layers", "diff_ids": ["sha256:{}"]}},
-                 "config": {{"Env": ["PATH=/usr/local/bin:/usr/bin:/bin"], "User": "{}", "Entrypoint": {}}}}})",
-          architecture, digest, image.user,
-          api::ToJson(boost::json::array(image.entrypoint.begin(), image.entrypoint.end()))));
-  folder.Write(
-      "manifest.json",
-      fmt::format(R"([{{"Config": "config.json", "RepoTags": ["{}"], "Layers": ["layer.tar"]}}])",
-                  image.name));
-  Must(ChildProcess::Run({"sh", "-ec",
-                          "tar -c manifest.json config.json layer.tar | ctr -n k8s.io images "
-                          "import --snapshotter native -"},
-                         {.directory = folder.path()}));
+void RealNode::ImportReleased(const std::string& image) const {
+  Must(ChildProcess::Run(
+      {"sh", "-ec", R"(ctr -n k8s.io images import --snapshotter native "$0"-[0-9]*.oci.tar)",
+       image},
+      {.directory = release_.path()}));
 }
 
 Result<std::string> RealNode::Shell(const std::string& namespace_, const std::string& pod,

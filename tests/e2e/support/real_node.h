@@ -1,10 +1,7 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include <stowage/testing.h>
 
@@ -18,21 +15,9 @@ std::string Isolate(char** argv);
 /// The exit code that CTest shows as a skipped test.
 inline constexpr int kSkipped = 77;
 
-/// A plain value.
-struct Image {
-  std::string name;
-  /// By their path in the image: a path, or a name in $PATH. Their libraries come along.
-  std::map<std::string, std::string> programs;
-  std::vector<std::string> entrypoint;
-  std::string user;
-};
-
-/// The image that a stage of the project's Dockerfile describes, from this machine's programs.
-Image ImageFromDockerfile(const std::string& stage, const std::string& name);
-
 /// A control plane with kube-scheduler, and one node with a real kubelet and containerd. There is
-/// no DNS, and the only Service that works is the API server's. Needs `Isolate`; one to a program.
-/// Calls that fail throw. Not thread-safe.
+/// no DNS, and pods reach no Service but the API server's; it reaches webhooks' Services. Needs
+/// `Isolate`; one to a program. Calls that fail throw. Not thread-safe.
 class RealNode {
  public:
   static constexpr const char* kName = "node";
@@ -44,7 +29,9 @@ class RealNode {
   RealNode();
 
   ControlPlane& plane() { return *plane_; }
-  void Import(const Image& image) const;
+  /// Imports "stowage" or "stowage-datasets" as scripts/release makes it of this build, under the
+  /// name that the chart and --dataset-image use by default.
+  void ImportReleased(const std::string& image) const;
   /// The stdout of a busybox shell script in a pod of `kBusybox`.
   Result<std::string> Shell(const std::string& namespace_, const std::string& pod,
                             const std::string& script);
@@ -52,6 +39,7 @@ class RealNode {
   std::string Diagnosis();
 
  private:
+  TempDir release_;
   std::unique_ptr<ChildProcess> containerd_;
   std::unique_ptr<ControlPlane> plane_;
   std::unique_ptr<ChildProcess> api_service_;
