@@ -1,10 +1,14 @@
+#include <algorithm>
+#include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <fmt/format.h>
 
 #include "api/file.h"
+#include "api/folder.h"
 #include "api/text.h"
 #include "api/yaml.h"
 #include "cli/commands.h"
@@ -22,11 +26,24 @@ struct GenerateFlags {
   std::string sources = "generated";
   std::string headers;
   std::string include_prefix;
+  std::optional<bool> sdk_types;
 };
+
+Result<std::vector<std::string>> WithFoldersOpened(const std::vector<std::string>& paths) {
+  std::vector<std::string> files;
+  for (const std::string& path : paths) {
+    if (std::error_code unknown; path == "-" || !std::filesystem::is_directory(path, unknown)) {
+      files.push_back(path);
+      continue;
+    }
+    for (const auto& file : STOWAGE_TRY(api::ManifestsBelow(path))) files.push_back(file);
+  }
+  return files;
+}
 
 Result<codegen::Catalog> ReadSchemas(const GenerateFlags& flags) {
   codegen::Catalog catalog;
-  for (const std::string& file : flags.files) {
+  for (const std::string& file : STOWAGE_TRY(WithFoldersOpened(flags.files))) {
     const auto documents =
         api::ParseYaml(STOWAGE_TRY(api::ReadFile(file == "-" ? "/dev/stdin" : file)));
     if (!documents) return documents.error().In(file);
@@ -43,11 +60,53 @@ Result<codegen::Catalog> ReadSchemas(const GenerateFlags& flags) {
   return catalog;
 }
 
+void WarnOfDroppedKinds(const std::vector<codegen::WrittenKind>& earlier,
+                        const codegen::Files& files) {
+  const std::vector<codegen::WrittenKind> now = codegen::KindsIn(files);
+  for (const codegen::WrittenKind& kind : earlier) {
+    if (!files.contains(kind.file) ||
+        std::ranges::count(now, kind.resource, &codegen::WrittenKind::resource) > 0)
+      continue;
+    PrintWarning(
+        fmt::format("{} no longer has {}; to keep it, give all of a group's CRDs in one run",
+                    kind.file.string(), kind.resource.kind));
+  }
+}
+
+/// The SDK's structs are not the default, since code written for the copies names those.
+Result<> SuggestSdkTypes(const codegen::Catalog& catalog) {
+  const auto count = [&](bool sdk_types) -> Result<std::size_t> {
+    std::size_t structs = 0;
+    for (const auto& entry : STOWAGE_TRY(codegen::MakePackages(catalog, {sdk_types})))
+      structs += entry.second.structs.size();
+    return structs;
+  };
+  const std::size_t all = STOWAGE_TRY(count(false));
+  const std::size_t own = STOWAGE_TRY(count(true));
+  if (own < all)
+    PrintWarning(fmt::format(
+        "{} of the {} structs repeat built-in types; --sdk-types uses the SDK's in their place",
+        all - own, all));
+  return {};
+}
+
 Result<Exit> RunGenerate(const GenerateFlags& flags) {
   const codegen::Catalog catalog = STOWAGE_TRY(ReadSchemas(flags));
-  const codegen::Files files = STOWAGE_TRY(codegen::GenerateStructs(
-      catalog, {flags.namespace_, flags.sources, flags.headers, flags.include_prefix}));
+  const std::vector<codegen::WrittenKind> earlier =
+      codegen::KindsIn(codegen::ReadMarkedSources(flags.sources, codegen::kGeneratedMark));
+  codegen::StructOptions options{flags.namespace_,
+                                 flags.sources,
+                                 flags.headers,
+                                 flags.include_prefix,
+                                 {flags.sdk_types.value_or(false)}};
+  for (const codegen::WrittenKind& kind : earlier)
+    options.packages.earlier_names[kind.resource.group()] = kind.group_name;
+
+  const codegen::Files files = STOWAGE_TRY(codegen::GenerateStructs(catalog, options));
   STOWAGE_TRY(codegen::WriteFiles(files, codegen::kGeneratedMark));
+  WarnOfDroppedKinds(earlier, files);
+  if (!flags.sdk_types && (!flags.files.empty() || !flags.api_versions.empty()))
+    STOWAGE_TRY(SuggestSdkTypes(catalog));
   for (const auto& file : files) STOWAGE_TRY(Print(api::Printable(file.first.string()) + "\n"));
   return Exit::kDone;
 }
@@ -62,10 +121,12 @@ Command GenerateCommand() {
       .details =
           "Without -f or --api, it writes the cluster's stable built-in groups. It replaces "
           "only files that it wrote.\n\nExamples:\n"
-          "  stowage generate -f crds.yaml -d src/generated\n"
-          "  stowage generate --api cert-manager.io/v1",
-      .flags = {{"-f,--filename", &flags->files, "CRDs or an OpenAPI v3 document; - for stdin",
-                 "FILE"},
+          "  stowage generate --sdk-types -f crds/ -d src/generated\n"
+          "  stowage generate --sdk-types --api cert-manager.io/v1",
+      .flags = {{"-f,--filename", &flags->files,
+                 "CRDs or an OpenAPI v3 document, or a folder of them; - for stdin", "PATH"},
+                {"--sdk-types", &flags->sdk_types,
+                 "Use the SDK's structs for built-in types, and write no copies of them"},
                 {"--api", &flags->api_versions, "A group and version to read from the cluster",
                  "GROUP/VERSION"},
                 {"--kubeconfig", &flags->cluster.kubeconfig, "The cluster's kubeconfig", "FILE"},

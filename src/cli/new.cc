@@ -16,6 +16,7 @@ struct NewFlags {
   std::string name;
   std::string directory;
   codegen::ApiOptions api;
+  std::string built_in_api;
 };
 
 Result<Exit> WriteScaffold(const Result<codegen::Files>& files) {
@@ -77,12 +78,17 @@ Command NewApiCommand() {
 
 Command NewWebhookCommand() {
   const auto flags = std::make_shared<NewFlags>();
-  return {.name = "webhook",
-          .summary = "Add defaulting and validating webhooks for one of an operator's kinds",
-          .flags = KindFlags(*flags),
-          .run = [flags](const Context&) {
-            return WriteScaffold(codegen::ScaffoldWebhook(flags->directory, flags->api.kind));
-          }};
+  Command command{
+      .name = "webhook",
+      .summary = "Add defaulting and validating webhooks for an operator's kind, or a built-in one",
+      .flags = KindFlags(*flags),
+      .run = [flags](const Context&) {
+        return WriteScaffold(
+            codegen::ScaffoldWebhook(flags->directory, flags->api.kind, flags->built_in_api));
+      }};
+  command.flags.push_back({"--api", &flags->built_in_api,
+                           "For a built-in kind that several APIs have", "GROUP/VERSION"});
+  return command;
 }
 
 }  // namespace

@@ -14,3 +14,13 @@ foreach(template IN LISTS templates)
 endforeach()
 file(CONFIGURE OUTPUT templates.inc CONTENT "@entries@" @ONLY)
 target_include_directories(stowage_codegen PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# Likewise the SDK's generated headers, from which `generate` and `new` learn what the SDK has.
+file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/stowage/generated/*.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+set(entries "")
+foreach(header IN LISTS headers)
+  file(READ ${header} text)
+  string(APPEND entries "R\"header(${text})header\",\n")
+endforeach()
+file(CONFIGURE OUTPUT sdk_headers.inc CONTENT "@entries@" @ONLY)

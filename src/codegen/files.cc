@@ -24,6 +24,18 @@ Result<> WriteOne(const std::filesystem::path& path, const std::string& content,
 
 }  // namespace
 
+Files ReadMarkedSources(const std::filesystem::path& folder, std::string_view mark) {
+  Files files;
+  std::error_code missing;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(folder.empty() ? "." : folder, missing)) {
+    if (entry.path().extension() != ".cc") continue;
+    const auto text = api::ReadFile(entry.path());
+    if (text && text->starts_with(mark)) files[folder / entry.path().filename()] = *text;
+  }
+  return files;
+}
+
 Result<> WriteFiles(const Files& files, std::string_view replaceable) {
   for (const auto& [path, content] : files) {
     std::error_code error;

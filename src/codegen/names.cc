@@ -3,6 +3,8 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
 
+#include "client/json_access.h"
+
 namespace stowage::codegen {
 namespace {
 
@@ -57,6 +59,19 @@ std::string Identifier(std::string name) {
 }
 
 std::string Literal(std::string_view text) { return '"' + absl::CEscape(std::string(text)) + '"'; }
+
+std::string ScalarTypeName(const boost::json::value& schema) {
+  const std::string type = client::TextAt(schema, {"type"});
+  const std::string format = client::TextAt(schema, {"format"});
+  if (client::At(schema, {"x-kubernetes-int-or-string"}) == true) return "stowage::IntOrString";
+  if (type == "boolean") return "bool";
+  if (type == "number") return "double";
+  if (type == "integer") return format == "int32" ? "std::int32_t" : "std::int64_t";
+  if (type != "string") return {};
+  return format == "byte"        ? "stowage::Bytes"
+         : format == "date-time" ? "stowage::Time"
+                                 : "std::string";
+}
 
 std::string Plural(std::string_view kind) {
   std::string word = absl::AsciiStrToLower(std::string(kind));

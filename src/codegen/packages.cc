@@ -9,6 +9,7 @@
 #include "api/text.h"
 #include "client/json_access.h"
 #include "codegen/names.h"
+#include "codegen/sdk_structs.h"
 
 namespace stowage::codegen {
 namespace {
@@ -46,17 +47,15 @@ std::optional<CppType> SdkType(std::string_view name) {
 }
 
 std::optional<CppType> ScalarType(const boost::json::value& schema) {
-  const std::string type = TextAt(schema, {"type"});
-  const std::string format = TextAt(schema, {"format"});
-  if (At(schema, {"x-kubernetes-int-or-string"}) == true) return CppType{"stowage::IntOrString"};
-  if (type == "boolean") return CppType{"bool", CppType::kNumber};
-  if (type == "number") return CppType{"double", CppType::kNumber};
-  if (type == "integer")
-    return CppType{format == "int32" ? "std::int32_t" : "std::int64_t", CppType::kNumber};
-  if (type != "string") return std::nullopt;
-  return CppType{format == "byte"        ? "stowage::Bytes"
-                 : format == "date-time" ? "stowage::Time"
-                                         : "std::string"};
+  const std::string name = ScalarTypeName(schema);
+  if (name.empty()) return std::nullopt;
+  const bool number = name == "bool" || name == "double" || name.starts_with("std::int");
+  return CppType{name, number ? CppType::kNumber : CppType::kValue};
+}
+
+/// "io.k8s.api.apps" of "io.k8s.api.apps.v1.Deployment".
+std::string GroupPartOf(const std::string& name) {
+  return name.substr(0, name.rfind('.', name.rfind('.') - 1));
 }
 
 std::string Unused(std::set<std::string>& used, const std::string& wanted) {
@@ -67,9 +66,11 @@ std::string Unused(std::set<std::string>& used, const std::string& wanted) {
 
 class PackageBuilder {
  public:
-  explicit PackageBuilder(const Catalog& catalog) : catalog_(catalog) {}
+  PackageBuilder(const Catalog& catalog, const PackageOptions& options)
+      : catalog_(catalog), options_(options) {}
 
   Result<std::map<std::string, Package>> Build() && {
+    KeepEarlierNames();
     // Kinds choose their names before the structs inside them do.
     for (const auto& kind : catalog_.kinds) STOWAGE_TRY(PlaceOf(kind.first));
     for (const auto& kind : catalog_.kinds)
@@ -85,14 +86,46 @@ class PackageBuilder {
     std::optional<CppType> type;
   };
 
+  /// A group keeps the name that it has, and one whose short name another has takes its whole name.
+  void KeepEarlierNames() {
+    for (const auto& [name, kind] : catalog_.kinds) {
+      const auto earlier = options_.earlier_names.find(kind.group());
+      if (earlier != options_.earlier_names.end() && group_names_.insert(earlier->second).second)
+        groups_[GroupPartOf(name)] = earlier->second;
+    }
+    for (const auto& [name, kind] : catalog_.kinds) {
+      const std::string part = GroupPartOf(name);
+      const std::string brief = Identifier(SnakeCase(part.substr(part.rfind('.') + 1)));
+      const auto takes_it = [&](const auto& earlier) { return earlier.second == brief; };
+      if (!groups_.contains(part) && std::ranges::any_of(options_.earlier_names, takes_it)) {
+        groups_[part] =
+            Unused(group_names_,
+                   SnakeCase(kind.group().find('.') == std::string::npos ? part : kind.group()));
+      }
+    }
+  }
+
+  CppType Use(const SdkStruct& type, const std::string& user) {
+    if (!type.group.empty()) packages_[user].sdk_headers.insert(type.Header());
+    return {type.QualifiedName(), CppType::kStruct};
+  }
+
+  /// The SDK's struct for a reference to a built-in type of another package, or null.
+  const SdkStruct* BuiltIn(const std::string& name, const std::string& user) const {
+    if (!name.starts_with("io.k8s.api.") && !name.starts_with("io.k8s.apimachinery."))
+      return nullptr;
+    const std::vector<std::string> parts = absl::StrSplit(name, '.');
+    const auto last = parts.rbegin();
+    return user == last[2] + "_" + last[1] ? nullptr : FindSdkStruct(last[2], last[1], last[0]);
+  }
+
   Result<Place*> PlaceOf(const std::string& name) {
     if (const auto known = places_.find(name); known != places_.end()) return &known->second;
     const std::vector<std::string> parts = absl::StrSplit(name, '.');
     if (parts.size() < 3 || !catalog_.schemas.contains(name))
       return Invalid("there is no schema named " + api::Quoted(name));
     const std::string& version = parts[parts.size() - 2];
-    const auto [group, added] =
-        groups_.try_emplace(name.substr(0, name.size() - parts.back().size() - version.size() - 2));
+    const auto [group, added] = groups_.try_emplace(GroupPartOf(name));
     if (added) group->second = Unused(group_names_, SnakeCase(parts[parts.size() - 3]));
 
     const std::string stem = SnakeCase(group->second + "_" + version);
@@ -124,10 +157,18 @@ class PackageBuilder {
                          const std::string& hint) {
     const auto& all_of = ArrayAt(schema, {"allOf"});
     const std::string reference = TextAt(all_of.size() == 1 ? all_of.front() : schema, {"$ref"});
-    if (!reference.empty()) return Named(reference.substr(reference.rfind('/') + 1), stem);
+    if (!reference.empty()) {
+      const std::string name = reference.substr(reference.rfind('/') + 1);
+      if (const SdkStruct* known = options_.sdk_types ? BuiltIn(name, stem) : nullptr)
+        return Use(*known, stem);
+      return Named(name, stem);
+    }
     if (auto scalar = ScalarType(schema)) return *scalar;
-    if (!ObjectAt(schema, {"properties"}).empty())
+    if (!ObjectAt(schema, {"properties"}).empty()) {
+      if (const SdkStruct* known = options_.sdk_types ? MatchSdkStruct(schema, hint) : nullptr)
+        return Use(*known, stem);
       return AddStruct(schema, stem, Unused(type_names_[stem], hint), nullptr);
+    }
 
     const std::string type = TextAt(schema, {"type"});
     if (type == "array") {
@@ -178,6 +219,7 @@ class PackageBuilder {
   }
 
   const Catalog& catalog_;
+  const PackageOptions& options_;
   std::map<std::string, Package> packages_;
   std::map<std::string, Place> places_;
   std::map<std::string, std::string> groups_;
@@ -187,10 +229,11 @@ class PackageBuilder {
 
 }  // namespace
 
-Result<std::map<std::string, Package>> MakePackages(const Catalog& catalog) {
+Result<std::map<std::string, Package>> MakePackages(const Catalog& catalog,
+                                                    const PackageOptions& options) {
   if (catalog.kinds.empty())
     return Invalid("found no CustomResourceDefinition and no OpenAPI document");
-  return PackageBuilder(catalog).Build();
+  return PackageBuilder(catalog, options).Build();
 }
 
 }  // namespace stowage::codegen

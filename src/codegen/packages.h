@@ -30,9 +30,18 @@ struct Package {
   std::string namespace_;         ///< "apps::v1"
   std::vector<Struct> structs;    ///< Each comes after those that it uses.
   std::set<std::string> imports;  ///< The file stems of the packages that it uses.
+  std::set<std::string> sdk_headers;
+};
+
+struct PackageOptions {
+  /// Whether built-in types are the SDK's structs, and not copies.
+  bool sdk_types = false;
+  /// What groups are called in the files of earlier runs: "karpenter" for "karpenter.sh".
+  std::map<std::string, std::string> earlier_names;
 };
 
 /// The structs for every kind in the catalog and all that they contain, by file stem: "apps_v1".
-Result<std::map<std::string, Package>> MakePackages(const Catalog& catalog);
+Result<std::map<std::string, Package>> MakePackages(const Catalog& catalog,
+                                                    const PackageOptions& options);
 
 }  // namespace stowage::codegen

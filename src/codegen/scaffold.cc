@@ -9,9 +9,11 @@
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "api/text.h"
 #include "codegen/names.h"
+#include "codegen/sdk_structs.h"
 
 namespace stowage::codegen {
 namespace {
@@ -80,6 +82,27 @@ Result<Substitutions> KindValues(const fs::path& folder, const std::string& kind
   return Substitutions{{"%KIND%", kind}, {"%FILE%", SnakeCase(kind)}};
 }
 
+Result<const SdkStruct*> BuiltInKind(const std::string& kind, const std::string& api_version) {
+  const Resource wanted{api_version};
+  const std::string group =
+      wanted.group().empty() ? "core" : wanted.group().substr(0, wanted.group().find('.'));
+  std::vector<const SdkStruct*> found;
+  std::vector<std::string> choices;
+  for (const SdkStruct& known : SdkStructs()) {
+    if (!known.is_kind || known.name != kind) continue;
+    choices.push_back(known.group == "core" ? known.version : known.group + "/" + known.version);
+    if (api_version.empty() || (known.group == group && known.version == wanted.version()))
+      found.push_back(&known);
+  }
+  if (found.size() == 1) return found.front();
+  if (!choices.empty())
+    return Invalid(fmt::format("for {}, give --api {}", kind, fmt::join(choices, " or --api ")));
+  return Invalid(
+      fmt::format("{0} is neither built in nor in src/{1}_types.h; run `stowage new api --kind {0} "
+                  "--group GROUP` first",
+                  kind, SnakeCase(kind)));
+}
+
 }  // namespace
 
 Result<Files> ScaffoldPlugin(const fs::path& folder, const std::string& name) {
@@ -109,14 +132,16 @@ Result<Files> ScaffoldApi(const fs::path& folder, const ApiOptions& options) {
   return Expand(folder, {"api"}, values);
 }
 
-Result<Files> ScaffoldWebhook(const fs::path& folder, const std::string& kind) {
-  const Substitutions values = STOWAGE_TRY(KindValues(folder, kind));
+Result<Files> ScaffoldWebhook(const fs::path& folder, const std::string& kind,
+                              const std::string& api_version) {
+  Substitutions values = STOWAGE_TRY(KindValues(folder, kind));
   const fs::path header = folder / "src" / (SnakeCase(kind) + "_types.h");
-  if (std::error_code error; !fs::exists(header, error)) {
-    return Invalid(fmt::format("{} is missing; run `stowage new api --kind {} --group GROUP` first",
-                               header.lexically_normal().string(), kind));
-  }
-  return Expand(folder, {"webhook"}, values);
+  if (std::error_code error; api_version.empty() && fs::exists(header, error))
+    return Expand(folder, {"webhook"}, values);
+  const SdkStruct& type = *STOWAGE_TRY(BuiltInKind(kind, api_version));
+  values["%TYPE%"] = type.QualifiedName();
+  values["%HEADER%"] = type.Header();
+  return Expand(folder, {"built-in-webhook"}, values);
 }
 
 }  // namespace stowage::codegen

@@ -23,6 +23,9 @@ Result<Files> ScaffoldOperator(const std::filesystem::path& folder, const std::s
 
 /// These add to the operator's project in `folder`.
 Result<Files> ScaffoldApi(const std::filesystem::path& folder, const ApiOptions& options);
-Result<Files> ScaffoldWebhook(const std::filesystem::path& folder, const std::string& kind);
+/// For a kind of the project's, or else a built-in one. `api_version` tells apart those of one
+/// name.
+Result<Files> ScaffoldWebhook(const std::filesystem::path& folder, const std::string& kind,
+                              const std::string& api_version = {});
 
 }  // namespace stowage::codegen

@@ -75,11 +75,13 @@ Result<> CheckNamespace(const std::string& name) {
 Result<Files> GenerateStructs(const Catalog& catalog, const StructOptions& options) {
   STOWAGE_TRY(CheckNamespace(options.namespace_));
   Files files;
-  for (const auto& [stem, package] : STOWAGE_TRY(MakePackages(catalog))) {
+  for (const auto& [stem, package] : STOWAGE_TRY(MakePackages(catalog, options.packages))) {
     if (package.structs.empty()) continue;
     std::string includes =
         "#pragma once\n\n#include <cstdint>\n#include <map>\n#include <optional>\n"
         "#include <string>\n#include <vector>\n\n#include <stowage/object.h>\n";
+    for (const std::string& header : package.sdk_headers)
+      includes += fmt::format("#include <{}>\n", header);
     for (const std::string& import : package.imports) includes += Include(options, import);
     std::string declarations;
     std::string definitions;
@@ -94,6 +96,22 @@ Result<Files> GenerateStructs(const Catalog& catalog, const StructOptions& optio
         FileText(Include(options, stem), namespace_, definitions);
   }
   return files;
+}
+
+std::vector<WrittenKind> KindsIn(const Files& files) {
+  std::vector<WrittenKind> kinds;
+  for (const auto& [path, text] : files) {
+    std::string group_name;
+    const std::vector<std::string> lines = absl::StrSplit(text, '\n');
+    for (const std::string& line : lines) {
+      const bool opens = line.starts_with("namespace ");
+      if (!opens && !line.starts_with("  return {\"")) continue;
+      const std::vector<std::string> parts = absl::StrSplit(line, opens ? "::" : "\"");
+      if (opens && parts.size() >= 3) group_name = parts[parts.size() - 2];
+      if (!opens && parts.size() >= 5) kinds.push_back({path, {parts[1], parts[3]}, group_name});
+    }
+  }
+  return kinds;
 }
 
 }  // namespace stowage::codegen

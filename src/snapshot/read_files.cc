@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <memory>
 #include <system_error>
 #include <vector>
 
+#include "api/folder.h"
 #include "snapshot/readers.h"
 #include "snapshot/splitter.h"
 
@@ -12,33 +12,6 @@ namespace stowage::snapshot {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool HasManifestName(fs::path path) {
-  if (path.extension() == ".gz") path = path.stem();
-  std::string extension = path.extension();
-  for (char& letter : extension)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return extension == ".yaml" || extension == ".yml" || extension == ".json";
-}
-
-Result<std::vector<fs::path>> ManifestsBelow(const fs::path& folder) {
-  std::vector<fs::path> files;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    std::error_code broken_link;
-    if (entry->path().filename().native().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (HasManifestName(entry->path()) &&
-               (entry->is_regular_file(broken_link) || broken_link)) {
-      files.push_back(entry->path());
-    }
-  }
-  if (error) return Invalid(error.message()).In(folder.native());
-  if (files.empty()) return Invalid("has no .yaml, .yml or .json files").In(folder.native());
-  std::ranges::sort(files);
-  return files;
-}
 
 Result<> ReadOneFile(const std::string& path, bool in_folder, Intake& intake) {
   const std::string name = path == "-" ? "standard input" : path;
@@ -90,7 +63,7 @@ Result<> ReadPath(const std::string& path, Intake& intake) {
   }
   std::error_code unknown;
   if (path == "-" || !fs::is_directory(path, unknown)) return ReadOneFile(path, false, intake);
-  for (const fs::path& file : STOWAGE_TRY(ManifestsBelow(path))) {
+  for (const fs::path& file : STOWAGE_TRY(api::ManifestsBelow(path))) {
     STOWAGE_TRY(ReadOneFile(file, true, intake));
   }
   return {};

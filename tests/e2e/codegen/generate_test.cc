@@ -38,6 +38,46 @@ TEST(Generate, TheSdksStructsAreThoseOfTheServer) {
   }
 }
 
+TEST(Generate, ReferencesToBuiltInTypesAreTheSdks) {
+  const TempDir folder;
+  Must(Generate({"--sdk-types", "--api", "batch/v1", "-d", folder.path()}));
+  EXPECT_THAT(Must(api::ReadFile(folder.path() / "batch_v1.h")),
+              ::testing::HasSubstr("stowage::k8s::core::v1::PodTemplateSpec template_;"));
+  EXPECT_FALSE(std::filesystem::exists(folder.path() / "core_v1.h"));
+}
+
+std::string CrdNamed(const std::string& kind, const std::string& group) {
+  return "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, spec: {group: " +
+         group + ", names: {kind: " + kind +
+         ", plural: things}, versions: [{name: v1, schema: {openAPIV3Schema: {type: object}}}]}}";
+}
+
+TEST(Generate, GroupsWithOneFirstLabelKeepTheirOwnFiles) {
+  const TempDir folder;
+  const auto pools = folder.Write("crds/pools.yaml", CrdNamed("NodePool", "karpenter.sh"));
+  const auto claims = folder.Write("crds/more/claims.yml", CrdNamed("NodeClaim", "karpenter.sh"));
+  const auto classes =
+      folder.Write("crds/classes.yaml", CrdNamed("EC2NodeClass", "karpenter.k8s.aws"));
+  folder.Write("crds/README.md", "Not: [YAML");
+  const auto warnings_of = [&](const std::filesystem::path& input) {
+    const auto run = Must(ChildProcess::Start(
+        {BuildPath("stowage"), "generate", "-f", input, "-d", folder.path() / "out"}));
+    EXPECT_EQ(run->Wait(), 0);
+    return run->Errors();
+  };
+  for (const auto& input : {pools, classes, pools, classes, folder.path() / "crds"}) {
+    EXPECT_EQ(warnings_of(input), "");
+    EXPECT_THAT(Must(api::ReadFile(folder.path() / "out/karpenter_v1.h")),
+                ::testing::HasSubstr("struct NodePool"));
+  }
+  EXPECT_THAT(Must(api::ReadFile(folder.path() / "out/karpenter_k8s_aws_v1.h")),
+              ::testing::HasSubstr("struct EC2NodeClass"));
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path() / "out"), {}), 4);
+  EXPECT_THAT(warnings_of(claims), ::testing::HasSubstr("karpenter_v1.cc no longer has NodePool"));
+  EXPECT_THAT(warnings_of(SourcePath("tests/e2e/scaffold/embedding_crd.yaml")),
+              ::testing::HasSubstr("5 of the 11 structs repeat built-in types"));
+}
+
 TEST(Generate, NamesAnApiThatTheServerLacks) {
   EXPECT_THAT(ErrorOf(Generate({"--api", "fruit.example.com/v1"})),
               ::testing::HasSubstr("has no API \"fruit.example.com/v1\""));

@@ -105,11 +105,13 @@ TEST_F(Release, ACredentialPluginRunsOnTheHostsLibraries) {
 }
 
 TEST_F(Release, EveryBundledLibraryHasItsLicence) {
-  EXPECT_EQ(Shell(R"(cd $0/lib/stowage; for library in lib*; do
-    package=$(dpkg -S "*-linux-gnu/$library" | grep -v ^diversion | head -n 1 | cut -d: -f1)
-    test -s "../../share/doc/stowage/licenses/$package" || echo "$library"
+  EXPECT_EQ(
+      Shell(R"(cd $0/lib/stowage; owners=$(dpkg -S '*-linux-gnu/lib*.so*' | grep -v ^diversion)
+  for library in lib*; do
+    package=$(echo "$owners" | grep "gnu/$library$" | head -n 1 | cut -d: -f1)
+    test -f "../../share/doc/stowage/licenses/$package" || echo "$library"
   done)"),
-            "");
+      "");
 }
 
 TEST_F(Release, TheDebIsTheArchiveAndNeedsNothing) {

@@ -54,17 +54,26 @@ TEST_F(Scaffold, AnOperatorPassesItsOwnTestsAndItsOverlayApplies) {
   Stowage({"new", "api", "-d", "shop", "--kind", "PricePolicy", "--group", "shop.example.com",
            "--cluster-scoped"});
   Stowage({"new", "webhook", "-d", "shop", "--kind", "Widget"});
+  Stowage({"new", "webhook", "-d", "shop", "--kind", "Pod"});
 
   // Structs generated from a CRD with awkward names must compile too.
   Stowage({"generate", "-f", SourcePath("tests/e2e/scaffold/awkward_crd.yaml"), "-d",
            "shop/src/generated"});
+  Stowage({"generate", "--sdk-types", "-f", SourcePath("tests/e2e/scaffold/embedding_crd.yaml"),
+           "-d", "shop/src/generated"});
   BuildAndTestInstalled("shop");
 
   const auto plane = Must(ControlPlane::Start());
-  const std::string applied =
-      Must(plane->Kubectl({"apply", "-k", folder_.path() / "shop/config/overlays/production"}));
+  folder_.Write("renamed/kustomization.yaml",
+                "{resources: [../shop/config/overlays/production], namePrefix: eu-}");
+  const std::string applied = Must(plane->Kubectl({"apply", "-k", folder_.path() / "renamed"}));
+  EXPECT_EQ(Must(plane->Kubectl(
+                {"get", "clusterrole", "eu-shop", "-o=jsonpath={.rules[*].resourceNames[*]}"})),
+            "eu-shop eu-shop");
+  EXPECT_THAT(Must(plane->Kubectl({"get", "mutatingwebhookconfiguration", "eu-shop", "-o=yaml"})),
+              HasSubstr("/mutate--v1-pod"));
   EXPECT_THAT(applied, HasSubstr("pricepolicies.shop.example.com created"));
-  EXPECT_THAT(applied, HasSubstr("deployment.apps/shop created"));
+  EXPECT_THAT(applied, HasSubstr("deployment.apps/eu-shop created"));
 }
 
 TEST_F(Scaffold, APluginPassesItsOwnTest) {

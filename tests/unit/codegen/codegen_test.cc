@@ -44,6 +44,32 @@ TEST(Structs, AnyFieldNameBecomesAMemberOfItsOwn) {
               HasSubstr("cannot be a C++ namespace"));
 }
 
+TEST(Structs, EmbeddedBuiltInTypesAreTheSdksAndLookAlikesAreNot) {
+  const std::string crd = Must(api::ReadFile(SourcePath("tests/e2e/scaffold/embedding_crd.yaml")));
+  const std::string header =
+      Must(StructsFor(crd, {.packages = {.sdk_types = true}})).at("generated/store_v1.h");
+  for (const char* line : {"#include <stowage/generated/core_v1.h>",
+                           "<stowage::k8s::meta::v1::LabelSelector> selector;",
+                           "<stowage::k8s::core::v1::SecretKeySelector> password;",
+                           "<stowage::k8s::core::v1::ConfigMapKeySelector> config_map_ref;",
+                           "<stowage::Condition> conditions;", "<BackupSpecKeyless> keyless;",
+                           "<BackupSpecHeader> header;", "<BackupSpecLonger> longer;"}) {
+    EXPECT_THAT(header, HasSubstr(line));
+  }
+  EXPECT_THAT(Must(StructsFor(crd)).at("generated/store_v1.h"),
+              HasSubstr("<BackupSpecSelector> selector;"));
+}
+
+TEST(Scaffolding, ABuiltInKindOfSeveralApisNeedsOne) {
+  const TempDir folder;
+  Must(codegen::WriteFiles(Must(codegen::ScaffoldOperator(folder.path(), "shop"))));
+  EXPECT_THAT(ErrorOf(codegen::ScaffoldWebhook(folder.path(), "Event")),
+              HasSubstr("--api v1 or --api events/v1"));
+  EXPECT_THAT(Must(codegen::ScaffoldWebhook(folder.path(), "Event", "events.k8s.io/v1"))
+                  .at(folder.path() / "src/event_webhook.h"),
+              HasSubstr("stowage::k8s::events::v1::Event"));
+}
+
 TEST(Structs, UnusableInputIsNamed) {
   EXPECT_THAT(ErrorOf(StructsFor("kind: Pod")), HasSubstr("found no CustomResourceDefinition"));
   EXPECT_THAT(ErrorOf(StructsFor("swagger: '2.0'")), HasSubstr("/openapi/v3"));
