@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "api/json.h"
 #include "support/paths.h"
 #include "support/results.h"
 
@@ -72,17 +73,21 @@ makeIPTablesUtilChains: false
 resolvConf: ""
 )";
 
-// Takes the image's name.
-constexpr const char* kImportBusybox = R"sh(
-install -D "$(command -v busybox)" root/bin/busybox
-mkdir root/tmp root/etc
+// Takes the folder, and then pairs of a path in the image and a program.
+constexpr const char* kMakeLayer = R"(
+cd "$1"; shift
+mkdir -p root/tmp root/etc
+while [ $# -gt 0 ]; do
+  program=$(command -v "$2") || { echo "$2 is not in \$PATH; scripts/test installs it" >&2; exit 1; }
+  install -D "$program" "root$1"
+  for library in $(ldd "$program" 2>/dev/null | grep -o '/[^ ]*'); do
+    install -D "$library" "root$library"
+  done
+  shift 2
+done
 tar -C root -cf layer.tar .
-jq -n --arg arch "$(dpkg --print-architecture)" --arg layer "sha256:$(sha256sum layer.tar | cut -c 1-64)" '
-  {os: "linux", architecture: $arch, rootfs: {type: "layers", diff_ids: [$layer]},
-   config: {Env: ["PATH=/bin"], Entrypoint: ["/bin/busybox", "sleep", "1000000"]}}' > config.json
-jq -n --arg name "$0" '[{Config: "config.json", RepoTags: [$name], Layers: ["layer.tar"]}]' > manifest.json
-tar -c manifest.json config.json layer.tar | ctr -n k8s.io images import --snapshotter native -
-)sh";
+openssl dgst -sha256 -r layer.tar
+)";
 
 std::string WriteNodeFile(const fs::path& name, std::string_view content) {
   const fs::path path = "/var/lib/node" / name;
@@ -156,7 +161,7 @@ RealNode::RealNode() {
                                            "nc", "127.0.0.1", std::to_string(plane_->port())}));
 
   AwaitProgram("containerd", *containerd_, [] { return fs::exists(kContainerdSocket); });
-  Must(ChildProcess::Run({"sh", "-ec", kImportBusybox, kBusybox}, {.directory = TempDir().path()}));
+  Import({kBusybox, {{"/bin/busybox", "busybox"}}, {"/bin/busybox", "sleep", "1000000"}});
   kubelet_ = Must(ChildProcess::Start(
       {"kubelet", "--config=" + WriteNodeFile("kubelet.yaml", kKubeletConfig),
        "--kubeconfig=" + plane_->kubeconfig().string(),
@@ -166,6 +171,33 @@ RealNode::RealNode() {
     const auto node = plane_->client().Send({.path = fmt::format("/api/v1/nodes/{}", kName)});
     return node && node->find("KubeletReady") != std::string::npos;
   });
+}
+
+void RealNode::Import(const Image& image) const {
+  const TempDir folder("/var/lib/node");
+  std::vector<std::string> command = {"sh", "-ec", kMakeLayer, "sh", folder.path()};
+  for (const auto& [path, program] : image.programs) command.insert(command.end(), {path, program});
+  const std::string digest = Must(ChildProcess::Run(command)).substr(0, 64);
+#ifdef __aarch64__
+  const char* architecture = "arm64";
+#else
+  const char* architecture = "amd64";
+#endif
+  folder.Write(
+      "config.json",
+      fmt::format(
+          R"({{"architecture": "{}", "os": "linux", "rootfs": {{"type": "layers", "diff_ids": ["sha256:{}"]}},
+                 "config": {{"Env": ["PATH=/usr/local/bin:/usr/bin:/bin"], "Entrypoint": {}}}}})",
+          architecture, digest,
+          api::ToJson(boost::json::array(image.entrypoint.begin(), image.entrypoint.end()))));
+  folder.Write(
+      "manifest.json",
+      fmt::format(R"([{{"Config": "config.json", "RepoTags": ["{}"], "Layers": ["layer.tar"]}}])",
+                  image.name));
+  Must(ChildProcess::Run({"sh", "-ec",
+                          "tar -c manifest.json config.json layer.tar | ctr -n k8s.io images "
+                          "import --snapshotter native -"},
+                         {.directory = folder.path()}));
 }
 
 void RealNode::ImportReleased(const std::string& image) const {

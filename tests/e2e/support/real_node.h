@@ -1,7 +1,10 @@
 #pragma once
 
+#include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include <stowage/testing.h>
 
@@ -14,6 +17,14 @@ std::string Isolate(char** argv);
 
 /// The exit code that CTest shows as a skipped test.
 inline constexpr int kSkipped = 77;
+
+/// A plain value.
+struct Image {
+  std::string name;
+  /// By their path in the image: a path, or a name in $PATH. Their libraries come along.
+  std::map<std::string, std::string> programs;
+  std::vector<std::string> entrypoint;
+};
 
 /// A control plane with kube-scheduler, and one node with a real kubelet and containerd. There is
 /// no DNS, and pods reach no Service but the API server's; it reaches webhooks' Services. Needs
@@ -29,6 +40,7 @@ class RealNode {
   RealNode();
 
   ControlPlane& plane() { return *plane_; }
+  void Import(const Image& image) const;
   /// Imports "stowage" or "stowage-datasets" as scripts/release makes it of this build, under the
   /// name that the chart and --dataset-image use by default.
   void ImportReleased(const std::string& image) const;

@@ -76,7 +76,7 @@ spec:
                 format: int32
                 maximum: 2147483647
                 minimum: 0
-                description: How many workers. Each has a cache of its own.
+                description: How many workers. Each caches a share of the data.
                 default: 1
               tieredstore:
                 type: object
@@ -104,13 +104,13 @@ spec:
                           pattern: ^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
                         high:
                           type: string
-                          description: 'The share of the quota above which files are evicted: "0.95".'
+                          description: 'The share of the quota that the cache may fill: "0.95".'
                       x-kubernetes-preserve-unknown-fields: true
               properties:
                 type: object
                 additionalProperties:
                   type: string
-                description: Alluxio's properties have no effect; status names them.
+                description: Alluxio's properties. Status names those that have no effect.
               master:
                 type: object
                 properties:
@@ -296,4 +296,4 @@ spec:
             type: string
           apiVersion:
             type: string
-        description: A read-only cache of the Dataset of the same name, served by rclone.
+        description: A read-only cache of the Dataset of the same name.

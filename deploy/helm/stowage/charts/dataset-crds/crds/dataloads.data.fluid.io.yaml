@@ -64,7 +64,7 @@ spec:
                       format: int32
                       maximum: 2147483647
                       minimum: 1
-                      description: How many workers to warm; by default, all.
+                      description: How many workers get a copy; by default, one.
                   required:
                   - path
                 description: Paths in the dataset; by default, all of it.

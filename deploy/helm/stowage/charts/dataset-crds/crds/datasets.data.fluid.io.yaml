@@ -37,6 +37,10 @@ spec:
       type: string
       jsonPath: .status.fileNum
       priority: 1
+    - name: Cache Hit Ratio
+      type: string
+      jsonPath: .status.cacheStates.cacheHitRatio
+      priority: 1
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
