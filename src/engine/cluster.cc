@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "engine/budget_index.h"
 #include "engine/columns.h"
 #include "engine/hashing.h"
 #include "engine/node_lookup.h"
@@ -157,6 +158,7 @@ struct Cluster::State {
   NodeLookup lookup;
   Columns columns;
   Ownership ownership;
+  BudgetIndex budgets;
   PodCounts counts;
   PortUse ports;
   VolumeUse volumes;
@@ -268,10 +270,17 @@ void Cluster::Set(Object object) {
   assert(state_->trials == 0 && "a Trial cannot undo this");
   std::visit(
       [&]<typename T>(T& typed) {
-        if constexpr (std::is_same_v<T, Controller>) state_->ownership.Set(typed);
-        if (!std::get<Table<T>>(catalog_).Set(std::move(typed))) return;
+        Table<T>& rows = std::get<Table<T>>(catalog_);
+        const ObjectName id = typed.id;
+        if (!rows.Set(std::move(typed))) return;
         state_->changes |= ChangeOf<T>();
-        if (std::is_same_v<T, Namespace>) state_->counts.NamespacesChanged();
+        const T& row = *rows.Find(id.namespace_name, id.name);
+        if constexpr (std::is_same_v<T, Namespace>) state_->counts.NamespacesChanged();
+        if constexpr (std::is_same_v<T, Controller>) state_->ownership.Set(row);
+        if constexpr (std::is_same_v<T, DisruptionBudget>) {
+          state_->budgets.Remove(row);
+          state_->budgets.Add(row);
+        }
       },
       object);
 }
@@ -280,10 +289,14 @@ void Cluster::Erase(const Object& object) {
   assert(state_->trials == 0 && "a Trial cannot undo this");
   std::visit(
       [&]<typename T>(const T& typed) {
-        if (!std::get<Table<T>>(catalog_).Erase(typed.id)) return;
-        if (std::is_same_v<T, Controller>) state_->ownership.Erase(typed.id);
+        Table<T>& rows = std::get<Table<T>>(catalog_);
+        const T* row = rows.Find(typed.id.namespace_name, typed.id.name);
+        if (row == nullptr) return;
+        if constexpr (std::is_same_v<T, Controller>) state_->ownership.Erase(row->id);
+        if constexpr (std::is_same_v<T, DisruptionBudget>) state_->budgets.Remove(*row);
+        rows.Erase(typed.id);
         state_->changes |= ChangeOf<T>();
-        if (std::is_same_v<T, Namespace>) state_->counts.NamespacesChanged();
+        if constexpr (std::is_same_v<T, Namespace>) state_->counts.NamespacesChanged();
       },
       object);
 }
@@ -375,11 +388,7 @@ const Controller* Cluster::ControllerOf(const Pod& pod) const {
 }
 
 std::vector<const DisruptionBudget*> Cluster::BudgetsOf(const Pod& pod) const {
-  std::vector<const DisruptionBudget*> budgets;
-  for (const DisruptionBudget& budget : table<DisruptionBudget>().In(pod.namespace_name())) {
-    if (budget.selector && budget.selector->Matches(pod.traits->labels)) budgets.push_back(&budget);
-  }
-  return budgets;
+  return state_->budgets.Matching(*pod.traits);
 }
 
 const Columns& Cluster::columns() const { return state_->columns; }

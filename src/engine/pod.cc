@@ -1,5 +1,7 @@
 #include "engine/pod.h"
 
+#include <utility>
+
 namespace stowage::engine {
 
 std::string Pod::Key() const { return namespace_name() + '/' + name; }
@@ -26,6 +28,19 @@ std::string_view Pod::OptOutAt(Time now) const {
   constexpr std::string_view kPreferNoEviction =
       "descheduler.alpha.kubernetes.io/prefer-no-eviction";
   return annotations.Get(kPreferNoEviction) ? kPreferNoEviction : std::string_view();
+}
+
+PodPtr PlaceholderFor(const Pod& pod, std::shared_ptr<const PodShape> shape, std::string_view tag) {
+  // No real pod's name has a tilde.
+  return std::make_shared<const Pod>(Pod{.name = '~' + std::string(tag) + '-' + pod.name,
+                                         .uid = pod.uid,
+                                         .traits = pod.traits,
+                                         .shape = std::move(shape),
+                                         .claims = pod.claims,
+                                         .disks = pod.disks,
+                                         .created = pod.created,
+                                         .placeholder = true,
+                                         .whole = pod.whole});
 }
 
 }  // namespace stowage::engine

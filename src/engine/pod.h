@@ -20,6 +20,7 @@ namespace stowage::engine {
 inline constexpr std::string_view kTemplateHashLabel = "pod-template-hash";
 inline constexpr std::string_view kDefaultScheduler = "default-scheduler";
 inline constexpr std::string_view kSafeToEvict = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+inline constexpr std::int32_t kClusterCriticalPriority = 2'000'000'000;
 
 struct Container {
   std::string name;
@@ -212,5 +213,9 @@ struct Pod {
 };
 
 using PodPtr = std::shared_ptr<const Pod>;
+
+/// A pending placeholder for the pod's replacement, named after the pod and `tag`. It has the pod's
+/// UID, and so may use its ephemeral claims.
+PodPtr PlaceholderFor(const Pod& pod, std::shared_ptr<const PodShape> shape, std::string_view tag);
 
 }  // namespace stowage::engine

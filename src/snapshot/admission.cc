@@ -77,8 +77,7 @@ void Admission::AddLimitRange(Field object, std::string_view default_namespace) 
 }
 
 void Admission::LimitContainer(Field container, const std::string& namespace_name,
-                               Amounts& requests) const {
-  Amounts limits(container["resources"]["limits"]);
+                               Amounts& requests, Amounts& limits) const {
   ComplainIfAbove(container, requests, "its request", limits, "its limit");
   const auto ranges = limit_ranges_.find(namespace_name);
   if (ranges == limit_ranges_.end()) return;

@@ -25,8 +25,9 @@ class Admission {
   void AddRuntimeClass(Field object);
   void AddLimitRange(Field object, std::string_view default_namespace);
 
-  /// Fills a container's missing requests from the namespace's LimitRanges.
-  void LimitContainer(Field container, const std::string& namespace_name, Amounts& requests) const;
+  /// Fills a container's missing requests and limits from the namespace's LimitRanges.
+  void LimitContainer(Field container, const std::string& namespace_name, Amounts& requests,
+                      Amounts& limits) const;
   /// The overhead of the pod's RuntimeClass.
   Amounts OverheadOf(Field spec) const;
   /// Sets the priority, and adds the RuntimeClass's constraints and the default tolerations.

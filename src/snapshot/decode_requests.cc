@@ -22,8 +22,15 @@ constexpr std::int64_t kAssumedMemoryMillis = std::int64_t{200} * 1024 * 1024 * 
 struct ContainerRequests {
   Field container;
   Amounts amounts;
+  Amounts limits;
   bool runs_to_completion = false;
 };
+
+engine::Resources InEngineUnits(const Amounts& amounts) {
+  engine::Resources resources;
+  for (const auto& [name, amount] : amounts) resources.Set(name, EngineAmount(name, amount));
+  return resources;
+}
 
 // Init containers first, in their order.
 std::vector<ContainerRequests> ReadContainers(Field spec) {
@@ -33,13 +40,14 @@ std::vector<ContainerRequests> ReadContainers(Field spec) {
     if (named.size() > kMostResourcesInPod) return;
     const Field resources = container["resources"];
     Amounts requests(resources["requests"]);
-    requests.Fill(Amounts(resources["limits"]));
+    Amounts limits(resources["limits"]);
+    requests.Fill(limits);
     named.Fill(requests);
     if (named.size() > kMostResourcesInPod) {
       return resources.Complain(
           fmt::format("the pod names more than the limit of {} resources", kMostResourcesInPod));
     }
-    containers.push_back({container, std::move(requests), runs_to_completion});
+    containers.push_back({container, std::move(requests), std::move(limits), runs_to_completion});
   };
   for (const Field container : spec["initContainers"].Items()) {
     add(container, container["restartPolicy"].View() != "Always");
@@ -57,7 +65,7 @@ void ApplyResize(Field status, std::vector<ContainerRequests>& containers) {
       const Field actual = reported["resources"];
       if (!actual) continue;
       const std::string_view name = reported["name"].View();
-      for (auto& [container, amounts, runs_to_completion] : containers) {
+      for (auto& [container, amounts, limits, runs_to_completion] : containers) {
         if (runs_to_completion || container["name"].View() != name) continue;
         if (infeasible) amounts = {};
         amounts.Max(Amounts(actual["requests"]));
@@ -111,19 +119,16 @@ void DecodeRequests(Field spec, Field status, const std::string& namespace_name,
   const Amounts pod_level = PodLevelRequests(spec["resources"], containers);
   Amounts overhead(spec["overhead"]);
   if (admission != nullptr) {
-    for (auto& [container, amounts, runs_to_completion] : containers) {
-      admission->LimitContainer(container, namespace_name, amounts);
+    for (auto& [container, amounts, limits, runs_to_completion] : containers) {
+      admission->LimitContainer(container, namespace_name, amounts, limits);
     }
     if (overhead.empty()) overhead = admission->OverheadOf(spec);
   }
   ApplyResize(status, containers);
   shape.containers.reserve(containers.size());
-  for (const auto& [container, amounts, runs_to_completion] : containers) {
-    engine::Container& kept = shape.containers.emplace_back(
-        engine::Container{.name = container["name"].String(),
-                          .limits = DecodeResources(container["resources"]["limits"]),
-                          .runs_to_completion = runs_to_completion});
-    for (const auto& [name, amount] : amounts) kept.requests.Set(name, EngineAmount(name, amount));
+  for (const auto& [container, amounts, limits, runs_to_completion] : containers) {
+    shape.containers.push_back({container["name"].String(), InEngineUnits(amounts),
+                                InEngineUnits(limits), runs_to_completion});
   }
 
   const auto total_assuming = [&](const Amounts& assumed) {
@@ -133,7 +138,7 @@ void DecodeRequests(Field spec, Field status, const std::string& namespace_name,
     return total;
   };
   const Amounts requests = total_assuming({});
-  for (const auto& [name, amount] : requests) shape.requests.Set(name, EngineAmount(name, amount));
+  shape.requests = InEngineUnits(requests);
 
   Amounts assumed;
   const auto assume = [&](std::string_view name, std::int64_t millis) {
