@@ -53,10 +53,17 @@ Result<> PrintChecked(const CheckFlags& flags, const std::string& path,
 Result<Exit> CheckCluster(const CheckFlags& flags, const config::SchedulerConfig& config,
                           const std::vector<Permission>& wanted) {
   const Client client = STOWAGE_TRY(Client::Connect(flags.client));
-  const runtime::AccessReport access = STOWAGE_TRY(runtime::ReviewAccess(client, wanted));
+  runtime::AccessReport access = STOWAGE_TRY(runtime::ReviewAccess(client, wanted));
   // This fails without the right to list pods, which is reported below.
   if (const auto unserved = scheduler::FindUnservedPods(client, config)) {
     for (const std::string& warning : *unserved) PrintWarning(warning);
+  }
+  if (!flags.policy.empty()) {
+    const auto optional =
+        STOWAGE_TRY(runtime::ReviewAccess(client, consolidator::OptionalPermissions()));
+    for (const Permission& permission : optional.missing)
+      PrintWarning("missing, but optional: " + runtime::Describe(permission));
+    if (!access.missing.empty()) access.grant += optional.grant;
   }
   if (access.missing.empty()) {
     if (flags.output == "table") STOWAGE_TRY(Print("Every permission is granted.\n"));

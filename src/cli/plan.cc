@@ -5,6 +5,9 @@
 #include <memory>
 #include <utility>
 
+#include <absl/strings/match.h>
+#include <fmt/format.h>
+
 #include "api/text.h"
 #include "cli/commands.h"
 #include "cli/offline.h"
@@ -15,35 +18,68 @@ namespace {
 
 struct PlanCommandOptions : OfflineOptions {
   std::string policy;
+  std::string preset;
 };
 
+Result<moves::Policy> WithPresetFlag(moves::Policy policy, const std::string& preset) {
+  if (preset.empty()) return policy;
+  if (absl::EqualsIgnoreCase(preset, "Basic"))
+    return WithPreset(std::move(policy), moves::Policy::Preset::kBasic);
+  if (absl::EqualsIgnoreCase(preset, "Recommended"))
+    return WithPreset(std::move(policy), moves::Policy::Preset::kRecommended);
+  return Invalid(
+      fmt::format("--preset: unknown value {}; use Basic or Recommended", api::Quoted(preset)));
+}
+
+std::vector<std::string> NotesOnMoves(const planner::Plan& plan, const engine::Profiles& profiles) {
+  std::map<std::string, std::size_t> foreign;
+  std::size_t unsized = 0;
+  std::size_t steered = 0;
+  for (const planner::Action& action : plan.actions) {
+    const auto* move = std::get_if<planner::Move>(&action.what);
+    if (move == nullptr) continue;
+    const engine::PodShape& shape = *move->pod->shape;
+    if (!move->steered) ++foreign[shape.scheduler_name];
+    if (move->steered && profiles.Find(*move->pod) == nullptr) ++steered;
+    if (shape.requests.Get(engine::kCpu) == 0 && shape.requests.Get(engine::kMemory) == 0)
+      ++unsized;
+  }
+  std::vector<std::string> notes;
+  if (unsized > 0) {
+    notes.push_back(
+        fmt::format("{} no requests for CPU or memory, so the room that they need is unknown, and "
+                    "the saving may not be real.",
+                    api::Counted(unsized, "moved pod has", "moved pods have")));
+  }
+  for (const auto& [scheduler, pods] : foreign)
+    notes.push_back(UnknownSchedulerNote(api::Counted(pods, "moved pod"), scheduler, profiles) +
+                    " Their destinations are forecasts.");
+  if (steered > 0) {
+    notes.push_back(
+        fmt::format("{} of the default scheduler will land as planned only if the steering webhook "
+                    "is installed.",
+                    api::Counted(steered, "moved pod")));
+  }
+  return notes;
+}
+
 Result<Exit> RunPlan(const PlanCommandOptions& options, const Registry& registry) {
-  const config::PolicyFile policy = STOWAGE_TRY(config::LoadPolicy(options.policy));
+  const config::PolicyFile file = STOWAGE_TRY(config::LoadPolicy(options.policy));
+  const moves::Policy policy = STOWAGE_TRY(WithPresetFlag(file.policy, options.preset));
   const auto workspace = STOWAGE_TRY(OpenWorkspace(options, registry));
-  for (const std::string& warning : policy.warnings) PrintWarning(warning);
+  for (const std::string& warning : file.warnings) PrintWarning(warning);
 
   ProgressLine progress;
   const planner::Plan plan = planner::MakePlan(
-      workspace->cluster, workspace->profiles, policy.policy,
-      {.now = std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now()),
+      workspace->cluster, workspace->profiles, policy,
+      {.circumstances = {std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now())},
+       .price_blockers = true,
+       .offer_options = true,
        .progress = progress.For("Trying nodes")});
   progress.Erase();
 
-  std::map<std::string, std::size_t> foreign;
-  for (const planner::Drain& drain : plan.drains) {
-    for (const planner::Move& move : drain.moves) {
-      if (!move.steered) ++foreign[move.pod->shape->scheduler_name];
-    }
-  }
-  std::vector<std::string> notes;
-  notes.reserve(foreign.size());
-  for (const auto& [scheduler, pods] : foreign) {
-    notes.push_back(
-        UnknownSchedulerNote(api::Counted(pods, "moved pod"), scheduler, workspace->profiles) +
-        " Their destinations are forecasts.");
-  }
-  STOWAGE_TRY(
-      Print(report::Render(workspace->cluster, plan, ReportOptions(options, std::move(notes)))));
+  STOWAGE_TRY(Print(report::Render(
+      workspace->cluster, plan, ReportOptions(options, NotesOnMoves(plan, workspace->profiles)))));
   return Exit::kDone;
 }
 
@@ -57,12 +93,13 @@ Command PlanCommand() {
       .details =
           "It never writes to a cluster, and needs only to list.\n\n"
           "Examples:\n"
-          "  stowage plan --prices prices.csv\n"
+          "  stowage plan --prices prices.csv --preset Recommended\n"
           "  stowage plan -f cluster.json.gz --policy policy.yaml -o html > plan.html",
       .flags = OfflineFlags(
-          *options,
-          {{"--policy", &options->policy,
-            "A ConsolidationPolicy, DeschedulerPolicy, Provisioner or NodePool", "FILE"}}),
+          *options, {{"--policy", &options->policy,
+                      "A ConsolidationPolicy, DeschedulerPolicy, Provisioner or NodePool", "FILE"},
+                     {"--preset", &options->preset,
+                      "Basic or Recommended, in place of the policy's", "NAME"}}),
       .run = [options](const Context& context) { return RunPlan(*options, context.registry); },
   };
 }

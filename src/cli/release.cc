@@ -1,3 +1,5 @@
+#include "consolidator/release.h"
+
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,7 +12,6 @@
 #include "api/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "consolidator/requests.h"
 
 namespace stowage::cli {
 namespace {
@@ -22,19 +23,18 @@ struct ReleaseFlags {
 
 Result<Exit> RunRelease(const ReleaseFlags& flags) {
   const Client client = STOWAGE_TRY(Client::Connect(flags.client));
-  const std::vector<consolidator::NodeName> nodes =
-      STOWAGE_TRY(consolidator::ListMarkedNodes(client));
-  if (nodes.empty()) STOWAGE_TRY(Print("No node carries a mark of a drain.\n"));
+  const std::vector<consolidator::Leftover> leftovers =
+      STOWAGE_TRY(consolidator::FindLeftovers(client));
+  if (leftovers.empty()) STOWAGE_TRY(Print("No node carries a mark of a drain.\n"));
 
   Exit exit = Exit::kDone;
-  for (const consolidator::NodeName& node : nodes) {
-    const Result<> written =
-        flags.dry_run ? Result<>() : consolidator::WriteMark(client, node, std::nullopt);
-    if (written) {
-      STOWAGE_TRY(Print(fmt::format("node/{} released{}\n", api::Printable(node.name),
+  for (const auto& [name, outcome, undo] : leftovers) {
+    const Result<> undone = flags.dry_run ? Result<>() : undo();
+    if (undone) {
+      STOWAGE_TRY(Print(fmt::format("{} {}{}\n", api::Printable(name), outcome,
                                     flags.dry_run ? " (dry run)" : "")));
-    } else if (written.error().code != ErrorCode::kNotFound) {
-      PrintError(written.error().In("node/" + node.name).message);
+    } else if (undone.error().code != ErrorCode::kNotFound) {
+      PrintError(undone.error().In(name).message);
       exit = Exit::kFailed;
     }
   }
@@ -47,7 +47,7 @@ Command ReleaseCommand() {
   const auto flags = std::make_shared<ReleaseFlags>();
   return {
       .name = "release",
-      .summary = "Remove every taint and annotation that consolidation left on nodes",
+      .summary = "Undo all that consolidation left on nodes and pods",
       .details =
           "Stop `stowage run --policy` first, or set its policy's mode to Observe; otherwise it\n"
           "drains the nodes again.\n"
@@ -60,7 +60,7 @@ Command ReleaseCommand() {
               {"--kubeconfig", &flags->client.kubeconfig,
                "By default $KUBECONFIG, ~/.kube/config or the pod's account", "FILE"},
               {"--context", &flags->client.context, "The kubeconfig's context to use", "NAME"},
-              {"--dry-run", &flags->dry_run, "Name the nodes, and change nothing"},
+              {"--dry-run", &flags->dry_run, "Name the nodes and pods, and change nothing"},
           },
       .run = [flags](const Context& /*context*/) { return RunRelease(*flags); },
   };

@@ -105,10 +105,7 @@ Result<> ApplyPolicyFlags(const RunFlags& flags, scheduler::ServiceOptions& opti
   consolidator::PolicySource source(*flags.policy, flags.overrides);
   const config::PolicyFile file = STOWAGE_TRY(source.Load());
   for (const std::string& warning : file.warnings) LogWarning(warning);
-  for (Permission& permission : consolidator::ConsolidatorPermissions(file.policy)) {
-    options.companion_permissions.push_back(std::move(permission));
-  }
-  options.scheduler.companions.push_back(consolidator::ConsolidatorFactory(source, file.policy));
+  consolidator::AddConsolidator(std::move(source), file.policy, options);
   return {};
 }
 

@@ -1,3 +1,3 @@
 stowage_layer(config
-  PUBLIC stowage::planner stowage::plugins
+  PUBLIC stowage::moves stowage::plugins
   PRIVATE absl::strings fmt::fmt)

@@ -61,6 +61,8 @@ class Field {
   std::int32_t Int(std::int32_t otherwise, std::int32_t min = 0, std::int32_t max = kMaxInt) const;
   Duration Span(Duration otherwise) const;
 
+  /// Which of the words this field has; nothing if it is not there, or has another.
+  std::optional<std::size_t> IndexIn(const Words& words) const;
   /// The value that goes with the word in this field.
   template <typename T>
   T Choice(T otherwise, std::initializer_list<std::pair<std::string_view, T>> choices) const {
@@ -80,7 +82,6 @@ class Field {
       : source_(source), value_(value), path_(std::move(path)) {}
 
   bool Is(bool of_kind, std::string_view expected) const;
-  std::optional<std::size_t> IndexIn(const Words& words) const;
   std::string Locate(std::string_view message) const;
 
   Source* source_;

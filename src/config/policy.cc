@@ -20,7 +20,7 @@ Result<PolicyFile> ParsePolicy(std::string_view bytes) {
                                               {"DeschedulerPolicy", &ReadDeschedulerPolicy},
                                               {"Provisioner", &ReadProvisioner},
                                               {"NodePool", &ReadNodePool}});
-  planner::Policy policy = read(root);
+  moves::Policy policy = read(root);
   if (read != &ReadNativePolicy) {
     root["kind"].Warn(fmt::format(
         "{} is converted to a ConsolidationPolicy, which by default keeps Jobs' pods and a "

@@ -9,13 +9,13 @@
 
 #include <stowage/result.h>
 
-#include "planner/policy.h"
+#include "moves/policy.h"
 
 namespace stowage::config {
 
 /// A plain value.
 struct PolicyFile {
-  planner::Policy policy;
+  moves::Policy policy;
   std::vector<std::string> warnings;  ///< What was converted, and what has no effect.
 };
 
@@ -27,6 +27,6 @@ Result<PolicyFile> ParsePolicy(std::string_view bytes);
 Result<PolicyFile> LoadPolicy(const std::filesystem::path& path);
 
 /// A ConsolidationPolicy that `ParsePolicy` reads back to the same policy.
-boost::json::object ToDocument(const planner::Policy& policy);
+boost::json::object ToDocument(const moves::Policy& policy);
 
 }  // namespace stowage::config

@@ -7,7 +7,7 @@
 namespace stowage::config {
 namespace {
 
-using planner::Policy;
+using moves::Policy;
 
 constexpr std::string_view kHighUtilization = "HighNodeUtilization";
 constexpr std::string_view kDefaultEvictor = "DefaultEvictor";

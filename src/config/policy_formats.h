@@ -5,18 +5,18 @@
 #include <vector>
 
 #include "config/field.h"
-#include "planner/policy.h"
+#include "moves/policy.h"
 
 namespace stowage::config {
 
-planner::Policy ReadNativePolicy(const Field& root);
-planner::Policy ReadDeschedulerPolicy(const Field& root);
-planner::Policy ReadProvisioner(const Field& root);
-planner::Policy ReadNodePool(const Field& root);
+moves::Policy ReadNativePolicy(const Field& root);
+moves::Policy ReadDeschedulerPolicy(const Field& root);
+moves::Policy ReadProvisioner(const Field& root);
+moves::Policy ReadNodePool(const Field& root);
 
-planner::Policy::Percentages ReadPercentages(const Field& field);
+moves::Policy::Percentages ReadPercentages(const Field& field);
 /// Budgets in Karpenter's form, without those that cover no kind of consolidation.
-std::vector<planner::NodeBudget> ReadNodeBudgets(const Field& list);
+std::vector<moves::NodeBudget> ReadNodeBudgets(const Field& list);
 /// A duration, or Never.
 std::optional<Duration> ReadConsolidateAfter(const Field& field, Duration otherwise);
 std::optional<std::int32_t> ReadOptionalInt(const Field& field, std::int32_t min = 0);

@@ -1,13 +1,15 @@
+#include <algorithm>
 #include <chrono>
 
 #include <fmt/format.h>
 
 #include "config/policy_formats.h"
+#include "engine/node_labels.h"
 
 namespace stowage::config {
 namespace {
 
-using planner::Policy;
+using moves::Policy;
 
 // Allows `used` and `provisioning`, and names those of the second that are there.
 void AllowProvisioning(const Field& field, Words used, const Words& provisioning) {
@@ -18,8 +20,22 @@ void AllowProvisioning(const Field& field, Words used, const Words& provisioning
   }
   field.Allow(used);
   if (present.empty()) return;
-  field.Warn(fmt::format("left to Karpenter, since Stowage neither buys nor replaces nodes: {}",
+  field.Warn(fmt::format("left to Karpenter, since a policy says only what may be drained: {}",
                          fmt::join(present, ", ")));
+}
+
+/// The nodes that Karpenter has labelled as this pool's.
+Selector NodesOf(const Field& root, const std::string& label) {
+  const std::string name = root["metadata"]["name"].Text();
+  if (name.empty()) return {{{label, Requirement::Operator::kExists}}};
+  return {{{label, Requirement::Operator::kIn, {name}}}};
+}
+
+// With no wait, a node would be drained in the moment between its start and its first pod.
+void WaitAtLeastAMinute(Policy& policy) {
+  if (policy.consolidate_after)
+    policy.consolidate_after =
+        std::max<Duration>(*policy.consolidate_after, std::chrono::minutes(1));
 }
 
 }  // namespace
@@ -34,7 +50,7 @@ Policy ReadProvisioner(const Field& root) {
   spec["consolidation"].Allow({"enabled"});
 
   Policy policy;
-  policy.node_selector = ReadRequirements(spec["requirements"]);
+  policy.node_selector = NodesOf(root, "karpenter.sh/provisioner-name");
   const Field ttl = spec["ttlSecondsAfterEmpty"];
   const bool consolidates = spec["consolidation"]["enabled"].Flag();
   policy.only_empty_nodes = !consolidates;
@@ -45,6 +61,7 @@ Policy ReadProvisioner(const Field& root) {
     spec.Warn("has neither consolidation.enabled nor ttlSecondsAfterEmpty, so no node is drained");
     policy.consolidate_after.reset();
   }
+  WaitAtLeastAMinute(policy);
   return policy;
 }
 
@@ -54,7 +71,7 @@ Policy ReadNodePool(const Field& root) {
   const Field spec = root["spec"];
   const Field disruption = spec["disruption"];
   const Field node = spec["template"]["spec"];
-  AllowProvisioning(spec, {"template", "disruption"}, {"limits", "weight", "replicas"});
+  AllowProvisioning(spec, {"template", "disruption", "replicas"}, {"limits", "weight"});
   AllowProvisioning(spec["template"], {"spec"}, {"metadata"});
   AllowProvisioning(node, {"requirements"},
                     {"nodeClassRef", "taints", "startupTaints", "expireAfter",
@@ -63,7 +80,7 @@ Policy ReadNodePool(const Field& root) {
                     {"expireAfter"});
 
   Policy policy;
-  policy.node_selector = ReadRequirements(node["requirements"]);
+  policy.node_selector = NodesOf(root, std::string(engine::kNodePoolLabel));
   policy.consolidate_after = ReadConsolidateAfter(disruption["consolidateAfter"], {});
   if (disruption["budgets"]) policy.budgets = ReadNodeBudgets(disruption["budgets"]);
   const Field when = disruption["consolidationPolicy"];
@@ -72,6 +89,12 @@ Policy ReadNodePool(const Field& root) {
                                                 {"WhenUnderutilized", false},
                                                 {"Balanced", false}});
   if (when.Text() == "Balanced") when.Warn("is not implemented; read as WhenEmptyOrUnderutilized");
+  if (spec["replicas"]) {
+    spec["replicas"].Warn(
+        "Karpenter would buy the nodes of a static pool again, so none is drained");
+    policy.consolidate_after.reset();
+  }
+  WaitAtLeastAMinute(policy);
   return policy;
 }
 

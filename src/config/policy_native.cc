@@ -14,20 +14,50 @@
 namespace stowage::config {
 namespace {
 
-using planner::Policy;
+using moves::Policy;
 
 constexpr std::string_view kPolicyApiVersion = "stowage.dev/v1";
 
-constexpr std::array<std::pair<std::string_view, Policy::Handling Policy::*>, 7> kHandlingFields = {
-    {
-        {"singletons", &Policy::singletons},
-        {"localStorage", &Policy::local_storage},
-        {"jobs", &Policy::jobs},
-        {"foreignPods", &Policy::foreign_pods},
-        {"softAntiAffinity", &Policy::soft_anti_affinity},
-        {"podsWithClaims", &Policy::pods_with_claims},
-        {"podsWithoutBudget", &Policy::pods_without_budget},
-    }};
+/// A field whose value is one of a few words.
+struct WordField {
+  std::string_view key;
+  Words words;  ///< By the enumerators' values; empty for one that this field does not take.
+  std::size_t (*get)(const Policy&);
+  void (*set)(Policy&, std::size_t);
+};
+
+template <auto kMember>
+WordField WordsFor(std::string_view key, Words words = {"Keep", "Evict"}) {
+  return {key, std::move(words),
+          [](const Policy& policy) { return static_cast<std::size_t>(policy.*kMember); },
+          [](Policy& policy, std::size_t word) {
+            policy.*kMember = static_cast<std::remove_reference_t<decltype(policy.*kMember)>>(word);
+          }};
+}
+
+const std::vector<WordField>& WordFields() {
+  static const std::vector<WordField> kFields = {
+      WordsFor<&Policy::preset>("preset", {"Basic", "Recommended"}),
+      WordsFor<&Policy::mode>("mode", {"Enforce", "Observe"}),
+      WordsFor<&Policy::singletons>("singletons", {"Keep", "Evict", "Surge"}),
+      WordsFor<&Policy::local_storage>("localStorage", {"Keep", "Evict", "", "Scratch"}),
+      WordsFor<&Policy::system_critical>("systemCritical"),
+      WordsFor<&Policy::jobs>("jobs"),
+      WordsFor<&Policy::foreign_pods>("foreignPods"),
+      WordsFor<&Policy::pods_with_claims>("podsWithClaims"),
+      WordsFor<&Policy::pods_without_budget>("podsWithoutBudget"),
+      WordsFor<&Policy::soft_anti_affinity>("softAntiAffinity"),
+      WordsFor<&Policy::preferences>("preferences"),
+      WordsFor<&Policy::spread>("spread"),
+      WordsFor<&Policy::platform>("platform"),
+      WordsFor<&Policy::spot>("spot", {"Existing", "Never", "Buy"}),
+      WordsFor<&Policy::steering>("steering", {"None", "Moves", "Namespaces"}),
+      WordsFor<&Policy::survive>("survive", {"None", "Node", "Zone"}),
+      WordsFor<&Policy::replacement>("replacement", {"None", "Karpenter"}),
+      WordsFor<&Policy::removal>("removal", {"Autoscaler", "DeleteNode"}),
+  };
+  return kFields;
+}
 
 constexpr std::array<std::pair<std::string_view, std::optional<std::int32_t> Policy::*>, 3>
     kEvictionLimitFields = {{
@@ -37,7 +67,7 @@ constexpr std::array<std::pair<std::string_view, std::optional<std::int32_t> Pol
     }};
 
 engine::CountOrPercent ReadNodeCount(const Field& field) {
-  if (!field) return planner::NodeBudget{}.nodes;
+  if (!field) return moves::NodeBudget{}.nodes;
   if (field.json().is_number()) return {field.Int(0), false};
   std::string text = field.Text();
   engine::CountOrPercent count{.percent = text.ends_with('%')};
@@ -49,10 +79,10 @@ engine::CountOrPercent ReadNodeCount(const Field& field) {
   return count;
 }
 
-planner::NodeBudget ReadNodeBudget(const Field& item) {
+moves::NodeBudget ReadNodeBudget(const Field& item) {
   item.Allow({"nodes", "schedule", "duration", "reasons"});
-  planner::NodeBudget budget{ReadNodeCount(item["nodes"]), item["schedule"].Text(),
-                             item["duration"].Span({})};
+  moves::NodeBudget budget{ReadNodeCount(item["nodes"]), item["schedule"].Text(),
+                           item["duration"].Span({})};
   if (budget.schedule.empty() != (budget.duration == Duration::zero())) {
     item.Fail("schedule and duration go together; give both or neither");
   } else if (!budget.schedule.empty()) {
@@ -80,33 +110,45 @@ Duration ReadPositiveSpan(const Field& field, Duration otherwise) {
   return span;
 }
 
+void ReadWords(const Field& spec, Policy& policy) {
+  for (const WordField& field : WordFields()) {
+    Words taken = field.words;
+    std::erase(taken, "");
+    if (const std::optional<std::size_t> index = spec[field.key].IndexIn(taken))
+      field.set(policy, std::ranges::find(field.words, taken[*index]) - field.words.begin());
+  }
+}
+
+// What a pool leaves unsaid is as in `pool`.
+void ReadPool(const Field& spec, moves::PoolPolicy& pool) {
+  pool.node_selector = ReadSelector(spec["nodeSelector"]);
+  if (spec["consolidateAfter"])
+    pool.consolidate_after = ReadConsolidateAfter(spec["consolidateAfter"], {});
+  if (spec["budgets"]) pool.budgets = ReadNodeBudgets(spec["budgets"]);
+  pool.only_empty_nodes = spec["onlyEmptyNodes"].Flag(pool.only_empty_nodes);
+}
+
 void ReadPace(const Field& spec, Policy& policy) {
-  policy.mode = spec["mode"].Choice(
-      policy.mode, {{"Enforce", Policy::Mode::kEnforce}, {"Observe", Policy::Mode::kObserve}});
   policy.interval = ReadPositiveSpan(spec["interval"], policy.interval);
-  policy.consolidate_after =
-      ReadConsolidateAfter(spec["consolidateAfter"], *policy.consolidate_after);
-  if (spec["budgets"]) policy.budgets = ReadNodeBudgets(spec["budgets"]);
   policy.replacement_timeout =
       ReadPositiveSpan(spec["replacementTimeout"], policy.replacement_timeout);
-  policy.removal = spec["removal"].Choice(
-      policy.removal,
-      {{"Autoscaler", Policy::Removal::kAutoscaler}, {"DeleteNode", Policy::Removal::kDeleteNode}});
   policy.removal_timeout = ReadPositiveSpan(spec["removalTimeout"], policy.removal_timeout);
+  policy.admission_check = spec["admissionCheck"].Flag();
   for (const auto& [key, member] : kEvictionLimitFields)
     policy.*member = ReadOptionalInt(spec[key]);
 }
 
 void ReadScope(const Field& spec, Policy& policy) {
-  policy.node_selector = ReadSelector(spec["nodeSelector"]);
+  ReadPool(spec, policy);
+  for (const Field& item : spec["pools"].Items()) {
+    item.Allow({"nodeSelector", "consolidateAfter", "budgets", "onlyEmptyNodes"});
+    ReadPool(item, policy.pools.emplace_back(static_cast<const moves::PoolPolicy&>(policy)));
+  }
   policy.thresholds = ReadPercentages(spec["thresholds"]);
   policy.max_fill = ReadPercentages(spec["maxFill"]);
-  policy.only_empty_nodes = spec["onlyEmptyNodes"].Flag();
   policy.min_candidate_nodes = spec["minCandidateNodes"].Int(0);
-  for (const auto& [key, member] : kHandlingFields) {
-    policy.*member = spec[key].Choice(
-        policy.*member, {{"Keep", Policy::Handling::kKeep}, {"Evict", Policy::Handling::kEvict}});
-  }
+  policy.rearrange = spec["rearrange"].Flag();
+  policy.scratch_volumes = spec["scratchVolumes"].Texts();
   policy.min_replicas = spec["minReplicas"].Int(0);
   policy.min_pod_age = spec["minPodAge"].Span({});
   policy.priority_threshold = ReadOptionalInt(spec["priorityThreshold"], Field::kMinInt);
@@ -144,9 +186,9 @@ boost::json::object PercentagesToJson(const Policy::Percentages& percentages) {
   return json;
 }
 
-boost::json::array BudgetsToJson(const std::vector<planner::NodeBudget>& budgets) {
+boost::json::array BudgetsToJson(const std::vector<moves::NodeBudget>& budgets) {
   boost::json::array list;
-  for (const planner::NodeBudget& budget : budgets) {
+  for (const moves::NodeBudget& budget : budgets) {
     boost::json::object item = {
         {"nodes", fmt::format("{}{}", budget.nodes.value, budget.nodes.percent ? "%" : "")}};
     if (!budget.schedule.empty()) {
@@ -161,12 +203,24 @@ boost::json::array BudgetsToJson(const std::vector<planner::NodeBudget>& budgets
   return list;
 }
 
+void AddPool(const moves::PoolPolicy& pool, boost::json::object& spec) {
+  spec["consolidateAfter"] =
+      pool.consolidate_after ? FormatDuration(*pool.consolidate_after) : "Never";
+  spec["budgets"] = BudgetsToJson(pool.budgets);
+  spec["nodeSelector"] = SelectorToJson(pool.node_selector);
+  if (pool.only_empty_nodes) spec["onlyEmptyNodes"] = true;
+}
+
 // The fields that few policies need are printed only where they are set.
 void AddRareFields(const Policy& policy, boost::json::object& spec) {
   const auto add = [&](std::string_view key, bool set, const auto& value) {
     if (set) spec[key] = value;
   };
-  add("onlyEmptyNodes", policy.only_empty_nodes, true);
+  boost::json::array pools;
+  for (const moves::PoolPolicy& pool : policy.pools)
+    AddPool(pool, pools.emplace_back(nullptr).emplace_object());
+  add("pools", !pools.empty(), pools);
+  add("scratchVolumes", !policy.scratch_volumes.empty(), TextsToJson(policy.scratch_volumes));
   add("minCandidateNodes", policy.min_candidate_nodes > 0, policy.min_candidate_nodes);
   add("minReplicas", policy.min_replicas > 0, policy.min_replicas);
   add("minPodAge", policy.min_pod_age > Duration::zero(), FormatDuration(policy.min_pod_age));
@@ -206,10 +260,10 @@ Policy::Percentages ReadPercentages(const Field& field) {
   return percentages;
 }
 
-std::vector<planner::NodeBudget> ReadNodeBudgets(const Field& list) {
-  std::vector<planner::NodeBudget> budgets;
+std::vector<moves::NodeBudget> ReadNodeBudgets(const Field& list) {
+  std::vector<moves::NodeBudget> budgets;
   for (const Field& item : list.Items()) {
-    planner::NodeBudget budget = ReadNodeBudget(item);
+    moves::NodeBudget budget = ReadNodeBudget(item);
     if (budget.covers_empty || budget.covers_underused) {
       budgets.push_back(std::move(budget));
     } else {
@@ -236,32 +290,32 @@ Policy ReadNativePolicy(const Field& root) {
       "mode",           "interval",          "consolidateAfter",   "budgets",   "nodeSelector",
       "thresholds",     "maxFill",           "replacementTimeout", "removal",   "removalTimeout",
       "onlyEmptyNodes", "minCandidateNodes", "minReplicas",        "minPodAge", "priorityThreshold",
-      "podSelector",    "namespaceSelector", "excludedNamespaces"};
-  for (const auto& field : kHandlingFields) keys.push_back(field.first);
+      "podSelector",    "namespaceSelector", "excludedNamespaces", "pools",     "scratchVolumes",
+      "rearrange",      "admissionCheck"};
+  for (const WordField& field : WordFields()) keys.push_back(field.key);
   for (const auto& field : kEvictionLimitFields) keys.push_back(field.first);
   spec.Allow(keys);
 
   Policy policy;
+  ReadWords(spec, policy);
   ReadPace(spec, policy);
   ReadScope(spec, policy);
-  return policy;
+  for (const moves::PresetField& field : moves::PresetFields()) {
+    if (spec[field.name]) policy.written.emplace(field.name);
+  }
+  return WithPreset(policy, policy.preset);
 }
 
 boost::json::object ToDocument(const Policy& policy) {
   boost::json::object spec;
-  spec["mode"] = policy.mode == Policy::Mode::kEnforce ? "Enforce" : "Observe";
+  for (const WordField& field : WordFields()) spec[field.key] = field.words[field.get(policy)];
+  spec["rearrange"] = policy.rearrange;
+  spec["admissionCheck"] = policy.admission_check;
   spec["interval"] = FormatDuration(policy.interval);
-  spec["consolidateAfter"] =
-      policy.consolidate_after ? FormatDuration(*policy.consolidate_after) : "Never";
-  spec["budgets"] = BudgetsToJson(policy.budgets);
-  spec["nodeSelector"] = SelectorToJson(policy.node_selector);
+  AddPool(policy, spec);
   spec["thresholds"] = PercentagesToJson(policy.thresholds);
   spec["maxFill"] = PercentagesToJson(policy.max_fill);
-  for (const auto& [key, member] : kHandlingFields) {
-    spec[key] = policy.*member == Policy::Handling::kKeep ? "Keep" : "Evict";
-  }
   spec["replacementTimeout"] = FormatDuration(policy.replacement_timeout);
-  spec["removal"] = policy.removal == Policy::Removal::kAutoscaler ? "Autoscaler" : "DeleteNode";
   spec["removalTimeout"] = FormatDuration(policy.removal_timeout);
   AddRareFields(policy, spec);
   return {{"apiVersion", kPolicyApiVersion}, {"kind", "ConsolidationPolicy"}, {"spec", spec}};

@@ -6,321 +6,294 @@
 
 #include <fmt/format.h>
 
-#include <stowage/log.h>
-
 #include "client/waiting.h"
 
 namespace stowage::consolidator {
 namespace {
 
-using std::chrono::seconds;
-
 /// How long other schedulers get to see a taint and finish the binds that they had begun.
-constexpr Duration kSettleTime = seconds(2);
+constexpr Duration kSettleTime = std::chrono::seconds(2);
 /// How long a watch may lag behind what the server has told us directly.
-constexpr Duration kWatchPatience = seconds(30);
-constexpr Duration kListingRetry = seconds(1);
+constexpr Duration kWatchPatience = std::chrono::seconds(30);
+constexpr Duration kRecheckInterval = std::chrono::seconds(1);
 constexpr Duration kFirstWriteRetry = std::chrono::milliseconds(500);
-constexpr Duration kLongestWriteRetry = seconds(10);
-constexpr int kMostLostRoutes = 5;
-
-/// A pod that keeps the node in use, terminating or not; null if there is none.
-const engine::Pod* FirstTenant(const engine::Cluster& cluster, engine::NodeIndex node) {
-  for (const engine::PodId id : cluster.PodsOn(node)) {
-    if (!cluster.pod(id).BelongsToNode()) return &cluster.pod(id);
-  }
-  return nullptr;
-}
+constexpr Duration kLongestWriteRetry = std::chrono::seconds(10);
+constexpr int kMostFailedWrites = 5;
+constexpr std::string_view kKarpenterFinalizer = "karpenter.sh/termination";
 
 Setback StaleView(std::string message) {
-  return {"StaleView", std::move(message), kFaultBackoff, true};
+  return {"StaleView", std::move(message), kFaultBackoff, Setback::Scope::kPass};
 }
 
-/// The last state of the node that the engine has, unless another node has taken its name.
-engine::NodeIndex FindSameNode(const engine::Cluster& cluster, const engine::Node& node) {
-  const engine::NodeIndex index = cluster.FindNode(node.name);
-  return index != engine::kNoNode && cluster.node(index).uid == node.uid ? index : engine::kNoNode;
-}
+class DrainStep {
+ public:
+  DrainStep(Turn& turn, DrainState& drain)
+      : turn_(turn),
+        drain_(drain),
+        cluster_(turn.cluster),
+        now_(turn.seen.now),
+        node_(turn.Find(*drain.node)) {}
 
-}  // namespace
+  void Run() {
+    if (node_ == engine::kNoNode) return OnNodeGone();
+    drain_.node = cluster_.node_ptr(node_);
+    FollowWrite();
+    if (!drain_.tainted_since || drain_.stage >= DrainStage::kReturning || !turn_.seen.fresh)
+      return;
+    std::optional<Setback> setback = CheckNode();
+    if (!setback) setback = Advance();
+    if (!setback) return;
+    turn_.Return(drain_, *setback);
+    // Whoever took both marks off wants none left.
+    if (setback->reason == "Released" && !MarkOf(*drain_.node)) Forget();
+  }
 
-Drain::Drain(engine::NodePtr node, Route route, int failures)
-    : node_(std::move(node)), route_(std::move(route)), mark_{.failures = failures} {}
+ private:
+  void Forget() {
+    turn_.Cancel(drain_);
+    turn_.Enter(drain_, DrainStage::kOver);
+    drain_.mark.reset();
+    drain_.write = {};
+  }
 
-Drain Drain::Adopt(Context& context, Mover& mover, engine::NodeIndex node) {
-  const Mark mark = MarkOf(context.cluster.node(node)).value_or(Mark());
-  Drain drain(context.cluster.node_ptr(node), {}, mark.failures);
-  drain.may_be_tainted_ = true;
-  drain.tainted_since_ = context.now;
-  drain.mark_ = mark;
-  if (mark.phase == Mark::Phase::kDrained) {
-    drain.Enter(Stage::kDrained, std::min(mark.since, context.now));
-  } else if (mark.phase == Mark::Phase::kQueued) {
-    drain.Enter(Stage::kQueued, context.now);
-  } else {
-    drain.Enter(Stage::kSettling, context.now);
-    if (mark.since == Time() || !mark.WantsTaint())
-      drain.SetMark(Mark::Phase::kDraining, context.now);
-    // A StatefulSet makes the replacement only once the pod is gone, so its place can still be
-    // held.
-    const auto pods = context.cluster.PodsOn(node);
-    for (const engine::PodId id : std::vector(pods.begin(), pods.end())) {
-      const engine::Pod& pod = context.cluster.pod(id);
-      const std::optional<engine::Owner>& owner = pod.traits->controller;
-      if (pod.terminating && owner && owner->kind == "StatefulSet") mover.Adopt(context, id);
+  // An autoscaler may take the node the moment that its last pod goes, before the watches show it.
+  void OnNodeGone() {
+    if (drain_.stage >= DrainStage::kQueued && drain_.stage <= DrainStage::kDeleting &&
+        IsVacated()) {
+      if (drain_.stage < DrainStage::kDrained) TellDrained();
+      turn_.Tell(Notice::Kind::kRemoved, drain_,
+                 fmt::format("The drained node (${:.2f} an hour) has left the cluster",
+                             turn_.CostOf(*drain_.node)));
+    }
+    Forget();
+  }
+
+  /// Whether each pod that was to leave has been evicted.
+  bool IsVacated() const {
+    if (drain_.stage >= DrainStage::kEmptying) return true;
+    return std::ranges::all_of(
+               drain_.moves,
+               [&](const MoveState& move) {
+                 const bool evicting =
+                     move.stage == MoveStage::kEvicting || move.stage == MoveStage::kRetiring;
+                 return move.stage == MoveStage::kReplacing || move.stage == MoveStage::kOver ||
+                        (evicting && (move.call.busy() || move.write != MoveState::Write::kUnsent));
+               }) &&
+           !drain_.unplanned_since;
+  }
+
+  void FollowWrite() {
+    if (const std::optional<Answer> answer = drain_.write.Take()) {
+      drain_.may_be_tainted |= *answer || answer->error().code == ErrorCode::kUnavailable;
+      drain_.write_time = now_;
+      if (*answer) {
+        drain_.stored_revision = drain_.sent_revision;
+        drain_.failed_writes = 0;
+      } else {
+        OnWriteFailed(answer->error());
+      }
+    }
+    if (drain_.stage == DrainStage::kPlanned || drain_.stage == DrainStage::kOver) return;
+    const bool tainted = moves::IsDraining(*drain_.node);
+    const bool stored = drain_.stored_revision == drain_.revision;
+    const bool overdue = stored && now_ - drain_.write_time > kWatchPatience;
+    if (drain_.stage == DrainStage::kReturning) {
+      // If the watch has yet to show the taint go on, its absence proves nothing.
+      const bool shown = !tainted && (drain_.tainted_since || MarkOf(*drain_.node) == drain_.mark ||
+                                      !drain_.mark->SaysAnything());
+      if (stored && (shown || overdue)) turn_.Enter(drain_, DrainStage::kOver);
+    } else if (!drain_.tainted_since && tainted && drain_.stored_revision > 0) {
+      drain_.tainted_since = now_;
+    } else if (!drain_.tainted_since && overdue) {
+      turn_.Return(drain_, StaleView("the watch of nodes does not show the taint"));
     }
   }
-  LogInfo("Taking over a tainted node", {{"node", drain.node().name}});
-  return drain;
-}
 
-void Drain::Queue(const Context& context) {
-  Enter(Stage::kQueued, context.now);
-  SetMark(Mark::Phase::kQueued, context.now);
-}
-
-void Drain::Begin(Context& context, Mover& mover) {
-  context.reporter.DrainStarted(*node_, route_.size());
-  mover.Add(context, std::exchange(route_, {}));
-  Enter(Stage::kSettling, context.now);
-  SetMark(Mark::Phase::kDraining, context.now);
-}
-
-void Drain::Delete(const Context& context) {
-  if (writing_ == Writing::kShown) Enter(Stage::kDeleting, context.now);
-}
-
-void Drain::Return(Context& context, Mover& mover, const Setback& setback) {
-  mover.Cancel(context, node_->name);
-  if (stage_ >= Stage::kReturning) return;
-  if (stage_ == Stage::kPlanned) return Enter(Stage::kOver, context.now);
-
-  Duration backoff{};
-  if (setback.backoff > Duration()) {
-    backoff = client::Backoff(setback.backoff, std::max(setback.backoff, kLongestBackoff),
-                              mark_.failures++);
-  }
-  context.reporter.Returned(*node_, setback, stage_ >= Stage::kDrained, backoff);
-  setback_ = setback;
-  Enter(Stage::kReturning, context.now);
-  SetMark(Mark::Phase::kReturned, context.now);
-  mark_.retry_after = std::chrono::ceil<seconds>(mark_.since + backoff);
-  mark_.reason = setback.reason;
-}
-
-void Drain::Reroute(Context& context, Mover& mover, Route route) {
-  if (IsWaiting()) {
-    route_ = std::move(route);
-    return;
-  }
-  mover.Cancel(context, node_->name);
-  mover.Add(context, route);
-  unrouted_since_.reset();
-}
-
-void Drain::LoseRoute(Context& context, Mover& mover) {
-  mover.Cancel(context, node_->name);
-  if (++lost_routes_ < kMostLostRoutes) return;
-  Return(context, mover, {"NoRoom", "its pods' places keep being taken", kFailureBackoff});
-}
-
-bool Drain::IsFenced(Time now) const {
-  return tainted_since_ && now - *tainted_since_ >= kSettleTime;
-}
-
-void Drain::Enter(Stage stage, Time now) {
-  stage_ = stage;
-  entered_ = now;
-  listing_ = nullptr;
-  doubted_since_.reset();
-}
-
-void Drain::SetMark(Mark::Phase phase, Time now) {
-  mark_ = {.phase = phase, .since = std::chrono::floor<seconds>(now), .failures = mark_.failures};
-  writing_ = Writing::kDue;
-  write_time_ = now;
-}
-
-void Drain::Step(Context& context, Mover& mover) {
-  if (stage_ == Stage::kOver) return;
-  const engine::NodeIndex node = FindSameNode(context.cluster, *node_);
-  if (node == engine::kNoNode) {
-    if (stage_ >= Stage::kEmptying && stage_ <= Stage::kDeleting) context.reporter.Removed(*node_);
-    mover.Cancel(context, node_->name);
-    return Enter(Stage::kOver, context.now);
-  }
-  node_ = context.cluster.node_ptr(node);
-  if (stage_ == Stage::kPlanned) return;
-
-  WriteMark(context, mover);
-  if (stage_ >= Stage::kReturning || writing_ != Writing::kShown || !context.host.fresh()) return;
-  std::optional<Setback> setback = CheckNode(context, node);
-  if (!setback) setback = Advance(context, mover, node);
-  if (setback) Return(context, mover, *setback);
-  // Whoever took both marks off wants none left.
-  if (setback && setback->reason == "Released" && !MarkOf(*node_)) Enter(Stage::kOver, context.now);
-  if (stage_ != Stage::kOver) WriteMark(context, mover);
-}
-
-// Writes go one at a time, so the last one that is asked for is the one that stays.
-void Drain::WriteMark(Context& context, Mover& mover) {
-  if (write_) {
-    if (!write_->has_value()) return;
-    const Result<> answer = **std::exchange(write_, nullptr);
-    may_be_tainted_ |= answer || answer.error().code == ErrorCode::kUnavailable;
-    if (writing_ == Writing::kSent && answer) {
-      writing_ = Writing::kAccepted;
-      write_time_ = context.now;
-    } else if (writing_ == Writing::kSent) {
-      OnMarkFailed(context, mover, answer.error());
+  // The taint must come off, however long that takes. After kNotFound, the watch is about to show
+  // that the node is gone.
+  void OnWriteFailed(const Error& error) {
+    drain_.write_time +=
+        client::Backoff(kFirstWriteRetry, kLongestWriteRetry, drain_.failed_writes++);
+    const bool hopeless = !drain_.tainted_since || drain_.failed_writes >= kMostFailedWrites;
+    if (drain_.stage == DrainStage::kOver ||
+        (drain_.stage == DrainStage::kReturning && !drain_.may_be_tainted)) {
+      if (hopeless) Forget();
+    } else if (hopeless && error.code != ErrorCode::kNotFound) {
+      turn_.Return(drain_, {"WriteFailed", error.In("marking the node").message, kFaultBackoff,
+                            Setback::Scope::kPass});
     }
   }
-  if (writing_ == Writing::kAccepted) {
-    const bool overdue = context.now - write_time_ > kWatchPatience;
-    if (stage_ == Stage::kReturning) {
-      if (MarkIsShown() || overdue) Enter(Stage::kOver, context.now);
-    } else if (MarkIsShown()) {
-      writing_ = Writing::kShown;
-      if (!tainted_since_) tainted_since_ = context.now;
-    } else if (overdue) {
-      Return(context, mover, StaleView("the watch of nodes does not show the taint"));
+
+  std::optional<Setback> CheckNode() {
+    if (moves::IsBeingRemoved(*drain_.node) && IsVacated()) return std::nullopt;
+    if (!moves::IsDraining(*drain_.node))
+      return Setback{"Released", "someone removed the drain's taint", kFailureBackoff};
+    if (now_ < drain_.next_check && drain_.stage != DrainStage::kDeleting) return std::nullopt;
+    drain_.next_check = now_ + kRecheckInterval;
+    const std::optional<moves::Hindrance> hindrance = turn_.mobility().OfNode(node_);
+    return hindrance ? std::optional(Setback::Of(*hindrance)) : std::nullopt;
+  }
+
+  std::optional<Setback> Advance() {
+    std::optional<Setback> setback;
+    if (drain_.stage == DrainStage::kSettling) setback = Settle();
+    if (drain_.stage == DrainStage::kMoving) setback = AwaitMoves();
+    if (drain_.stage == DrainStage::kEmptying) return AwaitEmptiness();
+    if (drain_.stage >= DrainStage::kDrained) return AwaitRemoval();
+    return setback;
+  }
+
+  std::optional<Setback> Settle() {
+    if (!IsFenced(drain_, now_)) return std::nullopt;
+    if (turn_.seen.has_binds_in_flight(node_)) {
+      if (now_ - drain_.entered < turn_.policy.replacement_timeout) return std::nullopt;
+      return Setback{"BindsInFlight", "a pod is still being bound to the node", kFailureBackoff};
     }
+    const Result<bool> complete = ViewIsComplete();
+    if (!complete) return StaleView(complete.error().message);
+    if (*complete) turn_.Enter(drain_, DrainStage::kMoving);
+    return std::nullopt;
   }
-  if (writing_ == Writing::kDue && context.now >= write_time_ && stage_ != Stage::kOver) {
-    const bool worth_keeping = mark_.WantsTaint() || mark_.failures > 0;
-    write_ = context.world.SetMark(*node_, worth_keeping ? std::optional(mark_) : std::nullopt);
-    writing_ = Writing::kSent;
+
+  std::optional<Setback> AwaitMoves() {
+    for (const engine::PodId id : cluster_.PodsOn(node_)) {
+      const engine::Pod& pod = cluster_.pod(id);
+      const auto covers = [&](const MoveState& move) {
+        return move.pod.uid == pod.uid && move.stage != MoveStage::kOver;
+      };
+      if (!moves::NeedsMoving(pod) || std::ranges::any_of(drain_.moves, covers)) continue;
+      if (!drain_.unplanned_since) turn_.state.off_plan = true;
+      if (!turn_.HasLasted(drain_.unplanned_since, turn_.policy.replacement_timeout))
+        return std::nullopt;
+      const auto why = turn_.mobility().OfPod(turn_.mobility().SubjectOf(id));
+      if (why) return Setback::Of(*why, kFailureBackoff);
+      return Setback{"NoRoom", pod.Key() + " has been given no other place", kFailureBackoff};
+    }
+    drain_.unplanned_since.reset();
+    if (std::ranges::count(drain_.moves, MoveStage::kOver, &MoveState::stage) ==
+        std::ssize(drain_.moves))
+      turn_.Enter(drain_, DrainStage::kEmptying);
+    return std::nullopt;
   }
-}
 
-void Drain::OnMarkFailed(Context& context, Mover& mover, const Error& error) {
-  if (stage_ != Stage::kReturning && error.code != ErrorCode::kNotFound) {
-    return Return(context, mover,
-                  {"WriteFailed", error.In("marking the node").message, kFaultBackoff, true});
-  }
-  if (stage_ == Stage::kReturning && !may_be_tainted_) return Enter(Stage::kOver, context.now);
-  // The taint must come off, or else the watch is about to show that the node is gone.
-  LogWarning("Could not mark a node, and will try again",
-             {{"node", node_->name}, {"error", error.message}});
-  writing_ = Writing::kDue;
-  write_time_ =
-      context.now + client::Backoff(kFirstWriteRetry, kLongestWriteRetry, failed_writes_++);
-}
-
-bool Drain::MarkIsShown() const {
-  if (!mark_.WantsTaint()) return !planner::IsDraining(*node_);
-  return MarkOf(*node_) == mark_;
-}
-
-std::optional<Setback> Drain::CheckNode(const Context& context, engine::NodeIndex node) const {
-  if (stage_ >= Stage::kEmptying && planner::IsBeingRemoved(*node_)) return std::nullopt;
-  if (!planner::IsDraining(*node_)) {
-    return Setback{"Released", "someone removed the drain's taint", kFailureBackoff};
-  }
-  if (const std::optional<planner::Hindrance> hindrance = context.mobility.OfNode(node)) {
-    return Setback{hindrance->reason, hindrance->message};
-  }
-  return std::nullopt;
-}
-
-std::optional<Setback> Drain::Advance(Context& context, const Mover& mover,
-                                      engine::NodeIndex node) {
-  std::optional<Setback> setback;
-  if (stage_ == Stage::kSettling) setback = Settle(context, node);
-  if (stage_ == Stage::kMoving) setback = AwaitMoves(context, mover, node);
-  if (stage_ == Stage::kEmptying) return AwaitEmptiness(context, node);
-  if (stage_ >= Stage::kDrained) return AwaitRemoval(context, node);
-  return setback;
-}
-
-std::optional<Setback> Drain::Settle(Context& context, engine::NodeIndex node) {
-  if (!IsFenced(context.now)) return std::nullopt;
-  if (context.host.HasBindsInFlight(node)) {
-    if (context.now - entered_ < context.policy.replacement_timeout) return std::nullopt;
-    return Setback{"BindsInFlight", "a pod is still being bound to the node", kFailureBackoff};
-  }
-  const Result<bool> complete = ViewIsComplete(context);
-  if (!complete) return StaleView(complete.error().message);
-  if (*complete) Enter(Stage::kMoving, context.now);
-  return std::nullopt;
-}
-
-std::optional<Setback> Drain::AwaitMoves(const Context& context, const Mover& mover,
-                                         engine::NodeIndex node) {
-  for (const engine::PodId id : context.cluster.PodsOn(node)) {
-    const engine::PodPtr& pod = context.cluster.pod_ptr(id);
-    if (!planner::NeedsMoving(*pod) || mover.Covers(*pod)) continue;
-    if (!unrouted_since_) unrouted_since_ = context.now;
-    if (context.now - *unrouted_since_ < context.policy.replacement_timeout) return std::nullopt;
-    const planner::Hindrance why = context.readiness.WhyWait(pod).value_or(
-        planner::Hindrance{"NoRoom", pod->Key() + " has been given no other place"});
-    return Setback{why.reason, why.message, kFailureBackoff};
-  }
-  unrouted_since_.reset();
-  if (!mover.HasMovesFrom(node_->name)) Enter(Stage::kEmptying, context.now);
-  return std::nullopt;
-}
-
-std::optional<Setback> Drain::AwaitEmptiness(Context& context, engine::NodeIndex node) {
-  if (const engine::Pod* tenant = FirstTenant(context.cluster, node)) {
-    if (!tenant->terminating) {
-      Enter(Stage::kMoving, context.now);
-    } else if (context.now - entered_ >= context.policy.removal_timeout) {
-      return Setback{"TerminationTimeout", tenant->Key() + " is still terminating",
-                     kFailureBackoff};
+  std::optional<Setback> AwaitEmptiness() {
+    if (const engine::Pod* tenant = FirstTenant()) {
+      if (moves::HasPodsToMove(cluster_, node_)) {
+        turn_.Enter(drain_, DrainStage::kMoving);
+      } else if (now_ - drain_.entered >= turn_.policy.removal_timeout) {
+        return Setback{"TerminationTimeout", tenant->Key() + " is still terminating",
+                       kFailureBackoff};
+      }
+      return std::nullopt;
+    }
+    const Result<bool> complete = ViewIsComplete();
+    if (!complete) return StaleView(complete.error().message);
+    if (*complete) {
+      TellDrained();
+      turn_.Enter(drain_, DrainStage::kDrained);
+      turn_.SetPhase(drain_, Mark::Phase::kDrained);
     }
     return std::nullopt;
   }
-  const Result<bool> complete = ViewIsComplete(context);
-  if (!complete) return StaleView(complete.error().message);
-  if (*complete) {
-    context.reporter.Drained(*node_);
-    Enter(Stage::kDrained, context.now);
-    SetMark(Mark::Phase::kDrained, context.now);
-  }
-  return std::nullopt;
-}
 
-std::optional<Setback> Drain::AwaitRemoval(Context& context, engine::NodeIndex node) {
-  if (planner::IsBeingRemoved(*node_)) return std::nullopt;
-  if (const engine::Pod* tenant = FirstTenant(context.cluster, node)) {
-    return Setback{"InUse", tenant->Key() + " has come to the node", kFailureBackoff};
+  std::optional<Setback> AwaitRemoval() {
+    if (moves::IsBeingRemoved(*drain_.node)) return std::nullopt;
+    if (const engine::Pod* tenant = FirstTenant())
+      return Setback{"InUse", tenant->Key() + " has come to the node", kFailureBackoff};
+    const Duration timeout = turn_.policy.removal_timeout;
+    if (now_ - drain_.entered >= timeout) {
+      return Setback{"RemovalTimeout",
+                     fmt::format("nothing removed the node within {}", FormatDuration(timeout)),
+                     std::max(timeout, kFailureBackoff)};
+    }
+    return drain_.stage == DrainStage::kDeleting ? Delete() : std::nullopt;
   }
-  const Duration timeout = context.policy.removal_timeout;
-  if (context.now - entered_ >= timeout) {
-    return Setback{"RemovalTimeout",
-                   fmt::format("nothing removed the node within {}", FormatDuration(timeout)),
-                   std::max(timeout, kFailureBackoff)};
-  }
-  if (stage_ != Stage::kDeleting) return std::nullopt;
-  if (!deletion_) {
-    const Result<bool> complete = ViewIsComplete(context);
+
+  // Without that finalizer the machine would go on running and billing, with no Node to show it.
+  std::optional<Setback> Delete() {
+    if (const std::optional<Answer> answer = drain_.deletion.Take()) {
+      drain_.deletion_settled = *answer || answer->error().code == ErrorCode::kNotFound;
+      if (!drain_.deletion_settled)
+        return Setback{"WriteFailed", answer->error().In("deleting the node").message,
+                       kFailureBackoff, Setback::Scope::kPass};
+    }
+    if (drain_.deletion_settled || drain_.deletion.busy()) return std::nullopt;
+    if (std::ranges::count(drain_.node->finalizers, kKarpenterFinalizer) == 0) {
+      turn_.Tell(Notice::Kind::kNotDeleted, drain_,
+                 fmt::format("The Node lacks the finalizer {}, so deleting it would not stop its "
+                             "machine; it is left to an autoscaler",
+                             kKarpenterFinalizer));
+      drain_.deletion_settled = true;
+      drain_.stage = DrainStage::kDrained;
+      return std::nullopt;
+    }
+    const Result<bool> complete = ViewIsComplete();
     if (!complete) return StaleView(complete.error().message);
-    if (*complete) deletion_ = context.world.DeleteNode(*node_);
-  } else if (const std::optional<Result<>>& answer = *deletion_; answer && !*answer) {
-    if (answer->error().code == ErrorCode::kNotFound) return std::nullopt;
-    return Setback{"WriteFailed", answer->error().In("deleting the node").message, kFailureBackoff,
-                   true};
+    if (*complete) turn_.Send(drain_.deletion, call::DeleteNode{NodeName::Of(*drain_.node)});
+    return std::nullopt;
   }
-  return std::nullopt;
+
+  /// A pod that keeps the node in use, terminating or not; null if there is none.
+  const engine::Pod* FirstTenant() const {
+    for (const engine::PodId id : cluster_.PodsOn(node_)) {
+      if (const engine::Pod& pod = cluster_.pod(id); !pod.BelongsToNode() && !pod.placeholder)
+        return &pod;
+    }
+    return nullptr;
+  }
+
+  /// Whether the engine knows every pod that the server has on the node. False while that is open.
+  Result<bool> ViewIsComplete() {
+    if (!drain_.listing.busy() && now_ >= drain_.next_listing)
+      turn_.Send(drain_.listing, call::ListPods{NodeName::Of(*drain_.node)});
+    const std::optional<Answer> pods = drain_.listing.Take();
+    if (!pods) return false;
+    if (!*pods) return pods->error().In("listing the node's pods");
+    const auto unknown = std::ranges::find_if(**pods, [&](const PodName& pod) {
+      const std::optional<engine::PodId> id = turn_.Find(pod);
+      return !id || cluster_.pod(*id).node_name != drain_.node->name;
+    });
+    if (unknown == (*pods)->end()) return true;
+    drain_.next_listing = now_ + kRecheckInterval;
+    if (!turn_.HasLasted(drain_.doubted_since, kWatchPatience)) return false;
+    return Failure(fmt::format("the watch of pods does not show {} on the node", unknown->Key()));
+  }
+
+  void TellDrained() {
+    turn_.Tell(Notice::Kind::kDrained, drain_,
+               fmt::format("The node is empty, and costs ${:.2f} an hour until it is removed",
+                           turn_.CostOf(*drain_.node)));
+  }
+
+  Turn& turn_;
+  DrainState& drain_;
+  const engine::Cluster& cluster_;
+  const Instant now_;
+  const engine::NodeIndex node_;
+};
+
+}  // namespace
+
+void AdvanceDrain(Turn& turn, DrainState& drain) { DrainStep(turn, drain).Run(); }
+
+void StoreMark(Turn& turn, DrainState& drain) {
+  if (!drain.mark || drain.stored_revision == drain.revision || drain.write.busy() ||
+      turn.seen.now < drain.write_time)
+    return;
+  call::SetMark write = {NodeName::Of(*drain.node), drain.mark,
+                         drain.tainted_since && drain.mark->WantsTaint()};
+  if (drain.mark->phase == Mark::Phase::kDraining) {
+    for (const MoveState& move : drain.moves) {
+      if (move.stage != MoveStage::kOver) write.mark->moves.push_back(move);
+    }
+  }
+  if (!drain.mark->SaysAnything()) write.mark.reset();
+  drain.sent_revision = drain.revision;
+  turn.Send(drain.write, std::move(write));
 }
 
-// Whether the engine knows every pod that the server has on the node. False while that is open.
-Result<bool> Drain::ViewIsComplete(Context& context) {
-  if (!listing_ && context.now >= next_listing_) listing_ = context.world.ListPods(*node_);
-  if (!listing_ || !listing_->has_value()) return false;
-  const Result<std::vector<PodName>> pods = **std::exchange(listing_, nullptr);
-  if (!pods) return pods.error().In("listing the node's pods");
-  const auto unknown = std::ranges::find_if(*pods, [&](const PodName& pod) {
-    const std::optional<engine::PodId> id = context.Find(pod);
-    return !id || context.cluster.pod(*id).node_name != node_->name;
-  });
-  if (unknown == pods->end()) return true;
-  if (!doubted_since_) doubted_since_ = context.now;
-  next_listing_ = context.now + kListingRetry;
-  if (context.now - *doubted_since_ < kWatchPatience) return false;
-  return Failure(fmt::format("the watch of pods does not show {}/{} on the node",
-                             unknown->namespace_name, unknown->name));
+bool IsFenced(const DrainState& drain, Instant now) {
+  return drain.tainted_since && now - *drain.tainted_since >= kSettleTime;
 }
 
 }  // namespace stowage::consolidator

@@ -3,18 +3,21 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <memory>
 #include <utility>
 
 #include "api/json.h"
 #include "client/json_access.h"
-#include "planner/policy.h"
+#include "moves/nodes.h"
 
 namespace stowage::consolidator {
 namespace {
 
 constexpr std::array<std::string_view, 4> kPhaseNames = {"Queued", "Draining", "Drained",
                                                          "Returned"};
+constexpr std::array<std::string_view, 8> kStageNames = {
+    "Planned", "Evicting", "Replacing", "Detaching", "Surging", "Retiring", "Restoring", "Over"};
+constexpr std::array<std::string_view, 2> kMethodNames = {"Evict", "Surge"};
+constexpr std::array<std::string_view, 3> kSpreadNames = {"OneNode", "OneZone", "Zones"};
 constexpr std::int64_t kMostFailures = 1000;
 
 Time TimeIn(const boost::json::value& document, std::string_view key) {
@@ -22,9 +25,78 @@ Time TimeIn(const boost::json::value& document, std::string_view key) {
   return time ? *time : Time();
 }
 
+int FailuresIn(const boost::json::value& document) {
+  return static_cast<int>(
+      std::clamp<std::int64_t>(client::IntAt(document, {"failures"}), 0, kMostFailures));
+}
+
+template <typename Enum, std::size_t kCount>
+std::optional<Enum> WordIn(const boost::json::value& document, std::string_view key,
+                           const std::array<std::string_view, kCount>& names) {
+  const auto found = std::ranges::find(names, client::TextAt(document, {key}));
+  return found == names.end() ? std::nullopt
+                              : std::optional(static_cast<Enum>(found - names.begin()));
+}
+
+boost::json::object ToObject(const Backoff& backoff) {
+  return {{"failures", backoff.failures}, {"until", FormatTime(backoff.until)}};
+}
+
+Backoff ToBackoff(const boost::json::value& document) {
+  return {FailuresIn(document), TimeIn(document, "until")};
+}
+
+boost::json::object ToObject(const StoredMove& move) {
+  return {{"order", move.order},
+          {"namespace", move.pod.namespace_name},
+          {"pod", move.pod.name},
+          {"uid", move.pod.uid},
+          {"controller", move.controller_uid},
+          {"workload", move.workload},
+          {"to", move.to},
+          {"method", kMethodNames[static_cast<std::size_t>(move.method)]},
+          {"steered", move.steered},
+          {"spread", kSpreadNames[static_cast<std::size_t>(move.spread)]},
+          {"stage", NameOf(move.stage)}};
+}
+
+// A move of a later release's method or stage is left out, and its pod is planned afresh.
+std::optional<StoredMove> ToMove(const boost::json::value& document) {
+  const auto text = [&](std::string_view key) { return client::TextAt(document, {key}); };
+  const auto method = WordIn<moves::Method>(document, "method", kMethodNames);
+  const auto stage = WordIn<MoveStage>(document, "stage", kStageNames);
+  if (!method || !stage || text("workload").find('/') == std::string::npos) return std::nullopt;
+  return StoredMove{
+      client::IntAt(document, {"order"}),
+      {text("namespace"), text("pod"), text("uid")},
+      text("controller"),
+      text("workload"),
+      text("to"),
+      *method,
+      client::At(document, {"steered"}) == true,
+      WordIn<moves::Spread>(document, "spread", kSpreadNames).value_or(moves::Spread::kZones),
+      *stage};
+}
+
+void AddSetback(const Mark& mark, boost::json::object& document) {
+  document["retryAfter"] = FormatTime(mark.retry_after);
+  document["reason"] = mark.reason;
+  boost::json::array set_aside;
+  for (const auto& [workload, backoff, replacement_failed] : mark.set_aside) {
+    boost::json::object& entry = set_aside.emplace_back(ToObject(backoff)).get_object();
+    entry["namespace"] = workload.namespace_name;
+    entry["workload"] = workload.name;
+    entry["replacementFailed"] = replacement_failed;
+  }
+  if (!set_aside.empty()) document["setAside"] = std::move(set_aside);
+  if (!mark.resting.empty())
+    document["resting"] = boost::json::array(mark.resting.begin(), mark.resting.end());
+  if (mark.halt.failures > 0) document["halt"] = ToObject(mark.halt);
+}
+
 boost::json::array WithDrainTaint(boost::json::array taints, bool wanted, Time now) {
   const auto is_ours = [](const boost::json::value& taint) {
-    return client::TextAt(taint, {"key"}) == planner::kDrainTaint;
+    return client::TextAt(taint, {"key"}) == moves::kDrainTaint;
   };
   const auto repels = [&](const boost::json::value& taint) {
     return is_ours(taint) && client::TextAt(taint, {"effect"}) == "NoSchedule";
@@ -33,36 +105,50 @@ boost::json::array WithDrainTaint(boost::json::array taints, bool wanted, Time n
   taints.erase(std::remove_if(taints.begin(), taints.end(), is_ours), taints.end());
   if (wanted) {
     taints.emplace_back(boost::json::object{
-        {"key", planner::kDrainTaint}, {"effect", "NoSchedule"}, {"timeAdded", FormatTime(now)}});
+        {"key", moves::kDrainTaint}, {"effect", "NoSchedule"}, {"timeAdded", FormatTime(now)}});
   }
   return taints;
 }
 
 }  // namespace
 
+std::string_view NameOf(MoveStage stage) { return kStageNames[static_cast<std::size_t>(stage)]; }
+std::string_view NameOf(Mark::Phase phase) { return kPhaseNames[static_cast<std::size_t>(phase)]; }
+
 std::string FormatMark(const Mark& mark) {
-  boost::json::object document = {{"phase", kPhaseNames[static_cast<std::size_t>(mark.phase)]},
-                                  {"since", FormatTime(mark.since)}};
+  boost::json::object document = {{"phase", NameOf(mark.phase)}, {"since", FormatTime(mark.since)}};
   if (mark.failures > 0) document["failures"] = mark.failures;
-  if (mark.phase == Mark::Phase::kReturned) {
-    document["retryAfter"] = FormatTime(mark.retry_after);
-    document["reason"] = mark.reason;
-  }
+  if (mark.was_empty) document["wasEmpty"] = true;
+  boost::json::array moves;
+  for (const StoredMove& move : mark.moves) moves.emplace_back(ToObject(move));
+  if (!moves.empty()) document["moves"] = std::move(moves);
+  if (mark.phase == Mark::Phase::kReturned) AddSetback(mark, document);
   return api::ToJson(document);
 }
 
 Mark ParseMark(std::string_view text) {
   const Result<boost::json::value> document = api::ParseJson(text);
   if (!document) return {};
-  Mark mark{.since = TimeIn(*document, "since"),
-            .failures = static_cast<int>(
-                std::clamp<std::int64_t>(client::IntAt(*document, {"failures"}), 0, kMostFailures)),
-            .retry_after = TimeIn(*document, "retryAfter"),
-            .reason = client::TextAt(*document, {"reason"})};
-  const std::string phase = client::TextAt(*document, {"phase"});
-  for (std::size_t i = 0; i < kPhaseNames.size(); ++i) {
-    if (phase == kPhaseNames[i]) mark.phase = static_cast<Mark::Phase>(i);
+  Mark mark{
+      .phase =
+          WordIn<Mark::Phase>(*document, "phase", kPhaseNames).value_or(Mark::Phase::kDraining),
+      .since = TimeIn(*document, "since"),
+      .failures = FailuresIn(*document),
+      .was_empty = client::At(*document, {"wasEmpty"}) == true,
+      .retry_after = TimeIn(*document, "retryAfter"),
+      .reason = client::TextAt(*document, {"reason"}),
+      .halt = ToBackoff(client::At(*document, {"halt"}))};
+  for (const boost::json::value& entry : client::ArrayAt(*document, {"moves"})) {
+    if (std::optional<StoredMove> move = ToMove(entry)) mark.moves.push_back(*std::move(move));
   }
+  for (const boost::json::value& entry : client::ArrayAt(*document, {"setAside"})) {
+    mark.set_aside.push_back(
+        {{client::TextAt(entry, {"namespace"}), client::TextAt(entry, {"workload"})},
+         ToBackoff(entry),
+         client::At(entry, {"replacementFailed"}) == true});
+  }
+  for (const boost::json::value& node : client::ArrayAt(*document, {"resting"}))
+    mark.resting.push_back(client::TextAt(node, {}));
   return mark;
 }
 
@@ -92,11 +178,25 @@ std::optional<boost::json::object> MarkPatch(const boost::json::value& node,
   return patch;
 }
 
-engine::NodePtr Untainted(const engine::Node& node) {
-  auto copy = std::make_shared<engine::Node>(node);
-  std::erase_if(copy->taints,
-                [](const engine::Taint& taint) { return taint.key == planner::kDrainTaint; });
-  return copy;
+std::string FormatDetachment(const Detachment& detachment) {
+  return api::ToJson(boost::json::object{{"podTemplateHash", detachment.template_hash},
+                                         {"replicaSet", detachment.replica_set},
+                                         {"replicaSetUid", detachment.replica_set_uid},
+                                         {"workload", detachment.workload}});
+}
+
+std::optional<Detachment> DetachmentOf(const engine::Pod& pod) {
+  const std::optional<std::string_view> text = pod.traits->annotations.Get(kSurgeAnnotation);
+  return text ? ParseDetachment(*text) : std::nullopt;
+}
+
+std::optional<Detachment> ParseDetachment(std::string_view text) {
+  const Result<boost::json::value> document = api::ParseJson(text);
+  if (!document) return std::nullopt;
+  const auto field = [&](std::string_view key) { return client::TextAt(*document, {key}); };
+  if (field("podTemplateHash").empty() || field("replicaSetUid").empty()) return std::nullopt;
+  return Detachment{field("podTemplateHash"), field("replicaSet"), field("replicaSetUid"),
+                    field("workload")};
 }
 
 }  // namespace stowage::consolidator

@@ -1,35 +1,107 @@
 #pragma once
 
-// What a drain leaves on its Node. It is a stored format, which docs/consolidation.md describes and
-// every later release must read.
+// What consolidation stores on Nodes and Pods. These are stored formats, which
+// docs/consolidation.md describes and every later release must read. All are plain values, whose
+// times are stored in whole seconds.
 
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <boost/json/value.hpp>
 
 #include <stowage/time.h>
 
-#include "engine/node.h"
+#include "engine/objects.h"
+#include "moves/facts.h"
 
 namespace stowage::consolidator {
 
 inline constexpr std::string_view kDrainAnnotation = "stowage.dev/drain";
+inline constexpr std::string_view kSurgeAnnotation = "stowage.dev/surge";
 
-/// The annotation's content. A plain value, whose times are stored in whole seconds.
+struct PodName {
+  std::string namespace_name;
+  std::string name;
+  std::string uid;
+
+  static PodName Of(const engine::Pod& pod) { return {pod.namespace_name(), pod.name, pod.uid}; }
+  std::string Key() const { return namespace_name + '/' + name; }
+  bool operator==(const PodName&) const = default;
+};
+
+/// How far a move has come. docs/architecture.md draws the ways between them.
+enum class MoveStage {
+  kPlanned,
+  kEvicting,   ///< The eviction may be sent, or has been.
+  kReplacing,  ///< The pod is going, and its replacement is not Ready yet.
+  kDetaching,  ///< A surge: the pod may be taken from its ReplicaSet, which then makes another.
+  kSurging,    ///< The pod still serves, and its replacement is not Ready yet.
+  kRetiring,   ///< The replacement is Ready, so the eviction may be sent, or has been.
+  kRestoring,  ///< The surge is undone: the pod goes back to its ReplicaSet.
+  kOver,
+};
+std::string_view NameOf(MoveStage stage);
+
+/// One move of a plan, and how far it has come.
+struct StoredMove {
+  std::int64_t order = 0;  ///< Among the moves of all drains.
+  PodName pod;
+  std::string controller_uid;
+  std::string workload;  ///< "Deployment/web", in the pod's namespace.
+  std::string to;
+  moves::Method method = moves::Method::kEvict;
+  bool steered = true;
+  moves::Spread spread = moves::Spread::kOneNode;
+  MoveStage stage = MoveStage::kPlanned;
+
+  engine::ObjectName WorkloadId() const { return {pod.namespace_name, workload}; }
+  bool operator==(const StoredMove&) const = default;
+};
+
+/// How often something has failed in a row, and when it may be tried again.
+struct Backoff {
+  int failures = 0;
+  Time until;
+
+  bool operator==(const Backoff&) const = default;
+};
+
+/// A workload whose move failed.
+struct SetAside {
+  engine::ObjectName workload;
+  Backoff backoff;
+  bool replacement_failed = false;  ///< Rather than a refusal, which left the workload whole.
+
+  bool operator==(const SetAside&) const = default;
+};
+
+/// The content of a Node's annotation.
 struct Mark {
   enum class Phase { kQueued, kDraining, kDrained, kReturned };
 
   Phase phase = Phase::kDraining;
   Time since;
-  int failures = 0;    ///< How many drains of this node have been undone in a row.
-  Time retry_after;    ///< With kReturned: no drain starts before this.
-  std::string reason;  ///< With kReturned.
+  int failures = 0;               ///< How many drains of this node have been undone in a row.
+  bool was_empty = false;         ///< The drain had no pod to move.
+  std::vector<StoredMove> moves;  ///< With kDraining: those that are not over.
+
+  // With kReturned.
+
+  Time retry_after;  ///< No drain of this node starts before this.
+  std::string reason;
+  std::vector<SetAside> set_aside;
+  std::vector<std::string> resting;  ///< Nodes that are left alone for as long.
+  Backoff halt;                      ///< Of all evictions.
 
   bool WantsTaint() const { return phase != Phase::kReturned; }
+  bool SaysAnything() const {
+    return WantsTaint() || failures > 0 || !set_aside.empty() || halt.failures > 0;
+  }
   bool operator==(const Mark&) const = default;
 };
+std::string_view NameOf(Mark::Phase phase);
 
 std::string FormatMark(const Mark& mark);
 /// Never fails: what cannot be read takes its default, and so the node is looked at afresh.
@@ -42,7 +114,18 @@ std::optional<Mark> MarkOf(const engine::Node& node);
 std::optional<boost::json::object> MarkPatch(const boost::json::value& node,
                                              const std::optional<Mark>& mark, Time now);
 
-/// The node as it would be without the drain's taint.
-engine::NodePtr Untainted(const engine::Node& node);
+/// The content of the annotation on a pod that a surge has taken from its ReplicaSet: all that it
+/// takes to give it back.
+struct Detachment {
+  std::string template_hash;
+  std::string replica_set;
+  std::string replica_set_uid;
+  std::string workload;  ///< As in StoredMove.
+};
+
+std::string FormatDetachment(const Detachment& detachment);
+std::optional<Detachment> ParseDetachment(std::string_view text);
+/// Nothing unless the pod is detached.
+std::optional<Detachment> DetachmentOf(const engine::Pod& pod);
 
 }  // namespace stowage::consolidator

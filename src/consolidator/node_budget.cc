@@ -8,7 +8,7 @@
 namespace stowage::consolidator {
 namespace {
 
-bool BudgetHolds(const planner::NodeBudget& budget, Time now) {
+bool BudgetHolds(const moves::NodeBudget& budget, Time now) {
   if (budget.schedule.empty()) return true;
   const Result<CronSchedule> schedule = CronSchedule::Parse(budget.schedule);
   return !schedule || schedule->Next(now - budget.duration) <= now;
@@ -16,13 +16,14 @@ bool BudgetHolds(const planner::NodeBudget& budget, Time now) {
 
 }  // namespace
 
-DrainLimits LimitsAt(const planner::Policy& policy, const engine::Cluster& cluster, Time now) {
+DrainLimits LimitsAt(const moves::Policy& policy, const moves::PoolPolicy& pool,
+                     const engine::Cluster& cluster, Time now) {
   int selected = 0;
   for (const engine::NodeIndex node : cluster.nodes()) {
-    if (policy.node_selector.Matches(cluster.node(node).labels)) ++selected;
+    if (policy.PoolOf(cluster.node(node)) == &pool) ++selected;
   }
   DrainLimits limits = {std::numeric_limits<int>::max(), std::numeric_limits<int>::max()};
-  for (const planner::NodeBudget& budget : policy.budgets) {
+  for (const moves::NodeBudget& budget : pool.budgets) {
     if (!BudgetHolds(budget, now)) continue;
     const int nodes = budget.nodes.Of(selected);
     if (budget.covers_empty) limits.empty = std::min(limits.empty, nodes);

@@ -3,7 +3,7 @@
 #include <stowage/time.h>
 
 #include "engine/cluster.h"
-#include "planner/policy.h"
+#include "moves/policy.h"
 
 namespace stowage::consolidator {
 
@@ -13,8 +13,8 @@ struct DrainLimits {
   int underused = 0;
 };
 
-/// The strictest of the budgets that hold at `now`. Percentages are of the nodes that the policy
-/// selects.
-DrainLimits LimitsAt(const planner::Policy& policy, const engine::Cluster& cluster, Time now);
+/// The strictest of the pool's budgets that hold at `now`. Percentages are of its nodes.
+DrainLimits LimitsAt(const moves::Policy& policy, const moves::PoolPolicy& pool,
+                     const engine::Cluster& cluster, Time now);
 
 }  // namespace stowage::consolidator

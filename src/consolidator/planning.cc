@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 #include <utility>
 #include <variant>
 
-#include <fmt/format.h>
-
-#include "consolidator/setback.h"
+#include "consolidator/demand.h"
 
 namespace stowage::consolidator {
 namespace {
@@ -15,175 +14,220 @@ namespace {
 /// Some opt-outs lapse with time alone, which no watch shows.
 constexpr Duration kLongestPlanLife = std::chrono::minutes(10);
 constexpr int kIntervalsBetweenPricings = 10;
-constexpr int kRestPerPlanningTime = 4;
-constexpr Duration kFailuresLapseAfter = std::chrono::hours(24);
+/// How long a pass waits for the budgets that it has drawn on before it is planned without them.
+constexpr Duration kRecoveryPatience = std::chrono::seconds(30);
+/// How long the replicas that answer the webhook get to see a new move in a mark.
+constexpr Duration kWebhookLag = std::chrono::milliseconds(500);
+constexpr Duration kRevisionRetry = std::chrono::seconds(5);
 
-template <typename... Kinds>
-std::uint64_t CatalogVersion(const engine::Cluster& cluster,
-                             const std::variant<Kinds...>* /*kinds*/) {
-  return (cluster.table<Kinds>().version() + ...);
-}
+class Planning {
+ public:
+  explicit Planning(Turn& turn) : turn_(turn), state_(turn.state), now_(turn.seen.now) {}
 
-Proposal ToProposal(const engine::Cluster& cluster, const planner::Drain& drain) {
-  Proposal proposal = {cluster.node_ptr(drain.node)};
-  for (const planner::Move& move : drain.moves) {
-    double size = 0;
-    for (const auto& [resource, amount] : move.pod->shape->requests) {
-      size += cluster.prices().Rate(resource) * static_cast<double>(amount);
+  void Run(Inbox& inbox) {
+    if (inbox.policy_changed) {
+      inbox.plan.reset();
+      state_.planning = State::Planning::kIdle;
+      state_.planned_version.reset();
+      state_.looked = state_.priced = std::nullopt;
+      state_.off_plan = true;
     }
-    proposal.route.push_back({move.pod, cluster.node(move.to).name, move.steered, size});
+    if (inbox.plan && state_.planning != State::Planning::kIdle) {
+      const bool whole =
+          std::exchange(state_.planning, State::Planning::kIdle) == State::Planning::kWhole;
+      whole ? TakePlan(*std::move(inbox.plan)) : TakeRevision(*inbox.plan);
+    }
+    if (state_.planning != State::Planning::kIdle || !turn_.HasClearView() ||
+        !turn_.MovesUnderWay().empty())
+      return;
+    if (std::ranges::none_of(state_.drains, &DrainState::IsInPass)) return LookIfDue();
+    const auto lacks_moves = [](const DrainState& drain) {
+      return drain.IsInPass() && drain.unplanned_since;
+    };
+    if (now_ - state_.planned >= kRevisionRetry && std::ranges::any_of(state_.drains, lacks_moves))
+      state_.off_plan = true;
+    if (state_.off_plan && BudgetsHaveRecovered()) AskForRevision();
   }
-  return proposal;
-}
 
-Time SinceOr(const std::map<std::string, Time>& times, const std::string& key, Time now) {
-  const auto found = times.find(key);
-  return found == times.end() ? now : found->second;
-}
+ private:
+  void LookIfDue() {
+    state_.off_plan = false;
+    if (now_ < state_.paused_until ||
+        (state_.looked && now_ - *state_.looked < turn_.policy.interval))
+      return;
+    state_.looked = now_;
+    planner::Request request = {.circumstances = turn_.MakeCircumstances(), .expect_scatter = true};
+    const moves::Circumstances& present = request.circumstances;
+    const std::size_t backoffs =
+        present.backoffs.size() + present.resting.size() + present.set_aside.size();
+    if (state_.planned_version == turn_.seen.version && state_.planned_backoffs == backoffs &&
+        now_ - state_.planned < kLongestPlanLife)
+      return StartPass();
+
+    state_.planned_version = turn_.seen.version;
+    state_.planned_backoffs = backoffs;
+    request.price_blockers =
+        !state_.priced ||
+        now_ - *state_.priced >= turn_.policy.interval * kIntervalsBetweenPricings;
+    if (request.price_blockers) state_.priced = now_;
+    Ask(std::move(request), State::Planning::kWhole);
+  }
+
+  void Ask(planner::Request request, State::Planning kind) {
+    state_.planning = kind;
+    state_.planned = now_;
+    turn_.effects.plan = std::move(request);
+  }
+
+  // A rollout or a pod that is not Ready for a moment does not set a node's clock back.
+  void TakePlan(planner::Plan plan) {
+    std::map<std::string, std::pair<Instant, Instant>> removable;
+    for (const planner::Action& action : plan.actions) {
+      const auto* remove = std::get_if<planner::Remove>(&action.what);
+      if (remove == nullptr) continue;
+      const auto known = state_.removable.find(remove->node->name);
+      removable[remove->node->name] = {known == state_.removable.end() ? now_ : known->second.first,
+                                       now_};
+    }
+    for (const planner::Kept& kept : plan.kept) {
+      const auto known = state_.removable.find(kept.node->name);
+      if (known != state_.removable.end() && kept.why.reason->passes &&
+          now_ - known->second.second < turn_.policy.replacement_timeout)
+        removable.insert(*known);
+    }
+    state_.removable = std::move(removable);
+    state_.plan = std::move(plan.actions);
+    if (std::ranges::none_of(state_.drains, &DrainState::IsInPass)) StartPass();
+  }
+
+  bool IsRipe(const engine::Node& node) const {
+    const moves::PoolPolicy* pool = turn_.policy.PoolOf(node);
+    const auto since = state_.removable.find(node.name);
+    return pool != nullptr && pool->consolidate_after && since != state_.removable.end() &&
+           now_ - since->second.first >= *pool->consolidate_after;
+  }
+
+  void StartPass() {
+    if (!turn_.Enforcing()) return;
+    std::set<std::string_view> taken;
+    for (const DrainState& drain : state_.drains) taken.insert(drain.node->name);
+    std::map<std::string, DrainState*> drains;
+    for (const planner::Action& action : state_.plan) {
+      const auto* taint = std::get_if<planner::Taint>(&action.what);
+      if (taint == nullptr || taken.contains(taint->node->name) || !IsRipe(*taint->node)) continue;
+      const engine::NodeIndex node = turn_.Find(*taint->node);
+      if (node != engine::kNoNode)
+        drains[taint->node->name] =
+            &state_.drains.emplace_back(DrainState{turn_.cluster.node_ptr(node)});
+    }
+    AddMoves(state_.plan, drains);
+    state_.departing_nodes = CountDepartingNodes(turn_);
+  }
+
+  /// Gives the drains their moves. A move that is left out hands its dependencies on.
+  void AddMoves(const std::vector<planner::Action>& actions,
+                const std::map<std::string, DrainState*>& drains) {
+    std::vector<std::vector<std::int64_t>> stands_for(actions.size());
+    for (std::size_t i = 0; i < actions.size(); ++i) {
+      const auto* move = std::get_if<planner::Move>(&actions[i].what);
+      if (move == nullptr) continue;
+      std::set<std::int64_t> after;
+      for (const std::size_t earlier : actions[i].after)
+        after.insert(stands_for[earlier].begin(), stands_for[earlier].end());
+      stands_for[i].assign(after.begin(), after.end());
+      const auto drain = drains.find(move->drain);
+      if (drain == drains.end()) continue;
+      MoveState added = ToState(*move);
+      added.after = std::move(stands_for[i]);
+      stands_for[i] = {turn_.Add(*drain->second, std::move(added))};
+    }
+  }
+
+  MoveState ToState(const planner::Move& move) const {
+    MoveState state = {{0, PodName::Of(*move.pod), move.pod->traits->controller->uid,
+                        move.workload.name, move.to, move.method, move.steered, move.spread}};
+    state.from = move.pod->node_name;
+    state.size = PriceOfRequests(turn_.cluster, *move.pod);
+    return state;
+  }
+
+  // A budget's status trails the replacement that restores it, and a plan made in between would
+  // keep every node under that budget.
+  bool BudgetsHaveRecovered() const {
+    return std::ranges::all_of(state_.recent, [&](const RecentMove& move) {
+      if (!move.budget || now_ - move.ended >= kRecoveryPatience) return true;
+      const auto* budget = turn_.cluster.table<engine::DisruptionBudget>().Find(
+          move.budget->namespace_name, move.budget->name);
+      return budget == nullptr || !budget->status || budget->status->disruptions_allowed > 0 ||
+             budget->status->current_healthy == budget->status->expected_pods;
+    });
+  }
+
+  // Only the pass's own nodes may go, and those that took its pods rest, so no pod moves twice.
+  void AskForRevision() {
+    planner::Request request = {.circumstances = turn_.MakeCircumstances(),
+                                .sources = std::set<std::string>(),
+                                .expect_scatter = true};
+    for (DrainState& drain : state_.drains) {
+      if (!drain.IsInPass()) continue;
+      request.sources->insert(drain.node->name);
+      if (drain.stage == DrainStage::kQueued) request.queued.insert(drain.node->name);
+      for (MoveState& move : drain.moves) turn_.ReleaseHold(move);
+    }
+    for (const RecentMove& move : state_.recent)
+      request.circumstances.resting.try_emplace(move.to, turn_.seen.time);
+    Ask(std::move(request), State::Planning::kRevision);
+  }
+
+  void TakeRevision(const planner::Plan& plan) {
+    state_.off_plan = false;
+    std::map<std::string, std::list<DrainState>::iterator> in_pass;
+    for (auto drain = state_.drains.begin(); drain != state_.drains.end(); ++drain) {
+      if (drain->IsInPass()) in_pass[drain->node->name] = drain;
+      std::erase_if(drain->moves, [&](MoveState& move) {
+        if (move.stage != MoveStage::kPlanned && move.stage != MoveStage::kOver) return false;
+        turn_.ReleaseHold(move);
+        state_.open_moves.erase(move.order);
+        return true;
+      });
+    }
+
+    std::map<std::string, DrainState*> going;
+    for (const planner::Drain& planned : planner::DrainsOf(plan.actions)) {
+      const auto found = in_pass.find(planned.node->name);
+      if (found == in_pass.end()) continue;
+      DrainState& drain = *(going[found->first] = &*found->second);
+      state_.drains.splice(state_.drains.end(), state_.drains, found->second);
+      drain.unplanned_since.reset();
+      if (drain.IsActive()) ++drain.revision;
+    }
+    AddMoves(plan.actions, going);
+    for (const auto& [name, drain] : going) {
+      if (!drain->IsActive() || turn_.policy.steering == moves::Policy::Steering::kNone) continue;
+      for (MoveState& move : drain->moves) move.not_before = now_ + kWebhookLag;
+    }
+
+    for (const planner::Kept& kept : plan.kept) {
+      const auto found = in_pass.find(kept.node->name);
+      if (found == in_pass.end()) continue;
+      DrainState& drain = *found->second;
+      if (drain.IsWaiting()) {
+        turn_.Return(drain, {"Replanned", kept.why.message});
+      } else if (!kept.why.reason->passes) {
+        turn_.Return(drain, Setback::Of(kept.why, kFailureBackoff));
+      } else if (!drain.unplanned_since) {
+        drain.unplanned_since = now_;
+      }
+    }
+  }
+
+  Turn& turn_;
+  State& state_;
+  const Instant now_;
+};
 
 }  // namespace
 
-void Planning::NotePolicyChange() {
-  changed_ = true;
-  looked_ = priced_ = {};
-}
-
-void Planning::NoteReturn(const std::string& node, const Mark& mark) {
-  removable_since_.erase(node);
-  returns_[node] = mark;
-}
-
-std::vector<Proposal> Planning::Ripe(Context& context) {
-  const Time now = context.now;
-  if (now - looked_ < context.policy.interval || IsResting(now)) return {};
-  looked_ = now;
-
-  const Spared spared = FindSpared(context);
-  engine::NodeSet nodes;
-  for (const auto& [node, why] : spared) nodes.Add(node);
-  const std::uint64_t version =
-      CatalogVersion(context.cluster, static_cast<engine::Object*>(nullptr));
-  if (changed_ || version != catalog_version_ || nodes != spared_ ||
-      now - planned_ >= kLongestPlanLife) {
-    changed_ = false;
-    catalog_version_ = version;
-    spared_ = std::move(nodes);
-    planned_ = now;
-    PlanAll(context, spared);
-  }
-
-  std::vector<Proposal> ripe;
-  for (const Proposal& proposal : proposals_) {
-    const Duration waited = now - SinceOr(removable_since_, proposal.node->name, now);
-    const std::optional<Duration>& wanted = context.policy.consolidate_after;
-    if (wanted && waited >= *wanted) ripe.push_back(proposal);
-  }
-  return ripe;
-}
-
-void Planning::PlanAll(Context& context, const Spared& spared) {
-  const bool price = context.now - priced_ >= context.policy.interval * kIntervalsBetweenPricings;
-  planner::Plan plan =
-      TimedPlan(context, {.now = context.now, .spared = spared_, .price_blockers = price});
-  if (price) {
-    priced_ = context.now;
-    context.reporter.PricedBlockers(plan);
-  }
-  const auto is_out = [&](const auto& entry) {
-    return planner::IsDraining(context.cluster.node(entry.node));
-  };
-  std::erase_if(plan.drains, is_out);
-  std::erase_if(plan.kept, is_out);
-  for (planner::Kept& kept : plan.kept) {
-    const auto why = spared.find(kept.node);
-    if (why == spared.end() || kept.reason != "Spared") continue;
-    kept = {kept.node, why->second.reason, why->second.pod, why->second.message};
-  }
-  context.reporter.Planned(plan, context.policy);
-
-  proposals_.clear();
-  std::map<std::string, Time> since;
-  for (const planner::Drain& drain : plan.drains) {
-    const std::string& name =
-        proposals_.emplace_back(ToProposal(context.cluster, drain)).node->name;
-    since[name] = SinceOr(removable_since_, name, context.now);
-  }
-  removable_since_ = std::move(since);
-}
-
-Planning::Revision Planning::Revise(Context& context, const std::set<std::string>& sources,
-                                    const std::set<std::string>& queued) {
-  engine::Cluster& cluster = context.cluster;
-  planner::PlanOptions options = {.now = context.now, .price_blockers = false};
-  const engine::Trial trial(cluster);
-  for (const engine::NodeIndex node : cluster.NodesByName()) {
-    options.spared.Assign(node, !sources.contains(cluster.node(node).name));
-    if (queued.contains(cluster.node(node).name)) cluster.SetNode(Untainted(cluster.node(node)));
-  }
-  const planner::Plan plan = TimedPlan(context, options);
-
-  Revision revision;
-  for (const planner::Drain& drain : plan.drains) {
-    if (options.spared.Has(drain.node)) continue;
-    revision.proposals.push_back(ToProposal(cluster, drain));
-  }
-  for (const planner::Kept& kept : plan.kept) {
-    if (options.spared.Has(kept.node)) continue;
-    revision.kept[cluster.node(kept.node).name] = {kept.reason, kept.message, kept.pod};
-  }
-  return revision;
-}
-
-planner::Plan Planning::TimedPlan(Context& context, planner::PlanOptions options) {
-  options.expect_scatter = true;
-  const Time began = context.world.Now();
-  planner::Plan plan =
-      planner::MakePlan(context.cluster, context.host.profiles(), context.policy, options);
-  const Duration took = context.world.Now() - began;
-  context.reporter.TimedPlan(took);
-  rest_until_ = began + took + took * kRestPerPlanningTime;
-  return plan;
-}
-
-// A workload that is short of a Ready pod for a moment only delays a drain. One that stays so keeps
-// its nodes out of the plan, which can then do without others.
-Planning::Spared Planning::FindSpared(const Context& context) {
-  const engine::Cluster& cluster = context.cluster;
-  std::erase_if(returns_, [&](const auto& entry) {
-    return context.now - entry.second.retry_after > kFailuresLapseAfter;
-  });
-  Spared spared;
-  std::map<std::string, Time> unready;
-  for (const engine::NodeIndex node : cluster.nodes()) {
-    for (const engine::PodId id : cluster.PodsOn(node)) {
-      const engine::PodPtr& pod = cluster.pod_ptr(id);
-      if (!planner::NeedsMoving(*pod) || context.readiness.IsWhole(*pod)) continue;
-      const std::string& controller = pod->traits->controller->uid;
-      const Time since = unready[controller] = SinceOr(unready_since_, controller, context.now);
-      if (context.now - since >= context.policy.replacement_timeout) {
-        spared.try_emplace(node, *context.readiness.WhyWait(pod));
-      }
-    }
-    const std::optional<Mark> mark = LastReturnOf(cluster.node(node));
-    if (mark && context.now < mark->retry_after) {
-      spared[node] = {"Backoff",
-                      fmt::format("is left alone until {}", FormatTime(mark->retry_after))};
-    }
-  }
-  unready_since_ = std::move(unready);
-  return spared;
-}
-
-std::optional<Mark> Planning::LastReturnOf(const engine::Node& node) const {
-  std::optional<Mark> written = MarkOf(node);
-  const auto known = returns_.find(node.name);
-  if (known == returns_.end()) return written;
-  return written && written->retry_after > known->second.retry_after ? *written : known->second;
-}
-
-int Planning::FailuresOf(const engine::Node& node, Time now) const {
-  const std::optional<Mark> mark = LastReturnOf(node);
-  return mark && now - mark->retry_after <= kFailuresLapseAfter ? mark->failures : 0;
-}
+void FollowPlans(Turn& turn, Inbox& inbox) { Planning(turn).Run(inbox); }
 
 }  // namespace stowage::consolidator

@@ -1,5 +1,6 @@
 #include "consolidator/reporter.h"
 
+#include <array>
 #include <chrono>
 #include <utility>
 
@@ -8,9 +9,36 @@
 #include <stowage/log.h>
 
 #include "api/text.h"
+#include "moves/mobility.h"
 
 namespace stowage::consolidator {
 namespace {
+
+constexpr const char* kRemovable = "Removable";
+
+struct Wording {
+  const char* event;  ///< Null for none.
+  const char* log;
+};
+
+// In the order of Notice::Kind.
+constexpr auto kWordings = std::to_array<Wording>({
+    {nullptr, "Taking over a tainted node"},
+    {"DrainPostponed", "Postponing a drain"},
+    {"DrainStarted", "Draining"},
+    {"Drained", "Drained"},
+    {"NotDeleted", "Leaving a drained node to an autoscaler"},
+    {"Removed", "Removed"},
+    {"DrainAbandoned", "Returning a node to service"},
+    {"ReturnedToService", "Returning a node to service"},
+    {"ConsolidationHalted", "Stopping all evictions"},
+    {"Surging", "Starting a replacement first"},
+    {"Evicted", "Evicted"},
+    {"Moved", "Moved"},
+    {"SurgeUndone", "Gave a pod back to its ReplicaSet"},
+    {"NotSteered", "A replacement was not steered"},
+});
+static_assert(kWordings.size() == static_cast<std::size_t>(Notice::Kind::kNotSteered) + 1);
 
 std::string MetricName(std::string_view name) {
   return fmt::format("stowage_consolidation_{}", name);
@@ -21,13 +49,14 @@ Gauge NodesIn(Metrics& metrics, const char* state) {
                           {{"state", state}});
 }
 
-Counter EvictionsOf(Metrics& metrics, const char* steered) {
+Counter EvictionsOf(Metrics& metrics, const std::string& steered) {
   return metrics.GetCounter(MetricName("evictions_total"), "Pods evicted.", {{"steered", steered}});
 }
 
 /// Whether the node stays for a reason that the owner of a pod could lift.
-bool IsBlocked(const planner::Kept& kept) {
-  return kept.pod && kept.reason != "NoRoom" && kept.reason != "PendingPods";
+bool IsHeldByPod(const planner::Kept& kept) {
+  return kept.why.pod && kept.why.reason != &moves::kNoRoom &&
+         kept.why.reason != &planner::kPendingPods;
 }
 
 }  // namespace
@@ -50,136 +79,149 @@ Reporter::Reporter(World& world, Metrics& metrics, const engine::Cluster& cluste
       drained_(NodesIn(metrics, "drained")),
       drained_cost_(metrics.GetGauge(MetricName("drained_hourly_cost"),
                                      "Dollars an hour that drained nodes cost until removed.")),
+      fleet_cost_(metrics.GetGauge(MetricName("fleet_hourly_cost"),
+                                   "Dollars an hour that all nodes cost now.")),
+      halted_(metrics.GetGauge(MetricName("halted"),
+                               "1 while no pod is evicted, since replacements have failed.")),
       drained_total_(metrics.GetCounter(MetricName("drained_nodes_total"), "Drains finished.")),
       removed_total_(metrics.GetCounter(MetricName("removed_nodes_total"),
                                         "Drained nodes that have left the cluster.")),
       removed_cost_total_(metrics.GetCounter(MetricName("removed_hourly_cost_total"),
-                                             "Dollars an hour that the removed nodes cost.")),
-      steered_evictions_(EvictionsOf(metrics, "true")),
-      foreign_evictions_(EvictionsOf(metrics, "false")) {}
+                                             "Dollars an hour that the removed nodes cost.")) {
+  for (const char* steered : {"true", "false"}) EvictionsOf(metrics, steered).Add(0);
+}
 
-void Reporter::Planned(const planner::Plan& plan, const planner::Policy& policy) {
+void Reporter::Planned(const planner::Plan& plan, const moves::Policy& policy, bool priced) {
   std::map<std::string, std::string> verdicts;
   const auto is_news = [&](const engine::Node& node, const std::string& verdict) {
     verdicts[node.name] = verdict;
     return verdicts_[node.name] != verdict;
   };
-  const bool observing = policy.mode == planner::Policy::Mode::kObserve;
+  const bool observing = policy.mode == moves::Policy::Mode::kObserve;
+  std::size_t removable = 0;
   double saving = 0;
-  for (const planner::Drain& drain : plan.drains) {
+  for (const planner::Drain& drain : planner::DrainsOf(plan.actions)) {
+    if (moves::IsDraining(*drain.node)) continue;
+    ++removable;
     saving += drain.hourly_cost;
-    const engine::Node& node = cluster_.node(drain.node);
-    if (!is_news(node, "Removable")) continue;
-    Tell(node, EventType::kNormal, "Removable",
-         fmt::format("The cluster can do without this node (${:.2f} an hour) after {}{}",
-                     drain.hourly_cost, api::Counted(drain.moves.size(), "eviction"),
-                     observing ? "; the policy's mode is Observe" : ""));
+    if (!is_news(*drain.node, kRemovable)) continue;
+    Record(*drain.node, false, kRemovable,
+           fmt::format("The cluster can do without this node (${:.2f} an hour) after {}{}",
+                       drain.hourly_cost, api::Counted(drain.moves.size(), "eviction"),
+                       observing ? "; the policy's mode is Observe" : ""));
   }
   std::map<std::string, double> kept_nodes;
   for (const planner::Kept& kept : plan.kept) {
-    ++kept_nodes[kept.reason];
-    const engine::Node& node = cluster_.node(kept.node);
-    if (IsBlocked(kept) && is_news(node, kept.message)) {
-      Tell(node, EventType::kNormal, "DrainBlocked",
-           fmt::format("{} keeps this node (${:.2f} an hour): {}", kept.reason, CostOf(node),
-                       kept.message));
+    if (moves::IsDraining(*kept.node)) continue;
+    const std::string_view reason = kept.why.reason->code;
+    ++kept_nodes[std::string(reason)];
+    if (IsHeldByPod(kept) ? is_news(*kept.node, kept.why.message)
+                          : verdicts_[kept.node->name] == kRemovable) {
+      Record(*kept.node, false, IsHeldByPod(kept) ? "DrainBlocked" : "NoLongerRemovable",
+             fmt::format("{} keeps this node (${:.2f} an hour): {}", reason, kept.hourly_cost,
+                         kept.why.message));
     }
   }
+  std::erase_if(verdicts_, [](const auto& entry) { return entry.second.empty(); });
   LogVerbose(verdicts == verdicts_ ? 2 : 0, "Planned",
              {{"nodes", plan.nodes},
-              {"removable", plan.drains.size()},
+              {"removable", removable},
               {"evictions", plan.evictions},
               {"hourlySaving", fmt::format("{:.2f}", saving)}});
   verdicts_ = std::move(verdicts);
-  removable_.Set(static_cast<double>(plan.drains.size()));
+  std::erase_if(postponements_,
+                [&](const auto& entry) { return !verdicts_.contains(entry.first); });
+  removable_.Set(static_cast<double>(removable));
   removable_cost_.Set(saving);
   Set(kept_, std::move(kept_nodes));
-}
-
-void Reporter::PricedBlockers(const planner::Plan& plan) {
+  if (!priced) return;
   std::map<std::string, double> costs;
   for (const planner::Blocker& blocker : plan.blockers)
-    costs[blocker.reason] += blocker.hourly_cost;
+    costs.try_emplace(std::string(blocker.code()), blocker.hourly_cost);
   Set(blocked_cost_, std::move(costs));
 }
 
-void Reporter::TimedPlan(Duration took) {
+void Reporter::TimedPlan(Instant::duration took) {
   plan_seconds_.Observe(std::chrono::duration<double>(took).count());
 }
 
-void Reporter::Count(const NodeCounts& counts) {
-  queued_.Set(counts.queued);
-  draining_.Set(counts.draining);
-  drained_.Set(counts.drained);
-  drained_cost_.Set(counts.drained_hourly_cost);
+void Reporter::Tell(const Notice& notice) {
+  if (notice.kind == Notice::Kind::kPostponed &&
+      std::exchange(postponements_[notice.node->name], notice.label) == notice.label)
+    return;
+  if (notice.kind == Notice::Kind::kDrainStarted) {
+    postponements_.erase(notice.node->name);
+    verdicts_.erase(notice.node->name);
+  }
+  Tally(notice);
+  const auto& [event, log] = kWordings[static_cast<std::size_t>(notice.kind)];
+  const bool warning = notice.warning || notice.kind >= Notice::Kind::kRestored;
+  if (notice.node) {
+    (warning ? LogWarning : LogInfo)(log, {{"node", notice.node->name}, {"note", notice.note}});
+    if (event != nullptr) Record(*notice.node, warning, event, notice.note);
+    return;
+  }
+  (warning ? LogWarning : LogInfo)(log, {{"pod", notice.pod.Key()}, {"note", notice.note}});
+  world_.Record({{"v1", "Pod", notice.pod.namespace_name, notice.pod.name, notice.pod.uid},
+                 warning ? EventType::kWarning : EventType::kNormal,
+                 event,
+                 notice.note,
+                 "Consolidating"});
+}
+
+void Reporter::Tally(const Notice& notice) {
+  const Metrics::LabelValues reason = {{"reason", notice.label}};
+  switch (notice.kind) {
+    case Notice::Kind::kDrained:
+      return drained_total_.Add();
+    case Notice::Kind::kRemoved:
+      removed_total_.Add();
+      return removed_cost_total_.Add(cluster_.prices().Of(*notice.node).hourly);
+    case Notice::Kind::kAbandoned:
+      return metrics_.GetCounter(MetricName("abandoned_drains_total"), "Drains undone.", reason)
+          .Add();
+    case Notice::Kind::kReturned:
+      return metrics_
+          .GetCounter(MetricName("returned_nodes_total"), "Drained nodes put back in service.",
+                      reason)
+          .Add();
+    case Notice::Kind::kEvicted:
+      return EvictionsOf(metrics_, notice.label).Add();
+    default:
+      return;
+  }
+}
+
+void Reporter::Count(const State& state, Time now) {
+  double queued = 0;
+  double draining = 0;
+  double drained = 0;
+  double drained_cost = 0;
+  for (const DrainState& drain : state.drains) {
+    if (drain.stage == DrainStage::kQueued) ++queued;
+    if (drain.IsActive()) ++draining;
+    if (drain.stage == DrainStage::kDrained || drain.stage == DrainStage::kDeleting) {
+      ++drained;
+      drained_cost += cluster_.prices().Of(*drain.node).hourly;
+    }
+  }
+  queued_.Set(queued);
+  draining_.Set(draining);
+  drained_.Set(drained);
+  drained_cost_.Set(drained_cost);
+  halted_.Set(state.caution.HaltAt(now) ? 1 : 0);
+  double fleet_cost = 0;
+  for (const engine::NodeIndex node : cluster_.nodes()) fleet_cost += cluster_.PriceOf(node).hourly;
+  fleet_cost_.Set(fleet_cost);
 }
 
 void Reporter::StepDown() {
-  Count({});
-  removable_.Set(0);
-  removable_cost_.Set(0);
+  Count({}, {});
+  for (const Gauge& gauge : {removable_, removable_cost_, fleet_cost_}) gauge.Set(0);
   Set(kept_, {});
   Set(blocked_cost_, {});
   verdicts_.clear();
-}
-
-void Reporter::DrainStarted(const engine::Node& node, std::size_t moves) {
-  LogInfo("Draining", {{"node", node.name}, {"moves", moves}});
-  Tell(node, EventType::kNormal, "DrainStarted",
-       fmt::format("Moving {} away, to save ${:.2f} an hour", api::Counted(moves, "pod"),
-                   CostOf(node)));
-}
-
-void Reporter::Drained(const engine::Node& node) {
-  drained_total_.Add();
-  LogInfo("Drained", {{"node", node.name}});
-  Tell(node, EventType::kNormal, "Drained",
-       fmt::format("The node is empty, and costs ${:.2f} an hour until it is removed",
-                   CostOf(node)));
-}
-
-void Reporter::Removed(const engine::Node& node) {
-  removed_total_.Add();
-  removed_cost_total_.Add(CostOf(node));
-  LogInfo("Removed", {{"node", node.name}});
-  Tell(node, EventType::kNormal, "Removed",
-       fmt::format("The drained node (${:.2f} an hour) has left the cluster", CostOf(node)));
-}
-
-void Reporter::Returned(const engine::Node& node, const Setback& setback, bool was_drained,
-                        Duration backoff) {
-  const Metrics::LabelValues labels = {{"reason", setback.reason}};
-  if (was_drained) {
-    metrics_
-        .GetCounter(MetricName("returned_nodes_total"), "Drained nodes put back in service.",
-                    labels)
-        .Add();
-  } else {
-    metrics_.GetCounter(MetricName("abandoned_drains_total"), "Drains undone.", labels).Add();
-  }
-  std::string note = fmt::format("{}: {}", setback.reason, setback.message);
-  const bool failed = backoff > Duration();
-  if (failed) note += fmt::format("; the node is left alone for {}", FormatDuration(backoff));
-  (failed ? LogWarning : LogInfo)("Returning a node to service",
-                                  {{"node", node.name}, {"cause", note}});
-  Tell(node, failed ? EventType::kWarning : EventType::kNormal,
-       was_drained ? "ReturnedToService" : "DrainAbandoned", std::move(note));
-}
-
-void Reporter::Evicted(const Move& move) {
-  (move.steered ? steered_evictions_ : foreign_evictions_).Add();
-  const std::string& from = move.pod->node_name;
-  LogInfo("Evicted", {{"pod", move.pod->Key()}, {"from", from}, {"to", move.to}});
-  Tell(*move.pod, "Evicted",
-       move.steered ? fmt::format("Evicted to free node {}; a place is held on {}", from, move.to)
-                    : fmt::format("Evicted to free node {}; there is room on {}, and {} chooses",
-                                  from, move.to, move.pod->shape->scheduler_name));
-}
-
-void Reporter::Moved(const Move& move, const engine::Pod& replacement) {
-  Tell(replacement, "Moved",
-       fmt::format("Ready on {} in place of {}, which was evicted to free node {}",
-                   replacement.node_name, move.pod->name, move.pod->node_name));
+  postponements_.clear();
 }
 
 void Reporter::Set(ByReason& gauges, std::map<std::string, double> values) {
@@ -190,25 +232,13 @@ void Reporter::Set(ByReason& gauges, std::map<std::string, double> values) {
   gauges.values = std::move(values);
 }
 
-void Reporter::Tell(const engine::Node& node, EventType type, std::string reason,
-                    std::string note) {
+void Reporter::Record(const engine::Node& node, bool warning, std::string reason,
+                      std::string note) {
   world_.Record({{"v1", "Node", "", node.name, node.uid},
-                 type,
+                 warning ? EventType::kWarning : EventType::kNormal,
                  std::move(reason),
                  std::move(note),
                  "Consolidating"});
-}
-
-void Reporter::Tell(const engine::Pod& pod, std::string reason, std::string note) {
-  world_.Record({{"v1", "Pod", pod.namespace_name(), pod.name, pod.uid},
-                 EventType::kNormal,
-                 std::move(reason),
-                 std::move(note),
-                 "Consolidating"});
-}
-
-double Reporter::CostOf(const engine::Node& node) const {
-  return cluster_.prices().Of(node).hourly;
 }
 
 }  // namespace stowage::consolidator

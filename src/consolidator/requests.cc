@@ -1,121 +1,231 @@
 #include "consolidator/requests.h"
 
-#include <chrono>
+#include <algorithm>
 #include <string_view>
+#include <utility>
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include "api/json.h"
 #include "client/json_access.h"
 #include "client/list.h"
 #include "client/url.h"
+#include "moves/nodes.h"
+#include "runtime/host.h"
 
 namespace stowage::consolidator {
 namespace {
 
+using client::TextAt;
+
 constexpr int kMostMarkAttempts = 20;
 
-std::string NodePath(const NodeName& node) { return "/api/v1/nodes/" + client::Escape(node.name); }
-
-std::string MetadataText(const boost::json::value& object, std::string_view key) {
-  return client::TextAt(object, {"metadata", key});
-}
-
-boost::json::object OnlyThisUid(const std::string& uid) {
+boost::json::object Preconditions(const std::string& uid,
+                                  const std::string& resource_version = {}) {
   boost::json::object options;
   client::ObjectIn(options, "preconditions")["uid"] = uid;
+  if (!resource_version.empty())
+    client::ObjectIn(options, "preconditions")["resourceVersion"] = resource_version;
   return options;
 }
 
-/// What `pick` makes of each object in a collection, where it makes anything.
-template <typename T, typename Pick>
-Result<std::vector<T>> Collect(const Client& client, const client::ListQuery& query,
-                               const std::stop_token& stop, Pick pick) {
-  std::vector<T> items;
-  std::optional<Error> unreadable;
-  const auto take = [&](std::string_view text) {
-    const Result<boost::json::value> object = api::ParseJson(text);
-    if (!object) {
-      unreadable = Failure(object.error().In(query.path).message);
-    } else if (std::optional<T> item = pick(*object)) {
-      items.push_back(*std::move(item));
-    }
-  };
-  STOWAGE_TRY(client::List(client, query, take, [&] { items.clear(); }, stop));
-  if (unreadable) return *unreadable;
-  return items;
+bool HasDrainTaint(const boost::json::value& node) {
+  return std::ranges::any_of(
+      client::ArrayAt(node, {"spec", "taints"}),
+      [](const boost::json::value& taint) { return TextAt(taint, {"key"}) == moves::kDrainTaint; });
 }
+
+/// The pod that a controller would create in place of this one.
+boost::json::object PodFrom(const boost::json::value& controller,
+                            const call::TryReplacement& call) {
+  boost::json::object pod = client::ObjectAt(controller, {"spec", "template"});
+  pod["apiVersion"] = "v1";
+  pod["kind"] = "Pod";
+  boost::json::object& metadata = client::ObjectIn(pod, "metadata");
+  const engine::Owner& owner = call.controller;
+  metadata["ownerReferences"].emplace_array().push_back(
+      boost::json::object{{"apiVersion", owner.api_version},
+                          {"kind", owner.kind},
+                          {"name", owner.name},
+                          {"uid", owner.uid},
+                          {"controller", true}});
+  if (owner.kind != "StatefulSet") {
+    metadata.erase("name");
+    metadata["generateName"] = owner.name + '-';
+    return pod;
+  }
+  metadata["name"] = call.pod.name;
+  boost::json::array volumes = client::ArrayAt(pod, {"spec", "volumes"});
+  for (const boost::json::value& claim :
+       client::ArrayAt(controller, {"spec", "volumeClaimTemplates"})) {
+    const std::string name = TextAt(claim, {"metadata", "name"});
+    volumes.erase(std::remove_if(volumes.begin(), volumes.end(),
+                                 [&](const boost::json::value& volume) {
+                                   return TextAt(volume, {"name"}) == name;
+                                 }),
+                  volumes.end());
+    boost::json::object& volume = volumes.emplace_back(nullptr).emplace_object();
+    volume["name"] = name;
+    client::ObjectIn(volume, "persistentVolumeClaim")["claimName"] = name + '-' + call.pod.name;
+  }
+  client::ObjectIn(pod, "spec")["volumes"] = std::move(volumes);
+  return pod;
+}
+
+class Performer {
+ public:
+  Performer(const Client& client, std::stop_token stop) : client_(client), stop_(std::move(stop)) {}
+
+  // It reads the node and patches it, again if another writer came between.
+  Answer operator()(const call::SetMark& call) const {
+    for (int attempt = 1;; ++attempt) {
+      const boost::json::value present =
+          STOWAGE_TRY(client_.SendForJson({.path = NodePath(call.node), .stop = stop_}));
+      if (TextAt(present, {"metadata", "uid"}) != call.node.uid)
+        return Error{ErrorCode::kNotFound,
+                     fmt::format("node {} has been replaced", call.node.name)};
+      if (call.only_if_tainted && !HasDrainTaint(present))
+        return Error{ErrorCode::kConflict,
+                     fmt::format("node {} has been released", call.node.name)};
+      const std::optional<boost::json::object> patch =
+          MarkPatch(present, call.mark, runtime::WallClock());
+      if (!patch) return std::vector<PodName>();
+      Answer written = Write(
+          {.method = "PATCH", .path = NodePath(call.node), .content_type = kMergePatch}, *patch);
+      if (written || written.error().code != ErrorCode::kConflict || attempt == kMostMarkAttempts)
+        return written;
+    }
+  }
+
+  Answer operator()(const call::ListPods& call) const {
+    const client::ListQuery query = {
+        .path = "/api/v1/pods",
+        .field_selector = fmt::format(
+            "spec.nodeName={},status.phase!=Succeeded,status.phase!=Failed", call.node.name),
+        .metadata_only = true};
+    std::vector<PodName> pods;
+    for (const boost::json::value& pod : STOWAGE_TRY(ListObjects(client_, query, stop_)))
+      pods.push_back(NameOfPod(pod));
+    return pods;
+  }
+
+  // The controller is listed rather than fetched, which needs no further permission.
+  Answer operator()(const call::TryReplacement& call) const {
+    const engine::Owner& owner = call.controller;
+    if (!owner.IsBuiltIn() || owner.kind == "Job") return std::vector<PodName>();
+    const std::string namespace_name = client::Escape(call.pod.namespace_name);
+    const auto controllers = STOWAGE_TRY(
+        ListObjects(client_,
+                    {.path = fmt::format("{}/namespaces/{}/{}s",
+                                         owner.api_version == "v1" ? "/api/v1" : "/apis/apps/v1",
+                                         namespace_name, absl::AsciiStrToLower(owner.kind)),
+                     .field_selector = "metadata.name=" + owner.name},
+                    stop_));
+    if (controllers.empty())
+      return Error{ErrorCode::kNotFound, fmt::format("its {} is gone", owner.kind)};
+    Answer created =
+        Write({.method = "POST",
+               .path = fmt::format("/api/v1/namespaces/{}/pods?dryRun=All", namespace_name)},
+              PodFrom(controllers[0], call));
+    // Admission comes before storage, so a StatefulSet's pod that got this far was admitted.
+    if (!created && created.error().code == ErrorCode::kAlreadyExists)
+      return std::vector<PodName>();
+    return created;
+  }
+
+  // Each of these is tried only once, since a later attempt would act on checks that are out of
+  // date.
+
+  Answer operator()(const call::Evict& call) const {
+    return Write({.method = "POST", .path = PathOf(call.pod) + "/eviction", .retries = 0},
+                 {{"apiVersion", "policy/v1"},
+                  {"kind", "Eviction"},
+                  {"metadata", boost::json::object{{"name", call.pod.name},
+                                                   {"namespace", call.pod.namespace_name}}},
+                  {"deleteOptions", Preconditions(call.pod.uid, call.resource_version)}});
+  }
+  Answer operator()(const call::Detach& call) const {
+    return SetAttached(call.pod, call.detachment, false);
+  }
+  Answer operator()(const call::Reattach& call) const {
+    return SetAttached(call.pod, call.detachment, true);
+  }
+  Answer operator()(const call::DeleteNode& call) const {
+    return Write({.method = "DELETE", .path = NodePath(call.node), .retries = 0},
+                 Preconditions(call.node.uid));
+  }
+
+ private:
+  static std::string NodePath(const NodeName& node) {
+    return "/api/v1/nodes/" + client::Escape(node.name);
+  }
+
+  Answer Write(Request request, const boost::json::object& body) const {
+    request.body = api::ToJson(body);
+    request.stop = stop_;
+    STOWAGE_TRY(client_.Send(std::move(request)));
+    return std::vector<PodName>();
+  }
+
+  // The ReplicaSet stays an owner throughout, so the garbage collector deletes the pod with it, and
+  // Argo CD, which prunes only what has no owner, leaves it alone.
+  Answer SetAttached(const PodName& pod, const Detachment& detachment, bool attached) const {
+    boost::json::object patch;
+    boost::json::object& metadata = client::ObjectIn(patch, "metadata");
+    metadata["uid"] = pod.uid;
+    boost::json::value& hash = client::ObjectIn(metadata, "labels")[engine::kTemplateHashLabel];
+    boost::json::value& annotation = client::ObjectIn(metadata, "annotations")[kSurgeAnnotation];
+    attached ? hash = detachment.template_hash : annotation = FormatDetachment(detachment);
+    metadata["ownerReferences"].emplace_array().push_back(
+        boost::json::object{{"apiVersion", "apps/v1"},
+                            {"kind", "ReplicaSet"},
+                            {"name", detachment.replica_set},
+                            {"uid", detachment.replica_set_uid},
+                            {"controller", attached}});
+    return Write({.method = "PATCH",
+                  .path = PathOf(pod),
+                  .content_type = kStrategicMergePatch,
+                  .retries = 0},
+                 patch);
+  }
+
+  const Client& client_;
+  const std::stop_token stop_;
+};
 
 }  // namespace
 
-Result<> WriteMark(const Client& client, const NodeName& node, const std::optional<Mark>& mark,
-                   const std::stop_token& stop) {
-  for (int attempt = 1;; ++attempt) {
-    const boost::json::value present =
-        STOWAGE_TRY(client.SendForJson({.path = NodePath(node), .stop = stop}));
-    if (MetadataText(present, "uid") != node.uid) {
-      return Error{ErrorCode::kNotFound, fmt::format("node {} has been replaced", node.name)};
+Answer Perform(const Client& client, const Call& call, const std::stop_token& stop) {
+  return std::visit(Performer(client, stop), call);
+}
+
+Result<std::vector<boost::json::value>> ListObjects(
+    const Client& client, const client::ListQuery& query, const std::stop_token& stop,
+    const std::function<bool(const boost::json::value&)>& keep) {
+  std::vector<boost::json::value> objects;
+  std::optional<Error> unreadable;
+  const auto take = [&](std::string_view text) {
+    Result<boost::json::value> object = api::ParseJson(text);
+    if (!object) {
+      unreadable = Failure(object.error().In(query.path).message);
+    } else if (!keep || keep(*object)) {
+      objects.push_back(*std::move(object));
     }
-    const auto now = std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
-    const std::optional<boost::json::object> patch = MarkPatch(present, mark, now);
-    if (!patch) return {};
-    const Result<std::string> written = client.Send({.method = "PATCH",
-                                                     .path = NodePath(node),
-                                                     .body = api::ToJson(*patch),
-                                                     .content_type = kMergePatch,
-                                                     .stop = stop});
-    if (written) return {};
-    if (written.error().code != ErrorCode::kConflict || attempt == kMostMarkAttempts) {
-      return written.error();
-    }
-  }
+  };
+  STOWAGE_TRY(client::List(client, query, take, [&] { objects.clear(); }, stop));
+  if (unreadable) return *unreadable;
+  return objects;
 }
 
-Result<std::vector<NodeName>> ListMarkedNodes(const Client& client) {
-  return Collect<NodeName>(client, {.path = "/api/v1/nodes"}, {},
-                           [](const boost::json::value& node) -> std::optional<NodeName> {
-                             if (!MarkPatch(node, std::nullopt, {})) return std::nullopt;
-                             return NodeName{MetadataText(node, "name"), MetadataText(node, "uid")};
-                           });
+PodName NameOfPod(const boost::json::value& pod) {
+  return {TextAt(pod, {"metadata", "namespace"}), TextAt(pod, {"metadata", "name"}),
+          TextAt(pod, {"metadata", "uid"})};
 }
 
-Result<std::vector<PodName>> ListUnfinishedPods(const Client& client, const std::string& node,
-                                                const std::stop_token& stop) {
-  const client::ListQuery query = {
-      .path = "/api/v1/pods",
-      .field_selector =
-          fmt::format("spec.nodeName={},status.phase!=Succeeded,status.phase!=Failed", node),
-      .metadata_only = true};
-  return Collect<PodName>(client, query, stop, [](const boost::json::value& pod) {
-    return PodName{MetadataText(pod, "namespace"), MetadataText(pod, "name"),
-                   MetadataText(pod, "uid")};
-  });
-}
-
-Result<> RequestEviction(const Client& client, const PodName& pod, const std::stop_token& stop) {
-  const boost::json::object eviction = {
-      {"apiVersion", "policy/v1"},
-      {"kind", "Eviction"},
-      {"metadata", boost::json::object{{"name", pod.name}, {"namespace", pod.namespace_name}}},
-      {"deleteOptions", OnlyThisUid(pod.uid)}};
-  STOWAGE_TRY(client.Send(
-      {.method = "POST",
-       .path = fmt::format("/api/v1/namespaces/{}/pods/{}/eviction",
-                           client::Escape(pod.namespace_name), client::Escape(pod.name)),
-       .body = api::ToJson(eviction),
-       .retries = 0,
-       .stop = stop}));
-  return {};
-}
-
-Result<> RequestNodeDeletion(const Client& client, const NodeName& node,
-                             const std::stop_token& stop) {
-  STOWAGE_TRY(client.Send({.method = "DELETE",
-                           .path = NodePath(node),
-                           .body = api::ToJson(OnlyThisUid(node.uid)),
-                           .retries = 0,
-                           .stop = stop}));
-  return {};
+std::string PathOf(const PodName& pod) {
+  return fmt::format("/api/v1/namespaces/{}/pods/{}", client::Escape(pod.namespace_name),
+                     client::Escape(pod.name));
 }
 
 }  // namespace stowage::consolidator

@@ -1,36 +1,26 @@
 #pragma once
 
-// The consolidator's calls to the API server. All block, and may be made from any thread.
-
-#include <optional>
+#include <functional>
 #include <stop_token>
 #include <string>
 #include <vector>
 
 #include <stowage/client.h>
 
-#include "consolidator/marks.h"
-#include "consolidator/world.h"
+#include "client/list.h"
+#include "consolidator/calls.h"
 
 namespace stowage::consolidator {
 
-struct NodeName {
-  std::string name;
-  std::string uid;
-};
+/// Makes the call, and blocks until it is answered. May be used from any thread.
+Answer Perform(const Client& client, const Call& call, const std::stop_token& stop = {});
 
-/// Reads the node and patches it, again if another writer came between.
-Result<> WriteMark(const Client& client, const NodeName& node, const std::optional<Mark>& mark,
-                   const std::stop_token& stop = {});
+/// The objects of a collection, or those that `keep` picks.
+Result<std::vector<boost::json::value>> ListObjects(
+    const Client& client, const client::ListQuery& query, const std::stop_token& stop,
+    const std::function<bool(const boost::json::value&)>& keep = {});
 
-/// The nodes that carry the drain's taint or its annotation.
-Result<std::vector<NodeName>> ListMarkedNodes(const Client& client);
-
-Result<std::vector<PodName>> ListUnfinishedPods(const Client& client, const std::string& node,
-                                                const std::stop_token& stop);
-/// Tried only once, since a later attempt would act on checks that are out of date.
-Result<> RequestEviction(const Client& client, const PodName& pod, const std::stop_token& stop);
-Result<> RequestNodeDeletion(const Client& client, const NodeName& node,
-                             const std::stop_token& stop);
+PodName NameOfPod(const boost::json::value& pod);
+std::string PathOf(const PodName& pod);
 
 }  // namespace stowage::consolidator

@@ -1,120 +1,133 @@
 #include "consolidator/service.h"
 
+#include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <memory>
 #include <thread>
 #include <utility>
 
 #include <stowage/log.h>
+#include <stowage/resource.h>
 
+#include "client/json_access.h"
 #include "client/waiting.h"
 #include "consolidator/consolidator.h"
-#include "consolidator/requests.h"
-#include "scheduler/workers.h"
+#include "consolidator/live_world.h"
+#include "consolidator/steering.h"
+#include "snapshot/decoder.h"
 
 namespace stowage::consolidator {
 namespace {
 
-constexpr std::size_t kMostCallsAtOnce = 16;
-constexpr Duration kPolicyPollInterval = std::chrono::seconds(1);
+constexpr Duration kPollInterval = std::chrono::seconds(1);
+/// A leader that has missed this many renewals or polls may be dead.
+constexpr int kMissedBeats = 3;
 
-class LiveWorld final : public World {
- public:
-  LiveWorld(scheduler::Host& host, scheduler::Task on_reply)
-      : host_(host), on_reply_(std::move(on_reply)), workers_(host.poster(), kMostCallsAtOnce) {}
-
-  Time Now() const override {
-    return std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
-  }
-  void Record(Event event) override { host_.events().Record(std::move(event)); }
-
-  Reply<> SetMark(const engine::Node& node, const std::optional<Mark>& mark) override {
-    return Call<void>([this, name = NodeName{node.name, node.uid}, mark](const auto& stop) {
-      return WriteMark(host_.client(), name, mark, stop);
-    });
-  }
-  Reply<std::vector<PodName>> ListPods(const engine::Node& node) override {
-    return Call<std::vector<PodName>>([this, name = node.name](const auto& stop) {
-      return ListUnfinishedPods(host_.client(), name, stop);
-    });
-  }
-  Reply<> Evict(const engine::Pod& pod) override {
-    return Call<void>(
-        [this, name = PodName{pod.namespace_name(), pod.name, pod.uid}](const auto& stop) {
-          return RequestEviction(host_.client(), name, stop);
-        });
-  }
-  Reply<> DeleteNode(const engine::Node& node) override {
-    return Call<void>([this, name = NodeName{node.name, node.uid}](const auto& stop) {
-      return RequestNodeDeletion(host_.client(), name, stop);
-    });
-  }
-
- private:
-  template <typename T>
-  Reply<T> Call(std::function<Result<T>(const std::stop_token&)> call) {
-    auto reply = std::make_shared<std::optional<Result<T>>>();
-    // A call that nobody waits for any more, as after a change of leader, is not made.
-    workers_.Submit([this, call = std::move(call), wanted = std::weak_ptr(reply)](
-                        const std::stop_token& stop) -> scheduler::Task {
-      if (wanted.expired()) return {};
-      return [this, wanted, result = call(stop)] {
-        if (const Reply<T> waiting = wanted.lock()) *waiting = result;
-        on_reply_();
-      };
-    });
-    return reply;
-  }
-
-  scheduler::Host& host_;
-  const scheduler::Task on_reply_;
-  scheduler::Workers workers_;
+struct Setup {
+  PolicySource source;
+  moves::Policy policy;
+  std::shared_ptr<Steering> steering;  ///< Null without the webhook.
+  std::optional<ElectionOptions> lease;
 };
+
+void WarnOfGaps(const moves::Policy& policy, bool has_webhook) {
+  if (policy.steering != moves::Policy::Steering::kNone && !has_webhook) {
+    LogWarning(
+        "The policy steers, but without --webhook-service the destinations of other schedulers' "
+        "pods are only forecasts");
+  }
+}
 
 class LiveConsolidator final : public scheduler::Companion {
  public:
-  LiveConsolidator(scheduler::Host& host, PolicySource source, planner::Policy policy)
-      : world_(host, [this] { consolidator_.Wake(); }),
-        consolidator_(host, world_, std::move(policy)),
-        source_(std::move(source)),
+  LiveConsolidator(scheduler::Host& host, std::unique_ptr<LiveWorld> world, Setup setup)
+      : host_(host),
+        world_(std::move(world)),
+        consolidator_(host, *world_, setup.policy, setup.steering != nullptr),
+        setup_(std::move(setup)),
         post_(host.poster()),
         policy_is_valid_(host.metrics().GetGauge(
             "stowage_consolidation_policy_valid",
             "0 while the policy file is broken and an earlier version is in force.")),
-        poller_([this](const std::stop_token& stop) { FollowPolicy(stop); }) {}
+        poller_([this](const std::stop_token& stop) { Poll(stop); }) {}
 
   void OnPod(const engine::PodPtr& before, const engine::PodPtr& after) override {
     consolidator_.OnPod(before, after);
   }
   void OnNode(const engine::NodePtr& before, const engine::NodePtr& after) override {
     consolidator_.OnNode(before, after);
+    if (setup_.steering) setup_.steering->OnNode(before, after);
   }
-  void OnLeading(bool leading) override { consolidator_.OnLeading(leading); }
+  void OnLeading(bool leading) override {
+    leading_ = leading;
+    if (setup_.steering) RefreshSteering();
+    if (setup_.steering && !leading) setup_.steering->TrustLeaderUntil({});
+    consolidator_.OnLeading(leading);
+  }
 
  private:
-  void FollowPolicy(const std::stop_token& stop) {
+  void Poll(const std::stop_token& stop) {
     policy_is_valid_.Set(1);
-    while (client::SleepFor(kPolicyPollInterval, stop)) {
-      const std::optional<Result<config::PolicyFile>> change = source_.Poll();
-      if (!change) continue;
-      const Result<config::PolicyFile>& file = *change;
-      policy_is_valid_.Set(file ? 1 : 0);
-      if (!file) {
-        LogError("The changed policy is broken, so the earlier one stays in force",
-                 {{"error", file.error().message}});
-        continue;
-      }
-      for (const std::string& warning : file->warnings) LogWarning(warning);
-      post_([this, policy = file->policy] {
-        consolidator_.SetPolicy(policy);
-        LogInfo("The changed policy is in force");
-      });
+    while (client::SleepFor(kPollInterval, stop)) {
+      FollowPolicy();
+      if (!setup_.steering || !setup_.steering->enabled()) continue;
+      post_([this] { RefreshSteering(); });
+      if (!leading_ && setup_.lease) FollowLease(stop);
     }
   }
 
-  LiveWorld world_;
+  void FollowPolicy() {
+    const std::optional<Result<config::PolicyFile>> change = setup_.source.Poll();
+    if (!change) return;
+    const Result<config::PolicyFile>& file = *change;
+    policy_is_valid_.Set(file ? 1 : 0);
+    if (!file)
+      return LogError("The changed policy is broken, so the earlier one stays in force",
+                      {{"error", file.error().message}});
+    for (const std::string& warning : file->warnings) LogWarning(warning);
+    WarnOfGaps(file->policy, setup_.steering != nullptr);
+    if (setup_.steering) setup_.steering->SetPolicy(file->policy);
+    post_([this, policy = file->policy] {
+      consolidator_.SetPolicy(policy);
+      LogInfo("The changed policy is in force");
+    });
+  }
+
+  // On the engine's thread, so a leader whose engine is stuck stops steering.
+  void RefreshSteering() {
+    setup_.steering->SetNamespaces(host_.cluster());
+    if (leading_) setup_.steering->TrustLeaderUntil(world_->Now() + kPollInterval * kMissedBeats);
+  }
+
+  // Clocks differ, so only a renewal that this process sees happen shows that the holder lives.
+  void FollowLease(const std::stop_token& stop) {
+    const ElectionOptions& options = *setup_.lease;
+    const std::string& namespace_name =
+        options.namespace_.empty() ? host_.client().default_namespace() : options.namespace_;
+    const Result<boost::json::value> lease = host_.client().SendForJson(
+        {.path = Resource{"coordination.k8s.io/v1", "Lease", "leases"}.Path(namespace_name,
+                                                                            options.name),
+         .timeout = options.retry_period,
+         .retries = 0,
+         .stop = stop});
+    if (!lease || leading_) return;
+    const std::string renewed = client::TextAt(*lease, {"spec", "renewTime"});
+    const std::string before = std::exchange(lease_renewed_, renewed);
+    if (client::TextAt(*lease, {"spec", "holderIdentity"}).empty()) {
+      setup_.steering->TrustLeaderUntil({});
+    } else if (!before.empty() && before != renewed) {
+      setup_.steering->TrustLeaderUntil(
+          world_->Now() + std::max(options.retry_period, kPollInterval) * kMissedBeats);
+    }
+  }
+
+  scheduler::Host& host_;
+  const std::unique_ptr<LiveWorld> world_;
   Consolidator consolidator_;
-  PolicySource source_;  // The poller's alone.
+  Setup setup_;                // Its `source` is the poller's alone,
+  std::string lease_renewed_;  // as is this.
+  std::atomic<bool> leading_ = false;
   const scheduler::Poster post_;
   const Gauge policy_is_valid_;
   std::jthread poller_;
@@ -122,22 +135,54 @@ class LiveConsolidator final : public scheduler::Companion {
 
 }  // namespace
 
-std::vector<Permission> ConsolidatorPermissions(const planner::Policy& policy) {
-  if (policy.mode == planner::Policy::Mode::kObserve) return {};
+std::vector<Permission> ConsolidatorPermissions(const moves::Policy& policy) {
+  if (policy.mode == moves::Policy::Mode::kObserve) return {};
   std::vector<Permission> wanted = {
       {"", "nodes", {"get", "patch"}, {}, {}, "taint the nodes that are drained"},
       {"", "pods/eviction", {"create"}, {}, {}, "move pods off those nodes"}};
-  if (policy.removal == planner::Policy::Removal::kDeleteNode) {
+  if (policy.removal == moves::Policy::Removal::kDeleteNode)
     wanted.push_back({"", "nodes", {"delete"}, {}, {}, "remove drained nodes"});
+  if (policy.singletons == moves::Policy::Handling::kSurge) {
+    wanted.push_back({"", "pods", {"patch"}, {}, {}, "start a replacement first"});
+    wanted.push_back(
+        {"apps", "deployments", {"list", "watch"}, {}, {}, "know where two pods may run at once"});
+  }
+  if (policy.admission_check)
+    wanted.push_back({"", "pods", {"create"}, {}, {}, "try replacements as dry runs"});
+  return wanted;
+}
+
+std::vector<Permission> OptionalPermissions() {
+  std::vector<Permission> wanted;
+  for (const snapshot::WatchedKind& kind : snapshot::WatchedKinds()) {
+    if (kind.for_moves)
+      wanted.push_back({std::string(kind.group),
+                        std::string(kind.plural),
+                        {"list", "watch"},
+                        {},
+                        {},
+                        "foresee what becomes of a replacement"});
   }
   return wanted;
 }
 
-scheduler::CompanionFactory ConsolidatorFactory(PolicySource source, planner::Policy policy) {
-  return [source = std::move(source), policy = std::move(policy)](
-             scheduler::Host& host) -> Result<std::unique_ptr<scheduler::Companion>> {
-    return std::make_unique<LiveConsolidator>(host, source, policy);
-  };
+void AddConsolidator(PolicySource source, moves::Policy policy,
+                     scheduler::ServiceOptions& options) {
+  const config::SchedulerConfig& config = options.scheduler.config;
+  Setup setup = {std::move(source), std::move(policy), nullptr, scheduler::LeaseOf(config)};
+  if (options.serving.webhook_service) {
+    setup.steering = std::make_shared<Steering>(config.profiles.front().name);
+    setup.steering->SetPolicy(setup.policy);
+    options.serving.webhooks.push_back(SteeringWebhook(setup.steering));
+  }
+  WarnOfGaps(setup.policy, setup.steering != nullptr);
+  std::ranges::move(ConsolidatorPermissions(setup.policy),
+                    std::back_inserter(options.companion_permissions));
+  options.scheduler.watches_for_moves = true;
+  options.scheduler.companions.emplace_back(
+      [setup](scheduler::Host& host) -> Result<std::unique_ptr<scheduler::Companion>> {
+        return std::make_unique<LiveConsolidator>(host, STOWAGE_TRY(LiveWorld::Make(host)), setup);
+      });
 }
 
 }  // namespace stowage::consolidator

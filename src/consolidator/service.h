@@ -2,18 +2,22 @@
 
 #include <vector>
 
+#include <stowage/permission.h>
+
 #include "consolidator/policy_source.h"
-#include "planner/policy.h"
-#include "scheduler/host.h"
-#include "scheduler/permissions.h"
+#include "moves/policy.h"
+#include "scheduler/service.h"
 
 namespace stowage::consolidator {
 
 /// What consolidating under this policy needs beyond the scheduler's own permissions.
-std::vector<Permission> ConsolidatorPermissions(const planner::Policy& policy);
+std::vector<Permission> ConsolidatorPermissions(const moves::Policy& policy);
+/// What it foresees more with, and does without if it must.
+std::vector<Permission> OptionalPermissions();
 
-/// The consolidator as `stowage run` has it: on the real clock and API server, and following
-/// changes to `source`, from which `policy` was loaded.
-scheduler::CompanionFactory ConsolidatorFactory(PolicySource source, planner::Policy policy);
+/// Adds the consolidator as `stowage run` has it: on the real clock and API server, and following
+/// changes to `source`, from which `policy` was loaded. The options' configuration and serving
+/// must be set.
+void AddConsolidator(PolicySource source, moves::Policy policy, scheduler::ServiceOptions& options);
 
 }  // namespace stowage::consolidator

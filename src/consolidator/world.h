@@ -1,47 +1,32 @@
 #pragma once
 
+#include <functional>
 #include <memory>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include <stowage/events.h>
-#include <stowage/result.h>
 #include <stowage/time.h>
 
-#include "consolidator/marks.h"
-#include "engine/node.h"
-#include "engine/pod.h"
+#include "consolidator/calls.h"
+#include "consolidator/state.h"
+#include "planner/plan.h"
 
 namespace stowage::consolidator {
 
-/// Where a call's answer will be: empty until it has come. A call may be skipped if this is
-/// dropped.
-template <typename T = void>
-using Reply = std::shared_ptr<std::optional<Result<T>>>;
-
-struct PodName {
-  std::string namespace_name;
-  std::string name;
-  std::string uid;
-};
-
-/// The clock and the API server, which tests replace. It is called on the engine's thread, returns
-/// at once, and fills replies in on that thread. A call about a node or pod that has since been
-/// replaced by another of its name fails with kNotFound or kConflict.
+/// The clocks, the API server and the planner's thread, which tests replace. It is called on the
+/// engine's thread, returns at once, and calls back later on that thread.
 class World {
  public:
   virtual ~World() = default;
 
-  virtual Time Now() const = 0;
+  virtual Time WallTime() const = 0;
+  virtual Instant Now() const = 0;
   virtual void Record(Event event) = 0;
 
-  /// As `MarkPatch` has it.
-  virtual Reply<> SetMark(const engine::Node& node, const std::optional<Mark>& mark) = 0;
-  /// Asks the server, not a cache, for the node's unfinished pods.
-  virtual Reply<std::vector<PodName>> ListPods(const engine::Node& node) = 0;
-  virtual Reply<> Evict(const engine::Pod& pod) = 0;
-  virtual Reply<> DeleteNode(const engine::Node& node) = 0;
+  /// The call is not made if `term` has ended by the time that its turn comes.
+  virtual void Send(Call call, std::weak_ptr<void> term, std::function<void(Answer)> done) = 0;
+  /// For the cluster as it is now.
+  virtual void Plan(moves::Policy policy, planner::Request request,
+                    std::function<void(planner::Plan)> done) = 0;
 };
 
 }  // namespace stowage::consolidator

@@ -107,6 +107,8 @@ class Filter {
   /// The changes that could reverse a rejection.
   virtual Changes retry_on() const = 0;
   virtual Result<void> Apply(const Subject& subject, Sieve& sieve) = 0;
+  /// Whether it keeps a node's pods from asking more of the resource than the node has.
+  virtual bool Limits(const std::string& /*resource*/) const { return false; }
   /// Says what would have to change on one rejected node.
   virtual void Describe(const Subject& /*subject*/, NodeIndex /*node*/, Obstacle& /*obstacle*/) {}
   /// Adds the volumes that the pod would take on a node that passed.

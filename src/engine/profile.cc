@@ -45,6 +45,7 @@ class ProfileRehearsal final : public Rehearsal {
 void Include(Needs& needs, const Needs& more) {
   needs.whole_pod |= more.whole_pod;
   needs.whole_node |= more.whole_node;
+  needs.second_instance &= more.second_instance;
 }
 
 }  // namespace
@@ -91,9 +92,14 @@ const std::string& Profile::name() const { return impl_->pipeline->name; }
 const BindingPhases& Profile::binding() const { return impl_->pipeline->binding; }
 
 Needs Profile::needs() const {
-  Needs needs;
+  Needs needs = {.second_instance = true};
   for (const auto& plugin : impl_->pipeline->user_plugins) Include(needs, plugin->needs());
   return needs;
+}
+
+bool Profile::Limits(const std::string& resource) const {
+  return std::ranges::any_of(impl_->pipeline->filters,
+                             [&](const auto& step) { return step.filter->Limits(resource); });
 }
 
 std::optional<Gated> Profile::Gate(const Pod& pod) {
@@ -284,7 +290,7 @@ Profile& Profiles::FindOrFirst(const Pod& pod) const {
 }
 
 Needs Profiles::needs() const {
-  Needs needs;
+  Needs needs = {.second_instance = true};
   for (const auto& profile : all) Include(needs, profile->needs());
   return needs;
 }

@@ -61,8 +61,10 @@ class Profile {
   ~Profile();
 
   const std::string& name() const;
-  /// Whether any of its plugins needs whole pods or nodes.
+  /// Whether any of its plugins needs whole pods or nodes, and all allow a second instance.
   Needs needs() const;
+  /// Whether its filters keep nodes from running out of the resource.
+  bool Limits(const std::string& resource) const;
   const BindingPhases& binding() const;
 
   /// PreEnqueue: nothing if the pod may enter the queue.

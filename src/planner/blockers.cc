@@ -1,7 +1,6 @@
 #include "planner/blockers.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -10,181 +9,173 @@
 #include <fmt/format.h>
 
 #include "planner/bound.h"
+#include "planner/search.h"
 
 namespace stowage::planner {
 namespace {
 
+using moves::Reason;
+using moves::Reasons;
+
 constexpr double kNegligible = 1e-6;
 constexpr std::size_t kStepsPerBlocker = 10'000;
-/// Above this much work for one draft, blockers are estimated, and only a few kinds of them.
-constexpr std::size_t kMostStepsToPlanAgain = 15'000;
-constexpr std::size_t kMostKindsEstimated = 3;
-
-/// A hindrance that a user can do something about.
-struct Liftable {
-  std::string_view reason;
-  std::string_view subject;  ///< Takes the kind of its culprits, in the singular or the plural.
-  std::string_view remedy;
-};
-
-constexpr std::array<Liftable, 15> kLiftables = {{
-    {"Singleton", "single-replica {}", "set `singletons: Evict` or add a replica"},
-    {"LocalStorage", "{} with local storage",
-     "set `localStorage: Evict`, or annotate the pods safe-to-evict"},
-    {"Job", "running {}", "wait for them to finish, or set `jobs: Evict`"},
-    {"DisruptionBudget", "{} held by a disruption budget",
-     "let each budget allow one disruption, and put no pod under two"},
-    {"NoController", "bare {}", "run them under a Deployment or StatefulSet"},
-    {"PodOptOut", "{} opted out of eviction", "remove the annotation"},
-    {"SystemCritical", "system-critical {}", "gather them on nodes that stay, with a nodeSelector"},
-    {"ForeignPod", "{} of another scheduler", "set `foreignPods: Evict`"},
-    {"ToleratesDrain", "{} tolerating every taint",
-     "narrow the toleration, or let Stowage schedule them"},
-    {"HasClaim", "{} with a claim", "let the policy evict pods with claims"},
-    {"NoDisruptionBudget", "{} without a disruption budget",
-     "add a budget, or let the policy evict pods without one"},
-    {"PodExcluded", "{} excluded by the policy", "widen the policy's choice of pods"},
-    {"SoftAntiAffinity", "{} with preferred anti-affinity", "set `softAntiAffinity: Evict`"},
-    {"NodeOptOut", "{} opted out of scale-down", "remove the annotation"},
-    {"AboveThreshold", "{} above the thresholds", "raise `thresholds`"},
-}};
+constexpr std::size_t kMostCombinations = 4;
+constexpr std::size_t kMostEstimates = 3;
 
 /// "3 single-replica Deployments", from culprits such as "Deployment shop/web".
-std::string SubjectOf(std::string_view pattern, const std::vector<std::string>& culprits) {
+std::string SubjectOf(const Reason& reason, const std::set<std::string>& culprits) {
   std::set<std::string> kinds;
   for (const std::string& culprit : culprits) kinds.insert(culprit.substr(0, culprit.find(' ')));
   std::string kind = kinds.size() == 1 ? *kinds.begin() : "workload";
   if (culprits.size() != 1) kind += 's';
-  return fmt::format("{} {}", culprits.size(), fmt::format(fmt::runtime(pattern), kind));
+  return fmt::format("{} {}", culprits.size(), fmt::format(fmt::runtime(reason.subject), kind));
 }
 
 class BlockerPricer {
  public:
-  BlockerPricer(const Problem& problem, const PlanOptions& options, const SearchResult& found)
-      : problem_(problem), cluster_(problem.cluster), options_(options), found_(found) {
-    Mobility mobility(cluster_, problem.profiles, problem.policy, options.now);
-    for (const auto& [node, hindrance] : problem.hindered) {
-      std::vector<Hindrance>& all = hindrances_[node] = mobility.OfPodsOn(node);
-      if (!hindrance.pod) all.push_back(hindrance);
-    }
-    if (!problem.keeps_soft_anti_affinity) return;
-    for (const Candidate& candidate : problem.candidates) {
-      for (const engine::PodId id : candidate.pods) {
-        if (std::ranges::any_of(cluster_.pod(id).shape->anti_affinity,
-                                &engine::AffinityTerm::weight)) {
-          hindrances_[candidate.node].push_back({"SoftAntiAffinity", "", cluster_.pod_ptr(id)});
-        }
-      }
+  BlockerPricer(const Setting& setting, Plan& plan)
+      : setting_(setting),
+        cluster_(setting.cluster),
+        plan_(plan),
+        saving_(plan.hourly_cost - plan.hourly_cost_after) {
+    moves::Mobility mobility(cluster_, setting.profiles, setting.policy,
+                             setting.request.circumstances);
+    for (Kept& kept : plan.kept) {
+      if (kept.why.reason->subject.empty()) continue;
+      const engine::NodeIndex node = cluster_.FindNode(kept.node->name);
+      Held held = {&kept, mobility.AllOf(node)};
+      if (held.hindrances.empty()) held.hindrances.push_back(kept.why);
+      for (const moves::Hindrance& hindrance : held.hindrances)
+        held.reasons.insert(hindrance.reason);
+      const auto can_lift = [](const Reason* reason) { return !reason->subject.empty(); };
+      if (std::ranges::all_of(held.reasons, can_lift)) held_[node] = std::move(held);
     }
   }
 
-  std::vector<Blocker> Price() {
-    std::vector<Blocker> blockers;
-    std::set<std::string> present;
-    for (const Liftable* kind : DearestFirst()) {
-      present.emplace(kind->reason);
-      if (auto blocker = Lift({std::string(kind->reason)}, *kind))
-        blockers.push_back(*std::move(blocker));
+  void Price() {
+    std::map<const Reason*, double> alone;
+    for (const Reasons& reasons : WorthLifting()) {
+      double apart = 0;
+      for (const Reason* reason : reasons) apart += alone[reason];
+      for (const Blocker& known : plan_.blockers) {
+        if (std::ranges::all_of(known.reasons,
+                                [&](const Reason* one) { return reasons.contains(one); }))
+          apart = std::max(apart, known.hourly_cost);
+      }
+      if (!Lift(reasons, apart) || reasons.size() > 1) continue;
+      alone[*reasons.begin()] = plan_.blockers.back().hourly_cost;
     }
-    std::ranges::stable_sort(blockers, std::greater(), &Blocker::hourly_cost);
-    // A node that two kinds hold is freed by lifting neither alone.
-    if (blockers.empty() && present.size() > 1) {
-      const Liftable several = {"Several", "{} of several kinds",
-                                "see why each node stays: no single change frees one"};
-      if (auto blocker = Lift(present, several)) blockers.push_back(*std::move(blocker));
-    }
-    return blockers;
+    std::ranges::stable_sort(plan_.blockers, std::greater(), &Blocker::hourly_cost);
   }
 
  private:
-  std::vector<const Liftable*> DearestFirst() const {
-    std::vector<std::pair<double, const Liftable*>> held;
-    for (const Liftable& kind : kLiftables) {
-      double price = 0;
-      for (const auto& [node, hindrances] : hindrances_) {
-        if (std::ranges::count(hindrances, kind.reason, &Hindrance::reason) > 0)
-          price += cluster_.PriceOf(node).hourly;
+  struct Held {
+    Kept* kept = nullptr;
+    std::vector<moves::Hindrance> hindrances;
+    Reasons reasons;
+  };
+
+  bool Estimating() const { return plan_.evictions > kMostMovesToPlanAgain; }
+
+  /// The sets of reasons that hold some node, smaller sets first.
+  std::vector<Reasons> WorthLifting() const {
+    std::vector<std::pair<Reasons, double>> prices;
+    for (const auto& [node, held] : held_) {
+      if (std::ranges::count(prices, held.reasons, &decltype(prices)::value_type::first) == 0)
+        prices.emplace_back(held.reasons, 0);
+    }
+    for (auto& [reasons, price] : prices) {
+      for (const auto& [node, held] : held_) {
+        if (std::ranges::includes(reasons, held.reasons)) price += held.kept->hourly_cost;
       }
-      if (price > 0) held.emplace_back(-price, &kind);
+      // So that a set which frees the same with one change fewer comes first.
+      price /= static_cast<double>(reasons.size());
     }
-    std::ranges::sort(held);
-    std::vector<const Liftable*> kinds;
-    kinds.reserve(held.size());
-    for (const auto& [price, kind] : held) kinds.push_back(kind);
-    if (Estimating() && kinds.size() > kMostKindsEstimated) kinds.resize(kMostKindsEstimated);
-    return kinds;
+    std::ranges::stable_sort(prices, std::greater(), &decltype(prices)::value_type::second);
+    std::vector<Reasons> sets;
+    std::size_t combinations = 0;
+    for (auto& [reasons, price] : prices) {
+      if (Estimating() && sets.size() == kMostEstimates) break;
+      if (reasons.size() == 1 || ++combinations <= kMostCombinations)
+        sets.push_back(std::move(reasons));
+    }
+    std::ranges::stable_sort(sets, {}, &Reasons::size);
+    return sets;
   }
 
-  bool Estimating() const { return found_.best.steps > kMostStepsToPlanAgain; }
-
-  std::optional<Blocker> Lift(const std::set<std::string>& reasons, const Liftable& kind) {
-    const Problem freer(cluster_, problem_.profiles, problem_.policy, options_, reasons);
+  /// Adds a blocker if lifting the reasons saves more than `least`, and returns whether it did.
+  bool Lift(const Reasons& reasons, double least) {
+    const Problem freer(setting_, reasons);
     const double bound = Relax(freer).saving;
-    if (bound <= found_.best.saving + kNegligible) return std::nullopt;
-    Blocker blocker = Estimating() ? Estimate(freer, reasons, bound) : PlanAgain(freer, reasons);
-    if (blocker.nodes == 0 || blocker.hourly_cost <= kNegligible) return std::nullopt;
-    blocker.reason = kind.reason;
-    blocker.subject = SubjectOf(kind.subject, blocker.culprits);
-    blocker.remedy = kind.remedy;
-    return blocker;
-  }
+    if (bound <= saving_ + least + kNegligible) return false;
 
-  Blocker PlanAgain(const Problem& freer, const std::set<std::string>& reasons) {
-    const Draft better = Search(freer, kStepsPerBlocker).best;
-    Blocker blocker = Blame(better.drains, reasons);
-    blocker.hourly_cost = better.saving - found_.best.saving;
-    // Where a dear node goes in place of a cheap one, no fewer nodes stay, yet it was held.
-    if (blocker.nodes > 0 && better.drains.size() > found_.best.drains.size()) {
-      blocker.nodes = better.drains.size() - found_.best.drains.size();
+    Blocker blocker = {.estimated = Estimating()};
+    std::vector<const Held*> freed;
+    const auto free = [&](const Candidate& candidate) {
+      if (const auto found = held_.find(candidate.node);
+          found != held_.end() && std::ranges::includes(reasons, found->second.reasons))
+        freed.push_back(&found->second);
+    };
+    if (blocker.estimated) {
+      std::ranges::for_each(freer.candidates, free);
+      Estimate(bound, freed, blocker);
+    } else {
+      const Draft better = Search(freer, kStepsPerBlocker).best;
+      for (const Draft::Drain& drain : better.drains) free(*drain.candidate);
+      blocker.hourly_cost = better.saving - saving_;
+      // Where a dear node goes in place of a cheap one, no fewer nodes stay, yet it was held.
+      const std::size_t drained = plan_.nodes - plan_.kept.size();
+      blocker.nodes =
+          better.drains.size() > drained ? better.drains.size() - drained : freed.size();
     }
-    return blocker;
+    if (freed.empty() || blocker.hourly_cost <= least + kNegligible) return false;
+    Blame(freed, blocker);
+    plan_.blockers.push_back(std::move(blocker));
+    return true;
   }
 
   // The bound's gain, discounted by how far the plan fell short of its own bound.
-  Blocker Estimate(const Problem& freer, const std::set<std::string>& reasons, double bound) {
-    Blocker blocker = Blame(freer.candidates, reasons);
-    const double held_price = blocker.hourly_cost;
-    if (held_price <= 0 || found_.saving_bound <= 0) return {};
-    blocker.hourly_cost = (bound - found_.saving_bound) * found_.best.saving / found_.saving_bound;
+  void Estimate(double bound, const std::vector<const Held*>& freed, Blocker& blocker) const {
+    const double own_bound = plan_.hourly_cost - plan_.hourly_cost_bound;
+    double held_price = kNegligible;
+    for (const Held* held : freed) held_price += held->kept->hourly_cost;
+    blocker.hourly_cost = (bound - own_bound) * saving_ / std::max(own_bound, kNegligible);
     const double share = std::clamp(blocker.hourly_cost / held_price, 0.0, 1.0);
-    blocker.nodes = static_cast<std::size_t>(std::ceil(share * static_cast<double>(blocker.nodes)));
-    blocker.estimated = true;
-    return blocker;
+    blocker.nodes = static_cast<std::size_t>(std::ceil(share * static_cast<double>(freed.size())));
   }
 
-  /// How many of the entries' nodes the reasons hold, their price, and who is the cause.
-  template <typename Entry>
-  Blocker Blame(const std::vector<Entry>& entries, const std::set<std::string>& reasons) {
-    Blocker blocker;
+  void Blame(const std::vector<const Held*>& freed, Blocker& blocker) const {
+    std::map<const Reason*, std::set<std::string>> by_reason;
     std::set<std::string> culprits;
-    for (const Entry& entry : entries) {
-      bool held = false;
-      for (const Hindrance& hindrance : hindrances_[entry.node]) {
-        if (!reasons.contains(hindrance.reason)) continue;
-        held = true;
-        culprits.insert(hindrance.pod ? DescribeWorkload(cluster_, *hindrance.pod)
-                                      : "Node " + cluster_.node(entry.node).name);
+    for (const Held* held : freed) {
+      held->kept->blocked = true;
+      for (const auto& [reason, message, pod] : held->hindrances) {
+        const std::string culprit =
+            pod ? engine::DescribeWorkload(cluster_,
+                                           *cluster_.FindPod(pod->namespace_name(), pod->name))
+                : "Node " + held->kept->node->name;
+        if (!by_reason.contains(reason)) blocker.reasons.push_back(reason);
+        by_reason[reason].insert(culprit);
+        culprits.insert(culprit);
       }
-      if (!held) continue;
-      ++blocker.nodes;
-      blocker.hourly_cost += cluster_.PriceOf(entry.node).hourly;
     }
     blocker.culprits.assign(culprits.begin(), culprits.end());
-    return blocker;
+    for (const Reason* reason : blocker.reasons) {
+      const bool first = blocker.subject.empty();
+      blocker.subject += (first ? "" : " and ") + SubjectOf(*reason, by_reason[reason]);
+      blocker.remedy += fmt::format("{}{}", first ? "" : "; and ", reason->remedy);
+    }
   }
 
-  const Problem& problem_;
+  const Setting& setting_;
   engine::Cluster& cluster_;
-  const PlanOptions& options_;
-  const SearchResult& found_;
-  std::map<engine::NodeIndex, std::vector<Hindrance>> hindrances_;
+  Plan& plan_;
+  const double saving_;
+  std::map<engine::NodeIndex, Held> held_;  ///< The nodes that only liftable reasons hold.
 };
 
 }  // namespace
 
-std::vector<Blocker> PriceBlockers(const Problem& problem, const PlanOptions& options,
-                                   const SearchResult& found) {
-  return BlockerPricer(problem, options, found).Price();
-}
+void PriceBlockers(const Setting& setting, Plan& plan) { BlockerPricer(setting, plan).Price(); }
 
 }  // namespace stowage::planner

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <vector>
-
-#include "planner/search.h"
+#include "planner/problem.h"
 
 namespace stowage::planner {
 
-/// Prices each kind of hindrance by planning again without it. On a very large cluster it only
-/// estimates, and only the kinds that hold the dearest nodes.
-std::vector<Blocker> PriceBlockers(const Problem& problem, const PlanOptions& options,
-                                   const SearchResult& found);
+/// Fills in the plan's blockers, and which nodes they hold. It prices each kind of hindrance, and
+/// each set of kinds that hold a node together, by planning again without it. On a very large
+/// cluster it only estimates, and only those that hold the dearest nodes.
+void PriceBlockers(const Setting& setting, Plan& plan);
 
 }  // namespace stowage::planner

@@ -11,8 +11,10 @@ namespace {
 
 constexpr int kMostBoundRounds = 200;
 
-/// How many nodes can go at most: for each resource, as many as fit, smallest footprint first.
-std::size_t MostNodes(const Problem& problem) {
+}  // namespace
+
+// For each resource, as many as fit, smallest footprint first.
+std::size_t MostNodesThatCanGo(const Problem& problem) {
   std::size_t most = problem.candidates.size();
   for (std::size_t r = 0; r < problem.room.size(); ++r) {
     std::vector<double> footprints;
@@ -29,8 +31,6 @@ std::size_t MostNodes(const Problem& problem) {
   return most;
 }
 
-}  // namespace
-
 // A knapsack with one limit for each resource and one on the number of nodes. The program's columns
 // are sets of nodes, generated from its prices. Any prices give a valid bound, so stopping early
 // only loosens it.
@@ -38,7 +38,7 @@ Relaxation Relax(const Problem& problem) {
   using engine::LinearProgram;
   const std::size_t resources = problem.room.size();
   std::vector<double> limits = problem.room;
-  limits.push_back(static_cast<double>(MostNodes(problem)));
+  limits.push_back(static_cast<double>(MostNodesThatCanGo(problem)));
   const auto share = [&](const Candidate& candidate, std::size_t row) {
     return (row < resources ? candidate.footprint[row] : 1) / std::max(limits[row], 1.0);
   };

@@ -14,5 +14,6 @@ struct Relaxation {
 };
 
 Relaxation Relax(const Problem& problem);
+std::size_t MostNodesThatCanGo(const Problem& problem);
 
 }  // namespace stowage::planner

@@ -3,65 +3,16 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <map>
-#include <utility>
-
-#include <fmt/format.h>
 
 #include "engine/columns.h"
 #include "engine/node_lookup.h"
-#include "engine/pod_counts.h"
+#include "engine/workload.h"
 
 namespace stowage::planner {
 
 using engine::NodeIndex;
 using engine::NodeSet;
 using engine::Pod;
-
-void Destinations::KeepPossible(engine::Attempt& attempt, NodeIndex source, NodeSet& nodes) {
-  const Pod& pod = cluster_.pod(attempt.pod);
-  const Result<const NodeSet*> feasible = problem_.profiles.FindOrFirst(pod).Feasible(attempt);
-  if (!feasible) return nodes.Clear();
-  nodes &= **feasible;
-  if (source == engine::kNoNode) return;
-  KeepUnderMaxFill(pod, nodes);
-  if (problem_.keeps_soft_anti_affinity) KeepApart(pod, source, nodes);
-}
-
-void Destinations::KeepUnderMaxFill(const Pod& pod, NodeSet& nodes) {
-  if (problem_.policy.max_fill.empty()) return;
-  const engine::Columns& columns = cluster_.columns();
-  overfull_.resize(columns.all().last);
-  for (std::size_t r = 0; r < problem_.fill_limits.size(); ++r) {
-    const engine::ResourceColumn& column = columns.resources()[r];
-    const std::int64_t amount =
-        column.name == engine::kPods ? 1 : pod.shape->requests.Get(column.name);
-    if (amount == 0 || !problem_.policy.max_fill.contains(column.name)) continue;
-    engine::kernels::FindShort({problem_.fill_limits[r].data(), column.requested.data(), amount},
-                               columns.all(), overfull_.data());
-    for (std::size_t block = 0; block < overfull_.size(); ++block) {
-      nodes.SetWord(block, nodes.word(block) & ~overfull_[block]);
-    }
-  }
-}
-
-// A domain may hold as many of the shunned pods as the one that the pod leaves, and no more.
-void Destinations::KeepApart(const Pod& pod, NodeIndex source, NodeSet& nodes) const {
-  for (const engine::AffinityTerm& term : pod.shape->anti_affinity) {
-    if (term.weight == 0) continue;
-    const engine::Topology& topology = cluster_.lookup().Label(term.topology_key);
-    std::map<engine::Domain, std::int32_t> shunned;
-    for (const auto& entry : cluster_.counts().Find(term.pods).matches) {
-      shunned[topology.DomainOf(entry.node)] += entry.staying;
-    }
-    const std::int32_t at_source = shunned[topology.DomainOf(source)];
-    NodeSet crowded;
-    for (const auto& [domain, count] : shunned) {
-      if (count > at_source) topology.Members(domain).AddTo(crowded);
-    }
-    nodes -= crowded;
-  }
-}
 
 bool Destinations::StatesPreferences(const Pod& pod) const {
   const engine::PodShape& shape = *pod.shape;
@@ -85,8 +36,10 @@ bool Destinations::StatesPreferences(const Pod& pod) const {
          });
 }
 
-bool Destinations::HasManners(const Pod& pod) const {
-  return !pod.shape->spread.empty() || !pod.shape->affinity.empty() || StatesPreferences(pod);
+bool Destinations::AimMatters(engine::PodId id) const {
+  const Pod& pod = cluster_.pod(id);
+  return !pod.shape->spread.empty() || !pod.shape->affinity.empty() || cluster_.PinsNode(id) ||
+         StatesPreferences(pod);
 }
 
 void Destinations::PreferSameDomains(const Pod& pod, NodeIndex source, NodeSet& nodes) const {
@@ -104,22 +57,23 @@ void Destinations::PreferSameDomains(const Pod& pod, NodeIndex source, NodeSet& 
   }
 }
 
-NodeIndex Destinations::Pick(engine::Attempt& attempt, NodeIndex source, NodeSet& nodes,
-                             Manner manner) {
+NodeIndex Destinations::Pick(engine::Attempt& attempt, NodeIndex source, NodeSet& nodes, Aim aim) {
   const Pod& pod = cluster_.pod(attempt.pod);
-  if (manner == Manner::kTight) {
-    if (source != engine::kNoNode) PreferSameDomains(pod, source, nodes);
+  if (aim == Aim::kRoom) {
+    PreferSameDomains(pod, source, nodes);
   } else if (StatesPreferences(pod)) {
     const Result<NodeIndex> chosen = problem_.profiles.FindOrFirst(pod).Choose(attempt, {&nodes});
     if (chosen && *chosen != engine::kNoNode) return *chosen;
+  } else if (cluster_.PinsNode(attempt.pod) && nodes.Intersects(cluster_.pinned_nodes())) {
+    nodes &= cluster_.pinned_nodes();
   }
-  if (static_cast<double>(random_()) < taste_.whim * std::minstd_rand::max()) {
+  if (static_cast<double>(random_()) < heuristic_.randomness * std::minstd_rand::max()) {
     auto node = nodes.begin();
     for (auto skip = random_() % nodes.size(); skip > 0; --skip) ++node;
     return *node;
   }
   Shortlist(nodes);
-  return Tightest(pod, nodes);
+  return Tightest(attempt.pod, nodes);
 }
 
 // Among thousands of possible nodes, the best of a few hundred is nearly as good and far quicker to
@@ -156,7 +110,8 @@ void Destinations::MeasureMismatch(const NodeSet& nodes) {
   }
 }
 
-NodeIndex Destinations::Tightest(const Pod& pod, const NodeSet& nodes) {
+NodeIndex Destinations::Tightest(engine::PodId id, const NodeSet& nodes) {
+  const Pod& pod = cluster_.pod(id);
   const engine::Columns& columns = cluster_.columns();
   demands_.clear();
   for (std::size_t r = 0; r < problem_.fill_limits.size(); ++r) {
@@ -169,48 +124,18 @@ NodeIndex Destinations::Tightest(const Pod& pod, const NodeSet& nodes) {
     }
   }
   slack_.resize(columns.size());
-  if (taste_.by_shape) {
+  if (heuristic_.by_shape) {
     MeasureMismatch(nodes);
   } else {
-    engine::kernels::MeasureSlack(demands_, nodes, taste_.evenness, slack_.data());
+    engine::kernels::MeasureSlack(demands_, nodes, heuristic_.evenness, slack_.data());
   }
-  for (const auto& replicas : cluster_.counts().GroupOf(pod).placed) {
-    slack_[replicas.node] += taste_.replica_cost * replicas.staying;
+  if (const auto workload = engine::Workload::Of(cluster_, id)) {
+    workload->ForEachPlace([&](NodeIndex node, std::int32_t replicas) {
+      slack_[node] += heuristic_.replica_cost * replicas;
+    });
   }
   const engine::NodeLookup& lookup = cluster_.lookup();
   return lookup.by_rank()[engine::kernels::LeastRank(nodes, slack_.data(), lookup.ranks().data())];
-}
-
-Hindrance Destinations::WhyNot(engine::Attempt& attempt, NodeSet nodes) {
-  const engine::PodPtr& pod = cluster_.pod_ptr(attempt.pod);
-  const auto because = [&](const char* reason, std::string_view why) {
-    return Hindrance{reason, fmt::format("{} {}", pod->Key(), why), pod};
-  };
-  engine::Profile& profile = problem_.profiles.FindOrFirst(*pod);
-  const Result<const NodeSet*> feasible = profile.Feasible(attempt);
-  if (!feasible) return because("PluginError", "could not be placed: " + feasible.error().message);
-  if (!(nodes &= **feasible).empty()) {
-    KeepUnderMaxFill(*pod, nodes);
-    if (nodes.empty()) return because("MaxFill", "fits only by filling a node past maxFill");
-    return because("SoftAntiAffinity", "fits only beside pods that it prefers to avoid");
-  }
-
-  std::string why = "fits on no node that stays";
-  Result<engine::Diagnosis> diagnosis = profile.Diagnose(attempt);
-  if (diagnosis && !diagnosis->refusal.empty()) {
-    why += ": " + diagnosis->refusal;
-  } else if (diagnosis) {
-    // The nodes that go are tainted at this point, which says nothing of those that stay.
-    if (diagnosis->reasons.size() > 1) {
-      std::erase_if(diagnosis->reasons,
-                    [](const auto& entry) { return entry.first.ends_with("taint(s)"); });
-    }
-    const char* separator = ": ";
-    for (const auto& [reason, count] : diagnosis->reasons) {
-      why += fmt::format("{}{} {}", std::exchange(separator, ", "), count, reason);
-    }
-  }
-  return because("NoRoom", why);
 }
 
 }  // namespace stowage::planner

@@ -15,7 +15,8 @@ namespace {
 using engine::NodeIndex;
 using engine::NodeSet;
 using engine::PodId;
-using Manner = Destinations::Manner;
+using moves::Hindrance;
+using Aim = Destinations::Aim;
 
 class Drafter {
  public:
@@ -23,37 +24,33 @@ class Drafter {
       : problem_(problem),
         cluster_(problem.cluster),
         strategy_(strategy),
-        destinations_(problem, strategy.taste),
-        recheck_(problem, strategy.suspects),
-        standing_(problem.receivers),
+        destinations_(problem, strategy.heuristic),
+        recheck_(problem, strategy.always_recheck),
+        in_service_(problem.receivers),
         position_(cluster_.columns().size()) {
     for (std::size_t i = 0; i < strategy.order.size(); ++i) {
       position_[At(i).node] = i;
-      if (i < strategy.doomed) hopeful_.Add(At(i).node);
+      if (i < strategy.targets) untried_.Add(At(i).node);
     }
   }
 
   Draft Make(const engine::Progress& progress) {
     const engine::Trial trial(cluster_);
     PlacePending();
-    for (std::size_t i = 0; i < strategy_.doomed; ++i) {
-      if (progress && i % 64 == 0) progress(i, strategy_.doomed);
-      if (hopeful_.Has(At(i).node)) TryToDrain(At(i), strategy_.may_reprieve ? At(i).price : -1);
-      hopeful_.Remove(At(i).node);
-      if (strategy_.all_or_nothing && draft_.drains.size() <= i) {
+    const std::vector<const Candidate*> targets = TargetsInOrder();
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      if (progress && i % 64 == 0) progress(i, targets.size());
+      TryToDrain(*targets[i], strategy_.all_or_nothing ? -1 : targets[i]->price);
+      if (strategy_.all_or_nothing && draft_.drains.size() <= i)
         return {.pending_left_out = problem_.pending.size(), .steps = draft_.steps};
-      }
     }
 
     // Then every node that is still untouched has its turn, with any other as a destination.
     last_round_ = true;
     for (const Candidate& candidate : problem_.candidates) {
-      if (!settled_.Has(candidate.node)) hopeful_.Add(candidate.node);
+      if (!decided_.Has(candidate.node)) untried_.Add(candidate.node);
     }
-    for (std::size_t i = 0; i < strategy_.order.size(); ++i) {
-      if (hopeful_.Has(At(i).node)) TryToDrain(At(i), kAnyPrice);
-      hopeful_.Remove(At(i).node);
-    }
+    for (std::size_t i = 0; i < strategy_.order.size(); ++i) TryToDrain(At(i), kAnyPrice);
 
     std::ranges::copy_if(moved_, std::back_inserter(draft_.broken),
                          [&](PodId id) { return !StillFits(problem_, id); });
@@ -67,121 +64,146 @@ class Drafter {
     return problem_.candidates[strategy_.order[position]];
   }
 
+  // Another scheduler scatters pods, so its large ones go first, while there are large gaps.
+  std::vector<const Candidate*> TargetsInOrder() const {
+    std::vector<const Candidate*> targets;
+    for (std::size_t i = 0; i < strategy_.targets; ++i) targets.push_back(&At(i));
+    if (problem_.request.expect_scatter) {
+      std::ranges::stable_sort(targets, std::greater(), [](const Candidate* target) {
+        return std::pair(target->draining, target->largest_unsteered);
+      });
+    }
+    return targets;
+  }
+
   void PlacePending() {
     for (const PodId id : problem_.pending) {
+      ++draft_.steps;
+      cluster_.Unplace(id);
       engine::Attempt attempt = {id};
+      const Result<const NodeSet*> feasible =
+          problem_.profiles.FindOrFirst(cluster_.pod(id)).Feasible(attempt);
+      possible_ = feasible ? **feasible : NodeSet();
+      possible_ -= problem_.departing;
       // A DaemonSet's pod comes and goes with its node, and is no reason to keep it.
       const bool tenant = !cluster_.pod(id).BelongsToNode();
       NodeSet none;
-      const NodeIndex node = Place(attempt, engine::kNoNode, Manner::kConsiderate, kAnyPrice,
-                                   tenant ? hopeful_ : none);
+      const NodeIndex node =
+          Place(attempt, engine::kNoNode, Aim::kPreferences, kAnyPrice, tenant ? untried_ : none);
       if (node == engine::kNoNode) {
         ++draft_.pending_left_out;
       } else if (tenant) {
-        settled_.Add(node);
+        decided_.Add(node);
         draft_.pending.try_emplace(node, id);
       }
     }
   }
 
-  /// Puts a pod on a node that stays, or failing that on the last hopeful one that costs no more
-  /// than `reprieve_price`, which then stays.
-  NodeIndex Place(engine::Attempt& attempt, NodeIndex source, Manner manner, double reprieve_price,
-                  NodeSet& hopeful) {
-    ++draft_.steps;
-    possible_ = source == engine::kNoNode ? cluster_.nodes() : standing_;
-    possible_.Remove(source);
-    destinations_.KeepPossible(attempt, source, possible_);
+  /// Puts a pod on a possible node that stays, or failing that on the last untried one that costs
+  /// no more than `most_to_give_up`, which then stays.
+  NodeIndex Place(engine::Attempt& attempt, NodeIndex source, Aim aim, double most_to_give_up,
+                  NodeSet& untried) {
     staying_ = possible_;
     NodeIndex node = engine::kNoNode;
-    if (!(staying_ -= hopeful).empty()) {
-      node = destinations_.Pick(attempt, source, staying_, manner);
+    if (!(staying_ -= untried).empty()) {
+      node = destinations_.Pick(attempt, source, staying_, aim);
     } else {
       for (const NodeIndex other : possible_) {
-        if (cluster_.PriceOf(other).hourly > reprieve_price * (1 + kPriceTolerance)) continue;
+        if (cluster_.PriceOf(other).hourly > most_to_give_up * (1 + kPriceTolerance)) continue;
         if (node == engine::kNoNode || position_[other] > position_[node]) node = other;
       }
-      hopeful.Remove(node);
+      untried.Remove(node);
     }
     if (node != engine::kNoNode)
       problem_.profiles.FindOrFirst(cluster_.pod(attempt.pod)).Place(attempt, node);
     return node;
   }
 
-  void TryToDrain(const Candidate& candidate, double reprieve_price) {
+  void TryToDrain(const Candidate& candidate, double most_to_give_up) {
+    if (!untried_.Has(candidate.node)) return;
     std::optional<Hindrance> failure = OverEvictionLimit(candidate);
     if (!failure) {
-      failure = Drain(candidate, Manner::kConsiderate, reprieve_price);
-      const auto has_manners = [&](PodId id) { return destinations_.HasManners(cluster_.pod(id)); };
-      if (failure && std::ranges::any_of(candidate.pods, has_manners)) {
-        failure = Drain(candidate, Manner::kTight, reprieve_price);
-      }
+      failure = Drain(candidate, Aim::kPreferences, most_to_give_up);
+      const auto aim_matters = [&](const Movable* pod) {
+        return destinations_.AimMatters(pod->replacement.id());
+      };
+      if (failure && std::ranges::any_of(candidate.pods, aim_matters))
+        failure = Drain(candidate, Aim::kRoom, most_to_give_up);
     }
     if (failure && last_round_) draft_.failures[candidate.node] = *std::move(failure);
+    untried_.Remove(candidate.node);
   }
 
-  std::optional<Hindrance> Drain(const Candidate& candidate, Manner manner, double reprieve_price) {
+  std::optional<Hindrance> Drain(const Candidate& candidate, Aim aim, double most_to_give_up) {
     engine::Trial trial(cluster_);
-    if (!candidate.draining) {
-      auto tainted = std::make_shared<engine::Node>(cluster_.node(candidate.node));
-      tainted->taints.push_back({std::string(kDrainTaint)});
-      cluster_.SetNode(std::move(tainted));
-    }
-    NodeSet hopeful = hopeful_;
-    planner::Drain drain = {candidate.node, candidate.price};
+    if (!candidate.draining) cluster_.SetNode(moves::WithDrainTaint(cluster_.node(candidate.node)));
+    NodeSet untried = untried_;
+    Draft::Drain drain = {&candidate};
     // A pod that must be near another can follow only once that one has moved.
-    std::vector<PodId> pods = candidate.pods;
+    std::vector<const Movable*> pods = candidate.pods;
     std::ranges::stable_partition(
-        pods, [&](PodId id) { return cluster_.pod(id).shape->affinity.empty(); });
-    for (const PodId id : pods) {
-      cluster_.Unplace(id);
-      engine::Attempt attempt = {id};
-      const NodeIndex node = Place(attempt, candidate.node, manner, reprieve_price, hopeful);
-      if (node == engine::kNoNode)
-        return last_round_ ? WhyNot(attempt, candidate.node) : Hindrance();
-      drain.moves.push_back(
-          {cluster_.pod_ptr(id), node, problem_.profiles.Find(cluster_.pod(id)) != nullptr});
+        pods, [&](const Movable* pod) { return pod->subject.replacement->affinity.empty(); });
+    std::vector<PodId> placed;
+    for (const Movable* pod : pods) {
+      ++draft_.steps;
+      engine::Attempt attempt = {placed.emplace_back(pod->replacement.id())};
+      possible_ = in_service_;
+      problem_.mobility.Depart(pod->subject, attempt, possible_);
+      const NodeIndex node = Place(attempt, candidate.node, aim, most_to_give_up, untried);
+      if (node == engine::kNoNode) return last_round_ ? WhyNoPlace(*pod) : Hindrance();
+      drain.moves.push_back({pod, node});
     }
-    if (const std::optional<PodId> broken = recheck_.FindBroken(pods)) {
-      return Hindrance{"BreaksConstraint",
-                       fmt::format("emptying it would break the spread or affinity of {}",
-                                   cluster_.pod(*broken).Key()),
-                       cluster_.pod_ptr(*broken)};
-    }
+    if (const std::optional<PodId> broken = recheck_.FindBroken(placed))
+      return Breaks(drain, *broken);
     trial.Commit();
-    hopeful_ = std::move(hopeful);
-    draft_.burden += candidate.burden;
-    Record(std::move(drain), pods);
+    untried_ = std::move(untried);
+    Record(std::move(drain), placed);
     return std::nullopt;
   }
 
-  Hindrance WhyNot(engine::Attempt& attempt, NodeIndex source) {
-    NodeSet others = standing_;
-    others.Remove(source);
-    return destinations_.WhyNot(attempt, std::move(others));
+  Hindrance WhyNoPlace(const Movable& pod) {
+    cluster_.Place(pod.subject.id, pod.subject.source);
+    engine::Attempt attempt = {pod.replacement.id()};
+    return problem_.mobility.WhyNoPlace(pod.subject, attempt, in_service_);
   }
 
-  void Record(planner::Drain drain, const std::vector<PodId>& pods) {
-    recheck_.Remember(pods);
-    moved_.insert(moved_.end(), pods.begin(), pods.end());
-    standing_.Remove(drain.node);
-    settled_.Add(drain.node);
-    for (const Move& move : drain.moves) {
-      settled_.Add(move.to);
-      if (problem_.policy.max_evictions_per_namespace) ++evictions_in_[move.pod->namespace_name()];
+  Hindrance Breaks(const Draft::Drain& latest, PodId broken) const {
+    engine::PodPtr pod;
+    const auto search = [&](const Draft::Drain& drain) {
+      for (const Draft::Move& move : drain.moves) {
+        if (move.pod->replacement.id() == broken) pod = move.pod->subject.pod;
+      }
+    };
+    if (!last_round_) return {};
+    search(latest);
+    std::ranges::for_each(draft_.drains, search);
+    return {&kBreaksConstraint,
+            fmt::format("emptying it would break the spread or affinity of {}", pod->Key()), pod};
+  }
+
+  void Record(Draft::Drain drain, const std::vector<PodId>& placed) {
+    recheck_.Remember(placed);
+    moved_.insert(moved_.end(), placed.begin(), placed.end());
+    in_service_.Remove(drain.candidate->node);
+    decided_.Add(drain.candidate->node);
+    for (const Draft::Move& move : drain.moves) {
+      decided_.Add(move.to);
+      if (problem_.policy.max_evictions_per_namespace)
+        ++evictions_in_[move.pod->subject.pod->namespace_name()];
     }
-    draft_.saving += drain.hourly_cost;
-    draft_.evictions += pods.size();
+    draft_.saving += drain.candidate->price;
+    draft_.evictions += drain.moves.size();
+    draft_.eviction_cost += drain.candidate->eviction_cost;
     draft_.drains.push_back(std::move(drain));
   }
 
   std::optional<Hindrance> OverEvictionLimit(const Candidate& candidate) const {
-    const Policy& policy = problem_.policy;
+    const moves::Policy& policy = problem_.policy;
     const auto over = [](std::size_t count, const std::optional<std::int32_t>& limit) {
       return limit && std::cmp_greater(count, *limit);
     };
     const auto because = [](std::int32_t limit, std::string_view scope) {
-      return Hindrance{"EvictionLimit",
+      return Hindrance{&kEvictionLimit,
                        fmt::format("the policy allows {} evictions {}", limit, scope)};
     };
     if (over(candidate.pods.size(), policy.max_evictions_per_node)) {
@@ -192,8 +214,8 @@ class Drafter {
     }
     if (!policy.max_evictions_per_namespace) return std::nullopt;
     std::map<std::string, std::size_t> evictions = evictions_in_;
-    for (const PodId id : candidate.pods) {
-      if (over(++evictions[cluster_.pod(id).namespace_name()],
+    for (const Movable* pod : candidate.pods) {
+      if (over(++evictions[pod->subject.pod->namespace_name()],
                policy.max_evictions_per_namespace)) {
         return because(*policy.max_evictions_per_namespace, "in a namespace");
       }
@@ -208,9 +230,9 @@ class Drafter {
   Recheck recheck_;
   Draft draft_;
 
-  NodeSet standing_;  ///< The receivers that are not drained.
-  NodeSet hopeful_;   ///< Those still to be tried in this round.
-  NodeSet settled_;   ///< Drained, or given a pod and so never to be.
+  NodeSet in_service_;  ///< The receivers that are not drained.
+  NodeSet untried_;     ///< Those still to be tried in this round.
+  NodeSet decided_;     ///< Drained, or given a pod and so never to be.
   std::vector<std::size_t> position_;
   bool last_round_ = false;
   std::vector<PodId> moved_;

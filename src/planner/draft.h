@@ -14,24 +14,33 @@ namespace stowage::planner {
 struct Strategy {
   std::vector<std::size_t> order;  ///< Every candidate, in the order to try them.
   /// How many of the first are meant to go. They receive no pod while there is another place.
-  std::size_t doomed = 0;
-  /// Whether a pod with no other place may go to a doomed node that costs no more than its own.
-  bool may_reprieve = true;
-  /// Give up, with an empty draft, as soon as a doomed node has to stay.
+  std::size_t targets = 0;
+  /// Give up, with an empty draft, as soon as a target has to stay. Otherwise a pod with no other
+  /// place may go to a target that costs no more than its own node, which then stays.
   bool all_or_nothing = false;
-  Taste taste;
-  std::set<engine::PodId> suspects;  ///< As for Recheck.
+  Heuristic heuristic;
+  std::set<engine::PodId> always_recheck;  ///< As for Recheck.
 };
 
-/// The result of one greedy pass. A plain value.
+/// The result of one greedy pass. It points into its problem.
 struct Draft {
+  struct Move {
+    const Movable* pod = nullptr;
+    engine::NodeIndex to = engine::kNoNode;
+  };
+  struct Drain {
+    const Candidate* candidate = nullptr;
+    std::vector<Move> moves;
+  };
+
   std::vector<Drain> drains;
-  std::map<engine::NodeIndex, Hindrance> failures;     ///< The candidates that were tried in vain.
+  std::map<engine::NodeIndex, moves::Hindrance>
+      failures;                                        ///< The candidates that were tried in vain.
   std::map<engine::NodeIndex, engine::PodId> pending;  ///< The first pending pod put on each node.
   std::size_t pending_left_out = 0;
   double saving = 0;
   std::size_t evictions = 0;
-  std::size_t burden = 0;
+  std::size_t eviction_cost = 0;
   std::size_t steps = 0;  ///< How many places were looked for: the measure of work.
   /// The moved pods that do not fit in the final state. A draft with any is no plan.
   std::vector<engine::PodId> broken;

@@ -6,7 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "api/text.h"
 #include "planner/blockers.h"
+#include "planner/options.h"
 #include "planner/search.h"
 
 namespace stowage::planner {
@@ -15,52 +17,82 @@ namespace {
 /// About a second's work. The first draft is always finished, however long it takes.
 constexpr std::size_t kStepBudget = 100'000;
 
-Hindrance WhyKept(const Problem& problem, const Draft& draft, engine::NodeIndex node,
-                  std::size_t received) {
+moves::Hindrance WhyKept(const Problem& problem, const Draft& draft, engine::NodeIndex node,
+                         std::size_t received) {
   if (const auto found = problem.hindered.find(node); found != problem.hindered.end())
     return found->second;
-  if (received > 0) {
-    return {"Destination",
-            fmt::format("receives {} moved pod{}", received, received == 1 ? "" : "s")};
-  }
+  if (received > 0) return {&kDestination, "receives " + api::Counted(received, "moved pod")};
   if (const auto found = draft.pending.find(node); found != draft.pending.end()) {
     const engine::PodPtr& pod = problem.cluster.pod_ptr(found->second);
-    return {"PendingPods", fmt::format("is needed for the pending pod {}", pod->Key()), pod};
+    return {&kPendingPods,
+            pod->node_name.empty() ? fmt::format("is needed for the pending pod {}", pod->Key())
+                                   : fmt::format("is needed for {}, whose node {} is being removed",
+                                                 pod->Key(), pod->node_name),
+            pod};
   }
   if (const auto found = draft.failures.find(node); found != draft.failures.end())
     return found->second;
-  return {"PluginError", "a plugin gave different answers to the same question"};
+  return {&moves::kPluginError, "a plugin gave different answers to the same question"};
+}
+
+Drain ToDrain(const engine::Cluster& cluster, const Draft::Drain& drafted) {
+  Drain drain = {cluster.node_ptr(drafted.candidate->node), drafted.candidate->price};
+  for (const auto& [movable, to] : drafted.moves) {
+    const moves::Subject& subject = movable->subject;
+    drain.moves.push_back({subject.pod, subject.workload->view.id(), cluster.node(to).name,
+                           drain.node->name, subject.method, subject.steered,
+                           subject.workload->spread});
+  }
+  return drain;
+}
+
+Plan ToPlan(const Problem& problem, const SearchResult& found) {
+  const engine::Cluster& cluster = problem.cluster;
+  std::vector<Drain> drains;
+  engine::NodeSet drained;
+  std::map<engine::NodeIndex, std::size_t> received;
+  for (const Draft::Drain& drain : found.best.drains) {
+    drains.push_back(ToDrain(cluster, drain));
+    drained.Add(drain.candidate->node);
+    for (const Draft::Move& move : drain.moves) ++received[move.to];
+  }
+  Plan plan = {.actions = ToActions(cluster, problem.policy, drains),
+               .evictions = found.best.evictions};
+  for (const engine::NodeIndex node : cluster.NodesByName()) {
+    const double price = cluster.PriceOf(node).hourly;
+    ++plan.nodes;
+    plan.hourly_cost += price;
+    if (drained.Has(node)) continue;
+    ++plan.nodes_after;
+    plan.hourly_cost_after += price;
+    plan.kept.push_back(
+        {cluster.node_ptr(node), price, WhyKept(problem, found.best, node, received[node])});
+  }
+  plan.hourly_cost_bound = std::max(0.0, plan.hourly_cost - found.saving_bound);
+  return plan;
 }
 
 }  // namespace
 
-Plan MakePlan(engine::Cluster& cluster, const engine::Profiles& profiles, const Policy& policy,
-              const PlanOptions& options) {
-  const Problem problem(cluster, profiles, policy, options);
-  SearchResult found = Search(problem, kStepBudget, options.progress);
+Plan MakePlan(engine::Cluster& cluster, const engine::Profiles& profiles,
+              const moves::Policy& policy, const Request& request) {
+  std::vector<engine::NodePtr> tainted;
+  for (const std::string& name : request.queued) {
+    const engine::NodeIndex node = cluster.FindNode(name);
+    if (node != engine::kNoNode)
+      cluster.SetNode(moves::WithoutDrainTaint(*tainted.emplace_back(cluster.node_ptr(node))));
+  }
 
+  const Setting setting = {cluster, profiles, policy, request};
   Plan plan;
-  if (options.price_blockers) plan.blockers = PriceBlockers(problem, options, found);
-  plan.evictions = found.best.evictions;
-  plan.drains = std::move(found.best.drains);
+  {
+    const Problem problem(setting);
+    plan = ToPlan(problem, Search(problem, kStepBudget, request.progress));
+  }
+  if (request.price_blockers) PriceBlockers(setting, plan);
+  if (request.offer_options) plan.options = FindOptions(setting, plan);
 
-  engine::NodeSet drained;
-  std::map<engine::NodeIndex, std::size_t> received;
-  for (const Drain& drain : plan.drains) {
-    drained.Add(drain.node);
-    for (const Move& move : drain.moves) ++received[move.to];
-  }
-  for (const engine::NodeIndex node : cluster.NodesByName()) {
-    ++plan.nodes;
-    plan.hourly_cost += cluster.PriceOf(node).hourly;
-    if (drained.Has(node)) continue;
-    plan.hourly_cost_after += cluster.PriceOf(node).hourly;
-    Hindrance why = WhyKept(problem, found.best, node, received[node]);
-    plan.kept.push_back({node, std::move(why.reason), std::move(why.pod), std::move(why.message)});
-  }
-  // The bound assumes that pods need room, which a profile may have switched off.
-  plan.hourly_cost_bound =
-      std::clamp(plan.hourly_cost - found.saving_bound, 0.0, plan.hourly_cost_after);
+  for (engine::NodePtr& node : tainted) cluster.SetNode(std::move(node));
   return plan;
 }
 

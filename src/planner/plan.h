@@ -1,75 +1,97 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
-
-#include <stowage/time.h>
 
 #include "engine/cluster.h"
 #include "engine/profile.h"
 #include "engine/simulation.h"
-#include "planner/policy.h"
+#include "moves/facts.h"
+#include "moves/policy.h"
+#include "moves/reason.h"
+#include "planner/actions.h"
 
 namespace stowage::planner {
 
-struct Move {
-  engine::PodPtr pod;
-  engine::NodeIndex to = engine::kNoNode;
-  bool steered = true;  ///< False for another scheduler's pod: `to` is then a forecast.
-};
-
-struct Drain {
-  engine::NodeIndex node = engine::kNoNode;
-  double hourly_cost = 0;
-  std::vector<Move> moves;
-};
+/// Why the search keeps a node that the rules would let go.
+inline constexpr moves::Reason kDestination = {"Destination"};
+inline constexpr moves::Reason kPendingPods = {"PendingPods"};
+inline constexpr moves::Reason kBreaksConstraint = {"BreaksConstraint"};
+inline constexpr moves::Reason kEvictionLimit = {"EvictionLimit"};
+inline constexpr moves::Reason kTooFewNodes = {"TooFewNodes"};
+inline constexpr moves::Reason kSpared = {"Spared"};
 
 struct Kept {
-  engine::NodeIndex node = engine::kNoNode;
-  std::string reason;  ///< A code such as "DisruptionBudget", "Singleton" or "Destination".
-  engine::PodPtr pod;  ///< Null unless one pod is the cause.
-  std::string message;
+  engine::NodePtr node;
+  double hourly_cost = 0;
+  moves::Hindrance why;
+  bool blocked = false;  ///< It would go if one of the plan's blockers were lifted.
 };
 
-/// What lifting one kind of obstacle would save on top of the plan.
+/// What lifting one kind of obstacle, or several that hold the same nodes, would save on top of the
+/// plan.
 struct Blocker {
-  std::string reason;                 ///< As in Kept.
+  std::vector<const moves::Reason*> reasons;
   std::vector<std::string> culprits;  ///< Such as "Deployment shop/web".
   std::size_t nodes = 0;
   double hourly_cost = 0;
   std::string subject;     ///< "3 single-replica Deployments".
-  std::string remedy;      ///< "set `singletons: Evict` or add a replica".
+  std::string remedy;      ///< "set `jobs: Evict`".
   bool estimated = false;  ///< From the bound, since the cluster is too large to plan again.
+
+  std::string_view code() const { return reasons.size() == 1 ? reasons[0]->code : "Several"; }
 };
 
-/// Which nodes can go. Drains and moves stand in an order in which they can be carried out. A
-/// plain value, whose node indices refer to the cluster that it was made for.
+/// The outcome of a whole plan under a wider policy.
+struct Option {
+  struct Field {
+    std::string_view name;
+    std::string_view value;
+  };
+
+  std::string name;
+  std::vector<Field> fields;  ///< Those that it adds to the policy in force.
+  std::size_t nodes_after = 0;
+  std::size_t evictions = 0;
+  double hourly_cost_after = 0;
+};
+
+/// Which nodes can go, and how. A plain value, with no index into any cluster.
 struct Plan {
-  std::vector<Drain> drains;
-  std::vector<Kept> kept;         ///< Every other node, in name order.
+  std::vector<Action> actions;    ///< They can be carried out in this order.
+  std::vector<Kept> kept;         ///< Every node that stays, in name order.
   std::vector<Blocker> blockers;  ///< Dearest first.
+  std::vector<Option> options;    ///< The Recommended preset, then the steps toward it.
   std::size_t nodes = 0;
+  std::size_t nodes_after = 0;
   std::size_t evictions = 0;
   double hourly_cost = 0;
   double hourly_cost_after = 0;
-  double hourly_cost_bound = 0;  ///< No plan can cost less.
+  double hourly_cost_bound = 0;  ///< No plan under the same policy can cost less.
 };
 
-struct PlanOptions {
-  Time now;
-  /// Nodes that may receive pods but not be drained, such as those in backoff.
-  engine::NodeSet spared;
-  bool price_blockers = true;
+/// What to plan, beside the cluster and the policy. A plain value.
+struct Request {
+  moves::Circumstances circumstances;
+  /// If set, only these nodes may be drained.
+  std::optional<std::set<std::string>> sources;
+  /// Tainted nodes that may return to service, and so receive pods.
+  std::set<std::string> queued;
   /// Another scheduler will scatter its pods rather than follow the plan. Spend some evictions on
   /// choosing nodes that can be emptied even so.
   bool expect_scatter = false;
+  bool price_blockers = false;
+  bool offer_options = false;
   engine::Progress progress;
 };
 
-/// Leaves the cluster as it was. Pending pods are given room first, so that no node they need is
-/// drained. A node that carries kDrainTaint is drained first if it can be, and receives nothing.
-Plan MakePlan(engine::Cluster& cluster, const engine::Profiles& profiles, const Policy& policy,
-              const PlanOptions& options);
+/// Leaves the cluster as it was; call it outside any Trial. Pending pods are given room first, so
+/// that no node they need is drained. A node that carries the drain's taint is drained first if it
+/// can be, and receives nothing.
+Plan MakePlan(engine::Cluster& cluster, const engine::Profiles& profiles,
+              const moves::Policy& policy, const Request& request);
 
 }  // namespace stowage::planner

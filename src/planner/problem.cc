@@ -7,6 +7,7 @@
 
 #include "engine/columns.h"
 #include "engine/simulation.h"
+#include "planner/scatter.h"
 
 namespace stowage::planner {
 namespace {
@@ -14,7 +15,8 @@ namespace {
 using engine::NodeIndex;
 using engine::PodId;
 
-std::vector<std::int64_t> FillLimit(const engine::ResourceColumn& column, const Policy& policy) {
+std::vector<std::int64_t> FillLimit(const engine::ResourceColumn& column,
+                                    const moves::Policy& policy) {
   std::vector<std::int64_t> limit = column.allocatable;
   if (const auto percent = policy.max_fill.find(column.name); percent != policy.max_fill.end()) {
     for (std::int64_t& amount : limit) {
@@ -24,97 +26,100 @@ std::vector<std::int64_t> FillLimit(const engine::ResourceColumn& column, const 
   return limit;
 }
 
-double ShareOfNode(const engine::Cluster& cluster, PodId id, NodeIndex node) {
+double ShareOfNode(const engine::Cluster& cluster, const moves::Subject& subject) {
   double share = 0;
-  for (const auto& [name, amount] : cluster.pod(id).shape->requests) {
-    const auto allocatable = std::max<std::int64_t>(cluster.Allocatable(node, name), 1);
+  for (const auto& [name, amount] : subject.replacement->requests) {
+    const auto allocatable = std::max<std::int64_t>(cluster.Allocatable(subject.source, name), 1);
     share += static_cast<double>(amount) / static_cast<double>(allocatable);
   }
   return share;
 }
 
-std::vector<PodId> PodsToMove(const engine::Cluster& cluster, NodeIndex node) {
-  std::vector<std::pair<double, PodId>> by_size;
-  for (const PodId id : cluster.PodsOn(node)) {
-    if (NeedsMoving(cluster.pod(id))) by_size.emplace_back(-ShareOfNode(cluster, id, node), id);
+}  // namespace
+
+Problem::Problem(const Setting& setting, const moves::Reasons& lifted)
+    : Setting(setting), mobility(cluster, profiles, policy, request.circumstances, lifted) {
+  for (const NodeIndex node : cluster.nodes()) {
+    receivers.Assign(node, moves::MayReceive(cluster.node(node)));
+    departing.Assign(node, moves::IsBeingRemoved(cluster.node(node)));
   }
-  std::ranges::sort(by_size);
-  std::vector<PodId> pods;
-  pods.reserve(by_size.size());
-  for (const auto& [size, id] : by_size) pods.push_back(id);
-  return pods;
+  FindPending();
+  FindCandidates();
+  MeasureRoom();
+  if (request.expect_scatter) FavourSmallPods(*this);
 }
 
-// A scheduler that spreads leaves every node the same small gap, so the last nodes to go must hold
-// only small pods. Such nodes have the most pods, and counting evictions alone would keep them all.
-void FavourSmallPods(Problem& problem) {
-  constexpr std::size_t kOneIn = 8;
-  std::vector<std::pair<double, Candidate*>> by_largest;
-  for (Candidate& candidate : problem.candidates) {
-    const auto largest = std::ranges::find_if(candidate.pods, [&](PodId id) {
-      return problem.profiles.Find(problem.cluster.pod(id)) == nullptr;
-    });
-    if (largest == candidate.pods.end()) continue;
-    by_largest.emplace_back(ShareOfNode(problem.cluster, *largest, candidate.node), &candidate);
-  }
-  std::ranges::sort(by_largest);
-  by_largest.resize((by_largest.size() + kOneIn - 1) / kOneIn);
-  for (const auto& [share, candidate] : by_largest) candidate->burden = 1;
-}
-
-std::vector<PodId> PendingThatFit(engine::Cluster& cluster, const engine::Profiles& profiles) {
-  std::vector<PodId> pending = engine::PendingPods(cluster, profiles);
+void Problem::FindPending() {
+  pending = engine::PendingPods(cluster, profiles);
   std::erase_if(pending, [&](PodId id) {
     const engine::Pod& pod = cluster.pod(id);
     engine::Profile& profile = profiles.FindOrFirst(pod);
     engine::Attempt attempt = {id};
-    if (profile.Gate(pod)) return true;
+    if (pod.placeholder || profile.Gate(pod)) return true;
     const Result<const engine::NodeSet*> feasible = profile.Feasible(attempt);
     return !feasible || (*feasible)->empty();
   });
-  return pending;
+  for (const NodeIndex node : departing) {
+    std::ranges::copy_if(cluster.PodsOn(node), std::back_inserter(pending), [&](PodId id) {
+      return moves::NeedsMoving(cluster.pod(id)) && cluster.pod(id).traits->controller;
+    });
+  }
 }
 
-}  // namespace
-
-Problem::Problem(engine::Cluster& owner, const engine::Profiles& all_profiles, const Policy& rules,
-                 const PlanOptions& options, const std::set<std::string>& lifted)
-    : cluster(owner),
-      profiles(all_profiles),
-      policy(rules),
-      keeps_soft_anti_affinity(policy.soft_anti_affinity == Policy::Handling::kKeep &&
-                               !lifted.contains("SoftAntiAffinity")),
-      pending(PendingThatFit(cluster, profiles)) {
-  Mobility mobility(cluster, profiles, policy, options.now, lifted);
+void Problem::FindCandidates() {
   std::int32_t underused = 0;
   for (const NodeIndex node : cluster.NodesByName()) {
-    receivers.Assign(node, MayReceive(cluster.node(node)));
-    if (policy.min_candidate_nodes > 0 && !mobility.OfNode(node)) ++underused;
-    if (auto hindrance = mobility.OfDrain(node)) {
-      hindered[node] = *std::move(hindrance);
-    } else if (options.spared.Has(node)) {
-      hindered[node] = {"Spared", "is left alone for now"};
-    } else {
-      candidates.push_back({node, cluster.PriceOf(node).hourly, PodsToMove(cluster, node),
-                            IsDraining(cluster.node(node))});
-      candidates.back().burden = candidates.back().pods.size();
-    }
+    std::optional<moves::Hindrance> hindrance = mobility.OfNode(node);
+    if (!hindrance) ++underused;
+    if (request.sources && !request.sources->contains(cluster.node(node).name))
+      hindrance = {&kSpared, "is left alone for now"};
+    if (!hindrance) hindrance = AddCandidate(node);
+    if (hindrance) hindered[node] = *std::move(hindrance);
   }
-  if (policy.min_candidate_nodes > 0 && underused <= policy.min_candidate_nodes) {
-    for (const Candidate& candidate : std::exchange(candidates, {})) {
-      hindered[candidate.node] = {"TooFewNodes",
-                                  fmt::format("the policy waits for more than {} underused nodes",
-                                              policy.min_candidate_nodes)};
-    }
+  if (policy.min_candidate_nodes == 0 || underused > policy.min_candidate_nodes) return;
+  for (const Candidate& candidate : std::exchange(candidates, {})) {
+    hindered[candidate.node] = {&kTooFewNodes,
+                                fmt::format("the policy waits for more than {} underused nodes",
+                                            policy.min_candidate_nodes)};
   }
-  if (options.expect_scatter) FavourSmallPods(*this);
+}
 
+// Of several pods that stay, one whose reason lasts is named.
+std::optional<moves::Hindrance> Problem::AddCandidate(NodeIndex node) {
+  std::vector<moves::Subject> subjects;
+  std::optional<moves::Hindrance> passing;
+  for (const PodId id : cluster.PodsOn(node)) {
+    if (!moves::NeedsMoving(cluster.pod(id))) continue;
+    auto hindrance = mobility.OfPod(subjects.emplace_back(mobility.SubjectOf(id)));
+    if (hindrance && !hindrance->reason->passes) return hindrance;
+    if (!passing) passing = std::move(hindrance);
+  }
+  if (passing) return passing;
+
+  Candidate candidate = {node,
+                         cluster.PriceOf(node).hourly,
+                         {},
+                         moves::IsDraining(cluster.node(node)),
+                         subjects.size()};
+  for (const moves::Subject& subject : subjects) {
+    const Movable& movable =
+        movables.emplace_back(Movable{subject, {cluster, subject}, ShareOfNode(cluster, subject)});
+    candidate.pods.push_back(&movable);
+    if (!subject.steered)
+      candidate.largest_unsteered = std::max(candidate.largest_unsteered, movable.size);
+  }
+  std::ranges::stable_sort(candidate.pods, std::greater(), &Movable::size);
+  candidates.push_back(std::move(candidate));
+  return std::nullopt;
+}
+
+void Problem::MeasureRoom() {
   // Far fewer pods stay on a drained node than move, so the footprint is found by subtraction.
   std::vector<std::vector<PodId>> staying(cluster.columns().size());
   for (const Candidate& candidate : candidates) {
     std::ranges::copy_if(cluster.PodsOn(candidate.node),
                          std::back_inserter(staying[candidate.node]),
-                         [&](PodId id) { return std::ranges::count(candidate.pods, id) == 0; });
+                         [&](PodId id) { return !moves::NeedsMoving(cluster.pod(id)); });
   }
   for (const engine::ResourceColumn& column : cluster.columns().resources()) {
     const std::vector<std::int64_t>& limit = fill_limits.emplace_back(FillLimit(column, policy));
@@ -125,6 +130,9 @@ Problem::Problem(engine::Cluster& owner, const engine::Profiles& all_profiles, c
     };
     room.push_back(0);
     for (const NodeIndex node : receivers) room.back() += room_on(node);
+    // A configuration can have the filters overlook a resource, and then nothing runs out of it.
+    const bool limited = std::ranges::all_of(
+        profiles.all, [&](const auto& profile) { return profile->Limits(column.name); });
     for (Candidate& candidate : candidates) {
       auto moving = static_cast<double>(column.requested[candidate.node]);
       for (const PodId id : staying[candidate.node]) {
@@ -132,7 +140,7 @@ Problem::Problem(engine::Cluster& owner, const engine::Profiles& all_profiles, c
                       ? 1
                       : static_cast<double>(cluster.pod(id).shape->requests.Get(column.name));
       }
-      candidate.footprint.push_back(room_on(candidate.node) + moving);
+      candidate.footprint.push_back(limited ? room_on(candidate.node) + moving : 0);
     }
   }
 }

@@ -1,54 +1,77 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <map>
-#include <set>
-#include <string>
 #include <vector>
 
 #include "engine/cluster.h"
 #include "engine/profile.h"
-#include "planner/mobility.h"
+#include "moves/mobility.h"
+#include "moves/replacement.h"
 #include "planner/plan.h"
-#include "planner/policy.h"
 
 namespace stowage::planner {
 
 /// Prices this close count as equal: nodes of one type differ by a few pages of memory.
 inline constexpr double kPriceTolerance = 1e-3;
+/// Beyond this, a report makes do with fewer plans of what might be.
+inline constexpr std::size_t kMostMovesToPlanAgain = 15'000;
 
-/// A node that the policy lets go, if its pods can be placed elsewhere.
+/// The arguments of `MakePlan`, borrowed.
+struct Setting {
+  engine::Cluster& cluster;
+  const engine::Profiles& profiles;
+  const moves::Policy& policy;
+  const Request& request;
+};
+
+/// A pod that the rules let move.
+struct Movable {
+  moves::Subject subject;
+  moves::Replacement replacement;
+  double size = 0;  ///< The sum of the shares of its node's resources that it takes.
+};
+
+/// A node that the rules let go, if its pods can be placed elsewhere.
 struct Candidate {
   engine::NodeIndex node = engine::kNoNode;
   double price = 0;
-  std::vector<engine::PodId> pods;  ///< Those to be moved, largest first.
+  std::vector<const Movable*> pods;  ///< Largest first.
   bool draining = false;
   /// Between plans that save the same, the lower sum of this wins. Usually the number of pods.
-  std::size_t burden = 0;
+  std::size_t eviction_cost = 0;
+  double largest_unsteered = 0;  ///< The size of the largest pod that another scheduler places.
   /// By resource column: the room that the cluster loses with the node, and that its pods take.
   std::vector<double> footprint;
 };
 
-/// What one search for a plan works on. It borrows the cluster, which it reads as it was when made.
-struct Problem {
+/// What one search for a plan works on. It reads the cluster as it was when made, and keeps
+/// placeholders there while it lives, so only one can exist at a time.
+struct Problem : Setting {
   /// Reasons in `lifted` hold nothing in place.
-  Problem(engine::Cluster& owner, const engine::Profiles& all_profiles, const Policy& rules,
-          const PlanOptions& options, const std::set<std::string>& lifted = {});
+  explicit Problem(const Setting& setting, const moves::Reasons& lifted = {});
 
-  engine::Cluster& cluster;
-  const engine::Profiles& profiles;
-  const Policy& policy;
-  bool keeps_soft_anti_affinity;
-
+  mutable moves::Mobility mobility;
+  /// The pods that need room first: pending ones that fit somewhere, in queue order, and then those
+  /// of nodes that are being removed.
+  std::vector<engine::PodId> pending;
+  std::deque<Movable> movables;
   std::vector<Candidate> candidates;  ///< In name order.
-  std::map<engine::NodeIndex, Hindrance> hindered;
+  std::map<engine::NodeIndex, moves::Hindrance> hindered;
   engine::NodeSet receivers;
-  std::vector<engine::PodId> pending;  ///< Those that fit somewhere, in queue order.
+  engine::NodeSet departing;
   /// By resource column: each node's allocatable, lowered to the policy's maxFill.
   std::vector<std::vector<std::int64_t>> fill_limits;
   /// By resource column: the free room on all receivers, which the footprints of drained nodes
   /// cannot exceed.
   std::vector<double> room;
+
+ private:
+  void FindPending();
+  void FindCandidates();
+  std::optional<moves::Hindrance> AddCandidate(engine::NodeIndex node);
+  void MeasureRoom();
 };
 
 }  // namespace stowage::planner

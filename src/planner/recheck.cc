@@ -36,10 +36,10 @@ bool StillFits(const Problem& problem, engine::PodId id) {
 
 std::optional<engine::PodId> Recheck::FindBroken(std::span<const engine::PodId> moved) const {
   const engine::Cluster& cluster = problem_.cluster;
-  std::vector<engine::PodId> concerned = moved_suspects_;
+  std::vector<engine::PodId> concerned = moved_and_always_;
   for (const engine::PodId id : moved) {
     const engine::Pod& pod = cluster.pod(id);
-    if (!pod.shape->spread.empty() || !pod.shape->affinity.empty() || suspects_.contains(id))
+    if (!pod.shape->spread.empty() || !pod.shape->affinity.empty() || always_.contains(id))
       concerned.push_back(id);
     for (const engine::PodCounts::Query* query : cluster.counts().GroupOf(pod).queries) {
       const auto found = dependents_.find(query);
@@ -58,7 +58,7 @@ std::optional<engine::PodId> Recheck::FindBroken(std::span<const engine::PodId> 
 void Recheck::Remember(std::span<const engine::PodId> moved) {
   const engine::Cluster& cluster = problem_.cluster;
   for (const engine::PodId id : moved) {
-    if (suspects_.contains(id)) moved_suspects_.push_back(id);
+    if (always_.contains(id)) moved_and_always_.push_back(id);
     const engine::Pod& pod = cluster.pod(id);
     std::vector<engine::Domain> domains;
     ForEachDependency(pod, [&](const engine::PodMatcher& /*pods*/, const std::string& key) {

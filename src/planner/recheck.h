@@ -23,9 +23,9 @@ bool StillFits(const Problem& problem, engine::PodId id);
 /// checks only those. Borrows its arguments.
 class Recheck {
  public:
-  /// Pods in `suspects` are checked after every drain, once they have moved.
-  Recheck(const Problem& problem, const std::set<engine::PodId>& suspects)
-      : problem_(problem), suspects_(suspects) {}
+  /// Pods in `always` are checked after every drain, once they have moved.
+  Recheck(const Problem& problem, const std::set<engine::PodId>& always)
+      : problem_(problem), always_(always) {}
 
   /// A pod that no longer fits now that `moved` have moved: one of them, or an earlier one.
   std::optional<engine::PodId> FindBroken(std::span<const engine::PodId> moved) const;
@@ -37,8 +37,8 @@ class Recheck {
   using Situation = std::tuple<const void*, const void*, std::vector<engine::Domain>>;
 
   const Problem& problem_;
-  const std::set<engine::PodId>& suspects_;
-  std::vector<engine::PodId> moved_suspects_;
+  const std::set<engine::PodId>& always_;
+  std::vector<engine::PodId> moved_and_always_;
   absl::flat_hash_map<const engine::PodCounts::Query*, std::vector<engine::PodId>> dependents_;
   absl::flat_hash_set<Situation> situations_;
 };

@@ -15,7 +15,8 @@ namespace stowage::planner {
 namespace {
 
 constexpr std::size_t kMostVariations = 2000;
-constexpr std::size_t kIdleDraftsPerCandidate = 40;
+constexpr std::size_t kVariationsPerCandidate = 300;
+constexpr std::size_t kDraftsWithoutGainPerCandidate = 40;
 
 class Searcher {
  public:
@@ -29,16 +30,18 @@ class Searcher {
 
   SearchResult Run(const engine::Progress& progress) {
     // The first draft keeps replicas apart; a later one replaces it only by doing better.
-    Strategy first = Ordered([&](const Candidate& candidate) { return WastefulnessOf(candidate); });
-    first.taste = {.by_shape = true, .replica_cost = 0.5};
+    Strategy first =
+        Ordered([&](const Candidate& candidate) { return PricePerScarceRoom(candidate); });
+    first.heuristic = {.by_shape = true, .replica_cost = 0.5};
     preferred_order_ = first.order;
     Consider(first, progress);
 
     Strategy plain = first;
-    plain.taste = {};
+    plain.heuristic = {};
     if (ShouldGoOn()) Consider(plain);
     if (ShouldGoOn()) Consider(Ordered(&Candidate::price));
-    const std::size_t variations = std::min(kMostVariations, 300 * problem_.candidates.size());
+    const std::size_t variations =
+        std::min(kMostVariations, kVariationsPerCandidate * problem_.candidates.size());
     for (std::size_t i = 0; i < variations && ShouldGoOn(); ++i) {
       if (const std::optional<Strategy> varied = Vary()) Consider(*varied);
     }
@@ -49,7 +52,7 @@ class Searcher {
   const Candidate& CandidateAt(std::size_t index) const { return problem_.candidates[index]; }
 
   /// The node's price for the room that it provides, where room is worth what it is scarce.
-  double WastefulnessOf(const Candidate& candidate) const {
+  double PricePerScarceRoom(const Candidate& candidate) const {
     double worth = 1e-12;
     for (std::size_t r = 0; r < problem_.room.size(); ++r) {
       const double rate =
@@ -59,23 +62,24 @@ class Searcher {
     return candidate.price / worth;
   }
 
-  /// Highest merit first, then least burden; as many are doomed as the total room allows.
+  /// Highest merit first, then least eviction cost; as many are targets as the total room allows.
   template <typename Merit>
   Strategy Ordered(Merit merit) const {
     std::vector<std::tuple<bool, std::int64_t, std::size_t, std::size_t>> keys;
     for (std::size_t i = 0; i < problem_.candidates.size(); ++i) {
       const double grade =
           std::log(std::invoke(merit, CandidateAt(i)) + 1e-12) / (10 * kPriceTolerance);
-      keys.emplace_back(!CandidateAt(i).draining, -std::llround(grade), CandidateAt(i).burden, i);
+      keys.emplace_back(!CandidateAt(i).draining, -std::llround(grade),
+                        CandidateAt(i).eviction_cost, i);
     }
     std::ranges::sort(keys);
     Strategy strategy;
     std::vector<std::size_t> staying;
     std::vector<double> room = problem_.room;
-    for (const auto& [steady, grade, burden, index] : keys) {
+    for (const auto& [in_service, grade, eviction_cost, index] : keys) {
       (TakeRoom(CandidateAt(index), room) ? strategy.order : staying).push_back(index);
     }
-    strategy.doomed = strategy.order.size();
+    strategy.targets = strategy.order.size();
     strategy.order.insert(strategy.order.end(), staying.begin(), staying.end());
     return strategy;
   }
@@ -91,7 +95,7 @@ class Searcher {
   /// The best draft's nodes, with a few added or exchanged. Nothing if they could not be better.
   std::optional<Strategy> Vary() {
     engine::NodeSet drained;
-    for (const Drain& drain : best_->drains) drained.Add(drain.node);
+    for (const Draft::Drain& drain : best_->drains) drained.Add(drain.candidate->node);
     std::vector<std::size_t> going;
     std::vector<std::size_t> staying;
     for (const std::size_t index : preferred_order_) {
@@ -112,58 +116,59 @@ class Searcher {
       staying.erase(pick);
     }
 
-    Draft hope;
+    Draft at_best;
     std::vector<double> room = problem_.room;
     for (const std::size_t index : going) {
       if (!TakeRoom(CandidateAt(index), room)) return std::nullopt;
-      hope.saving += CandidateAt(index).price;
-      hope.evictions += CandidateAt(index).pods.size();
-      hope.burden += CandidateAt(index).burden;
+      at_best.saving += CandidateAt(index).price;
+      at_best.evictions += CandidateAt(index).pods.size();
+      at_best.eviction_cost += CandidateAt(index).eviction_cost;
     }
-    if (!IsBetter(hope, *best_)) return std::nullopt;
+    if (!IsBetter(at_best, *best_)) return std::nullopt;
 
     if (Below(2) == 0) {
       for (std::size_t i = going.size(); i > 1; --i) std::swap(going[i - 1], going[Below(i)]);
     }
     std::ranges::stable_partition(going,
                                   [&](std::size_t index) { return CandidateAt(index).draining; });
-    Strategy strategy = {
-        .order = going, .doomed = going.size(), .may_reprieve = false, .all_or_nothing = true};
+    Strategy strategy = {.order = going, .targets = going.size(), .all_or_nothing = true};
     strategy.order.insert(strategy.order.end(), staying.begin(), staying.end());
-    strategy.taste.by_shape = Below(3) == 0;
-    strategy.taste.evenness = std::ldexp(1, static_cast<int>(Below(6)) - 2);
-    strategy.taste.whim = Below(2) == 0 ? 0 : 3 / static_cast<double>(hope.evictions + 3);
-    strategy.taste.seed = static_cast<std::uint32_t>(random_());
+    strategy.heuristic.by_shape = Below(3) == 0;
+    strategy.heuristic.evenness = std::ldexp(1, static_cast<int>(Below(6)) - 2);
+    strategy.heuristic.randomness =
+        Below(2) == 0 ? 0 : 3 / static_cast<double>(at_best.evictions + 3);
+    strategy.heuristic.seed = static_cast<std::uint32_t>(random_());
     return strategy;
   }
 
   bool IsBetter(const Draft& a, const Draft& b) const {
     if (a.pending_left_out != b.pending_left_out) return a.pending_left_out < b.pending_left_out;
     if (std::abs(a.saving - b.saving) > tolerance_) return a.saving > b.saving;
-    return a.burden < b.burden;
+    return a.eviction_cost < b.eviction_cost;
   }
 
   bool ShouldGoOn() const {
-    return idle_ < kIdleDraftsPerCandidate * problem_.candidates.size() &&
+    return drafts_without_gain_ < kDraftsWithoutGainPerCandidate * problem_.candidates.size() &&
            steps_ + best_->steps <= step_budget_;
   }
 
   void Consider(Strategy strategy, const engine::Progress& progress = {}) {
-    ++idle_;
+    ++drafts_without_gain_;
     while (true) {
       Draft draft = MakeDraft(problem_, strategy, progress);
       steps_ += draft.steps + problem_.candidates.size();
       if (best_ && !IsBetter(draft, *best_)) return;
       if (draft.broken.empty()) {
         best_ = std::move(draft);
-        idle_ = 0;
+        drafts_without_gain_ = 0;
         return;
       }
       // Something that Recheck cannot foresee, such as a user's plugin, has turned against these
-      // pods. As suspects they cannot break again, unless a plugin answers at random.
-      const std::size_t known = strategy.suspects.size();
-      strategy.suspects.insert(draft.broken.begin(), draft.broken.end());
-      if (strategy.suspects.size() > known) continue;
+      // pods. Rechecked after every drain, they cannot break again, unless a plugin answers at
+      // random.
+      const std::size_t known = strategy.always_recheck.size();
+      strategy.always_recheck.insert(draft.broken.begin(), draft.broken.end());
+      if (strategy.always_recheck.size() > known) continue;
       if (!best_) best_.emplace();
       return;
     }
@@ -176,7 +181,7 @@ class Searcher {
   std::vector<std::size_t> preferred_order_;
   std::optional<Draft> best_;
   std::size_t steps_ = 0;
-  std::size_t idle_ = 0;
+  std::size_t drafts_without_gain_ = 0;
   std::minstd_rand random_;  ///< Never seeded: results must repeat.
 };
 

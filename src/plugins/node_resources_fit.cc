@@ -26,6 +26,8 @@ class NodeResourcesFitFilter final
     return {};
   }
 
+  bool Limits(const std::string& resource) const override { return !Ignored(resource); }
+
   void Describe(const Subject& subject, NodeIndex node, Obstacle& obstacle) override {
     if (!obstacle.reason.starts_with(kInsufficient)) {
       obstacle.detail =

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "api/text.h"
+#include "report/plan_data.h"
 #include "report/report.h"
 #include "report/view.h"
 #include "report/wording.h"
@@ -16,56 +17,18 @@ namespace {
 
 constexpr std::size_t kMostKeptListed = 12;
 
-boost::json::value BlockerData(const planner::Blocker& blocker) {
-  return {{"reason", blocker.reason},      {"culprits", JsonStrings(blocker.culprits)},
-          {"nodes", blocker.nodes},        {"hourlyCost", RoundedDollars(blocker.hourly_cost)},
-          {"subject", blocker.subject},    {"remedy", blocker.remedy},
-          {"estimated", blocker.estimated}};
-}
-
 class PlanReport {
  public:
   PlanReport(const engine::Cluster& cluster, const planner::Plan& plan, const Options& options)
       : cluster_(cluster),
         plan_(plan),
+        drains_(planner::DrainsOf(plan.actions)),
         wide_(options.format == Format::kWide),
         notes_(options.notes) {
     estimated_ = NoteEstimates(cluster, cluster.nodes(), notes_);
   }
 
-  boost::json::value Data() const {
-    boost::json::array drains;
-    for (const planner::Drain& drain : plan_.drains) {
-      boost::json::array moves;
-      for (const auto& [pod, to, steered] : drain.moves) {
-        moves.push_back({{"pod", pod->Key()}, {"to", NameOf(to)}, {"steered", steered}});
-      }
-      drains.push_back({{"node", NameOf(drain.node)},
-                        {"hourlyCost", RoundedDollars(drain.hourly_cost)},
-                        {"moves", std::move(moves)}});
-    }
-    boost::json::array kept;
-    for (const planner::Kept& node : plan_.kept) {
-      boost::json::object entry = {{"node", NameOf(node.node)}, {"reason", node.reason}};
-      if (node.pod) entry["pod"] = node.pod->Key();
-      entry["message"] = node.message;
-      kept.push_back(std::move(entry));
-    }
-    boost::json::array blockers;
-    for (const planner::Blocker& blocker : plan_.blockers) blockers.push_back(BlockerData(blocker));
-    return {{"drains", std::move(drains)},
-            {"kept", std::move(kept)},
-            {"blockers", std::move(blockers)},
-            {"summary",
-             {{"nodes", plan_.nodes},
-              {"nodesAfter", NodesAfter()},
-              {"evictions", plan_.evictions},
-              {"hourlyCost", RoundedDollars(plan_.hourly_cost)},
-              {"hourlyCostAfter", RoundedDollars(plan_.hourly_cost_after)},
-              {"hourlyCostBound", RoundedDollars(plan_.hourly_cost_bound)},
-              {"pricesEstimated", estimated_}}},
-            {"notes", JsonStrings(notes_)}};
-  }
+  boost::json::value Data() const { return PlanData(plan_, estimated_, notes_); }
 
   View MakeView() const {
     const auto figure = [](const char* label, double hourly, std::string_view detail) {
@@ -73,22 +36,18 @@ class PlanReport {
                     fmt::format("{} an hour, {}", Dollars(hourly), detail)};
     };
     const double saving = plan_.hourly_cost - plan_.hourly_cost_after;
-    View view{.command = "plan", .notes = notes_};
+    View view{.command = "plan", .headline = Headline(), .notes = notes_};
     view.figures = {figure("Now", plan_.hourly_cost, api::Counted(plan_.nodes, "node"))};
-    if (plan_.drains.empty()) {
-      view.headline = "No node can go.";
-    } else {
-      view.headline = fmt::format("{} of {} can go, which saves {} a month.",
-                                  api::WithCommas(plan_.drains.size()),
-                                  api::Counted(plan_.nodes, "node"), MonthlyDollars(saving));
+    if (!drains_.empty()) {
       view.figures.push_back(
-          figure("After", plan_.hourly_cost_after, api::Counted(NodesAfter(), "node")));
+          figure("After", plan_.hourly_cost_after, api::Counted(plan_.nodes_after, "node")));
       view.figures.push_back(figure("Saving", saving,
                                     fmt::format("{}, for {}", Percent(saving, plan_.hourly_cost),
                                                 api::Counted(plan_.evictions, "eviction"))));
     }
-    view.figures.push_back(figure("Bound", plan_.hourly_cost_bound, "no plan costs less"));
-    view.sections = {Drains(), wide_ ? Moves() : Section(),
+    view.figures.push_back(
+        figure("Bound", plan_.hourly_cost_bound, "no plan under this policy costs less"));
+    view.sections = {WiderPolicies(), Drains(), wide_ ? Moves() : Section(),
                      wide_ || plan_.kept.size() <= kMostKeptListed ? KeptNodes() : KeptByReason(),
                      Blockers()};
     return view;
@@ -96,36 +55,63 @@ class PlanReport {
 
   Drawing Draw() const {
     Drawing drawing{.steps_title = "Moves, in order"};
-    for (const planner::Drain& drain : plan_.drains) {
+    for (const planner::Drain& drain : drains_) {
       drawing.nodes.push_back(
-          {drain.node, Drawing::Tone::kGood, "Goes",
+          {cluster_.FindNode(drain.node->name), Drawing::Tone::kGood, "Goes",
            drain.moves.empty()
                ? "It is empty already."
                : fmt::format("{} to {}", api::Counted(drain.moves.size(), "pod moves", "pods move"),
                              DestinationsOf(drain)),
            true});
-      for (const planner::Move& move : drain.moves) {
-        drawing.steps.push_back({move.pod.get(), drain.node, move.to});
-      }
+      for (const planner::Move& move : drain.moves)
+        drawing.steps.push_back(
+            {move.pod.get(), cluster_.FindNode(move.pod->node_name), cluster_.FindNode(move.to)});
     }
     for (const planner::Kept& kept : plan_.kept) {
-      const bool blocked =
-          std::ranges::count(plan_.blockers, kept.reason, &planner::Blocker::reason) > 0;
-      drawing.nodes.push_back({kept.node, blocked ? Drawing::Tone::kNotice : Drawing::Tone::kPlain,
-                               blocked ? "Blocked" : "Stays", kept.message});
+      drawing.nodes.push_back({cluster_.FindNode(kept.node->name),
+                               kept.blocked ? Drawing::Tone::kNotice : Drawing::Tone::kPlain,
+                               kept.blocked ? "Blocked" : "Stays", kept.why.message});
     }
     std::ranges::stable_sort(drawing.nodes, {}, &Drawing::Node::tone);
     return drawing;
   }
 
  private:
-  const std::string& NameOf(engine::NodeIndex node) const { return cluster_.node(node).name; }
-  std::size_t NodesAfter() const { return plan_.nodes - plan_.drains.size(); }
+  std::string Headline() const {
+    std::string own =
+        fmt::format("{} of {} can go, which saves {} a month.", api::WithCommas(drains_.size()),
+                    api::Counted(plan_.nodes, "node"),
+                    MonthlyDollars(plan_.hourly_cost - plan_.hourly_cost_after));
+    if (plan_.options.empty()) return drains_.empty() ? "No node can go." : own;
+    const double saving = plan_.hourly_cost - plan_.options[0].hourly_cost_after;
+    return fmt::format(
+        "{} a month ({}) can be saved without an outage: set `preset: Recommended`. Under this "
+        "policy, {}",
+        MonthlyDollars(saving), Percent(saving, plan_.hourly_cost),
+        drains_.empty() ? "no node can go." : own);
+  }
 
-  std::string DestinationsOf(const planner::Drain& drain) const {
+  static std::string DestinationsOf(const planner::Drain& drain) {
     std::set<std::string> distinct;
-    for (const planner::Move& move : drain.moves) distinct.insert(NameOf(move.to));
+    for (const planner::Move& move : drain.moves) distinct.insert(move.to);
     return Listed(std::vector(distinct.begin(), distinct.end()), 2);
+  }
+
+  Section WiderPolicies() const {
+    Section section{.title = "Options, each a whole plan",
+                    .columns = {{"POLICY"},
+                                {"NODES", true},
+                                {"EVICTIONS", true},
+                                {"SAVES A MONTH", true},
+                                {"SHARE", true}},
+                    .urgent = true};
+    for (const planner::Option& option : plan_.options) {
+      const double saving = plan_.hourly_cost - option.hourly_cost_after;
+      section.rows.push_back({option.name, api::WithCommas(option.nodes_after),
+                              api::WithCommas(option.evictions), MonthlyDollars(saving),
+                              Percent(saving, plan_.hourly_cost)});
+    }
+    return section;
   }
 
   Section Drains() const {
@@ -134,8 +120,8 @@ class PlanReport {
                     {},
                     12,
                     false};
-    for (const planner::Drain& drain : plan_.drains) {
-      section.rows.push_back({NameOf(drain.node), TypeOf(cluster_.node(drain.node)),
+    for (const planner::Drain& drain : drains_) {
+      section.rows.push_back({drain.node->name, TypeOf(*drain.node),
                               MonthlyDollars(drain.hourly_cost),
                               api::WithCommas(drain.moves.size()), DestinationsOf(drain)});
     }
@@ -143,11 +129,13 @@ class PlanReport {
   }
 
   Section Moves() const {
-    Section section{"Moves", {{"POD"}, {"FROM"}, {"TO"}}};
-    for (const planner::Drain& drain : plan_.drains) {
-      for (const auto& [pod, to, steered] : drain.moves) {
-        section.rows.push_back(
-            {pod->Key(), NameOf(drain.node), NameOf(to) + (steered ? "" : " (forecast)")});
+    Section section{"Moves", {{"POD"}, {"FROM"}, {"TO"}, {"METHOD"}}};
+    for (const planner::Drain& drain : drains_) {
+      for (const planner::Move& move : drain.moves) {
+        section.rows.push_back({move.pod->Key(),
+                                move.pod->node_name + (move.IsRearrangement() ? " (stays)" : ""),
+                                move.to + (move.steered ? "" : " (forecast)"),
+                                move.method == moves::Method::kSurge ? "Surge" : "Evict"});
       }
     }
     return section;
@@ -156,13 +144,14 @@ class PlanReport {
   Section KeptNodes() const {
     Section section{"Keep", {{"NODE"}, {"REASON"}, {"WHY"}}, {}, kMostKeptListed, false};
     for (const planner::Kept& kept : plan_.kept)
-      section.rows.push_back({NameOf(kept.node), kept.reason, kept.message});
+      section.rows.push_back(
+          {kept.node->name, std::string(kept.why.reason->code), kept.why.message});
     return section;
   }
 
   Section KeptByReason() const {
     std::map<std::string_view, std::vector<const planner::Kept*>> by_reason;
-    for (const planner::Kept& kept : plan_.kept) by_reason[kept.reason].push_back(&kept);
+    for (const planner::Kept& kept : plan_.kept) by_reason[kept.why.reason->code].push_back(&kept);
     std::vector<std::vector<const planner::Kept*>> groups;
     groups.reserve(by_reason.size());
     for (auto& [reason, nodes] : by_reason) groups.push_back(std::move(nodes));
@@ -175,10 +164,11 @@ class PlanReport {
                     false};
     for (const auto& nodes : groups) {
       double hourly = 0;
-      for (const planner::Kept* kept : nodes) hourly += cluster_.PriceOf(kept->node).hourly;
+      for (const planner::Kept* kept : nodes) hourly += kept->hourly_cost;
       const planner::Kept& first = *nodes.front();
-      section.rows.push_back({first.reason, api::WithCommas(nodes.size()), MonthlyDollars(hourly),
-                              fmt::format("{}: {}", NameOf(first.node), first.message)});
+      section.rows.push_back({std::string(first.why.reason->code), api::WithCommas(nodes.size()),
+                              MonthlyDollars(hourly),
+                              fmt::format("{}: {}", first.node->name, first.why.message)});
     }
     return section;
   }
@@ -188,9 +178,9 @@ class PlanReport {
     for (const planner::Blocker& blocker : plan_.blockers) {
       section.rows.push_back(
           {fmt::format("{} keep{} {}{}, {} a month; {}", blocker.subject,
-                       blocker.culprits.size() == 1 ? "s" : "", blocker.estimated ? "about " : "",
-                       api::Counted(blocker.nodes, "node"), MonthlyDollars(blocker.hourly_cost),
-                       blocker.remedy)});
+                       blocker.culprits.size() == 1 && blocker.reasons.size() == 1 ? "s" : "",
+                       blocker.estimated ? "about " : "", api::Counted(blocker.nodes, "node"),
+                       MonthlyDollars(blocker.hourly_cost), blocker.remedy)});
       if (!blocker.culprits.empty()) {
         section.rows.back().push_back(
             Listed(blocker.culprits, wide_ ? blocker.culprits.size() : 3));
@@ -201,6 +191,7 @@ class PlanReport {
 
   const engine::Cluster& cluster_;
   const planner::Plan& plan_;
+  std::vector<planner::Drain> drains_;
   bool wide_;
   std::vector<std::string> notes_;
   bool estimated_ = false;

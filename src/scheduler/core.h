@@ -56,7 +56,7 @@ struct Core {
 
   /// Says that the pod has nowhere to go, which makes an autoscaler buy a node.
   void ReportUnschedulable(const Cycle& cycle, std::string message) const {
-    if (const Holds::Hold* hold = holds.Of(cycle.id())) holds.End(hold->id, false);
+    if (const Holds::Hold* hold = holds.Of(cycle.id())) holds.Vacate(hold->id);
     CountAttempt(cycle, Instruments::Outcome::kUnschedulable);
     reporter.Failed(cycle.id(), kUnschedulableReason, std::move(message));
     queue.SetUnschedulable(cycle.id(), true);

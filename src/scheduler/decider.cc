@@ -13,6 +13,7 @@ namespace {
 // A plugin or an extender may change its mind for reasons that no watch shows.
 constexpr Duration kParkedPatience = std::chrono::minutes(5);
 constexpr Duration kExtenderPatience = std::chrono::seconds(30);
+constexpr Duration kShieldedPatience = std::chrono::seconds(1);
 
 constexpr Duration kAnticipationInterval = std::chrono::milliseconds(100);
 
@@ -156,25 +157,25 @@ Result<> Decider::Decide(Cycle& cycle, const Advice* advice) {
   return {};
 }
 
-// Returns false if the pod has no hold, or no longer.
+// Returns false if the pod has no held place, or no longer.
 Result<bool> Decider::DecideHeld(Cycle& cycle, const engine::NodeSet* allowed) {
   const Holds::Hold* hold = core_.holds.Of(cycle.id());
-  if (hold == nullptr) return false;
+  if (hold == nullptr || !hold->placeholder) return false;
   bool fits = allowed == nullptr || allowed->Has(hold->node);
   if (fits) {
     const engine::Trial trial(core_.cluster);
-    core_.cluster.Unplace(hold->placeholder);
+    core_.cluster.Unplace(*hold->placeholder);
     fits = STOWAGE_TRY(cycle.profile->Fits(cycle.attempt, hold->node));
   }
   if (fits) {
-    core_.cluster.Unplace(hold->placeholder);
+    core_.cluster.Unplace(*hold->placeholder);
     const Result<> reserved = Reserve(cycle, hold->node);
     if (reserved) return true;
     core_.holds.Reinstate(cycle.id());
     return reserved.error();
   }
-  if (!core_.holds.OriginalRemains(*hold)) {
-    core_.holds.End(hold->id, false);
+  if (!core_.holds.OriginalIsTerminating(*hold)) {
+    core_.holds.Vacate(hold->id);
     return false;
   }
   core_.queue.Park(cycle.id(), engine::kAnyChange, kExtenderPatience, core_.loop.Now());
@@ -193,8 +194,9 @@ Result<> Decider::Consult(Cycle& cycle) {
   std::vector<engine::NodePtr> nodes;
   {
     const engine::Trial trial(core_.cluster);
-    if (const Holds::Hold* hold = core_.holds.Of(cycle.id())) {
-      core_.cluster.Unplace(hold->placeholder);
+    if (const Holds::Hold* hold = core_.holds.Of(cycle.id());
+        hold != nullptr && hold->placeholder) {
+      core_.cluster.Unplace(*hold->placeholder);
     }
     for (const engine::NodeIndex node : *STOWAGE_TRY(cycle.profile->Feasible(cycle.attempt))) {
       nodes.push_back(core_.cluster.node_ptr(node));
@@ -213,6 +215,11 @@ Result<> Decider::Consult(Cycle& cycle) {
 }
 
 Result<> Decider::Reject(Cycle& cycle, const Advice* advice) {
+  // The consolidator may give a drained node back, which is better than any that is bought.
+  if (core_.holds.Shield(cycle.id())) {
+    core_.queue.Park(cycle.id(), engine::kAnyChange, kShieldedPatience, core_.loop.Now());
+    return {};
+  }
   engine::Diagnosis diagnosis = STOWAGE_TRY(cycle.profile->Diagnose(cycle.attempt));
   const bool by_extender = advice != nullptr && !advice->rejections.empty();
   if (by_extender) {

@@ -75,7 +75,7 @@ json::object VictimArguments(const engine::Pod& pod, const std::vector<Proposal>
   for (const Proposal& proposal : proposals) {
     json::array pods;
     for (const engine::PodPtr& victim : proposal.victims) {
-      if (IsPlaceholder(*victim)) continue;
+      if (victim->placeholder) continue;
       pods.emplace_back(by_uid ? json::object{{"UID", victim->uid}} : WholeOrEmpty(victim->whole));
     }
     by_node[proposal.node->name] =
@@ -89,7 +89,7 @@ Result<Proposal> Amend(Proposal proposal, const json::value& answer) {
   std::vector<engine::PodPtr> others = std::move(proposal.bystanders);
   std::vector<engine::PodPtr> victims;
   for (engine::PodPtr& victim : proposal.victims) {
-    (IsPlaceholder(*victim) ? victims : others).push_back(std::move(victim));
+    (victim->placeholder ? victims : others).push_back(std::move(victim));
   }
   for (const json::value& item : ItemsOf(Member(answer, "Pods"))) {
     const std::string uid = TextOf(Member(item, "UID"));

@@ -67,7 +67,7 @@ struct Feed::Watch {
 Feed::Feed(Api& api, Loop& loop, engine::Cluster& cluster, Listener& listener, Detail detail)
     : api_(api), loop_(loop), cluster_(cluster), listener_(listener), detail_(detail) {
   for (const snapshot::WatchedKind& kind : snapshot::WatchedKinds()) {
-    if (kind.for_moves) continue;
+    if (kind.for_moves && !detail.for_moves) continue;
     watches_.emplace_back(new Watch{kind, kind.kind == "Pod" || kind.kind == "Node",
                                     snapshot::Decoder(parts_, detail.needs),
                                     snapshot::Decoder(parts_, {.whole_pod = true})});
@@ -205,7 +205,7 @@ void Feed::EraseUnlisted(const Watch& watch) {
 
   if (std::holds_alternative<engine::PodPtr>(*watch.sample)) {
     for (const engine::PodId id : cluster_.Pods()) {
-      if (!IsPlaceholder(cluster_.pod(id))) check(cluster_.pod_ptr(id));
+      if (!cluster_.pod(id).placeholder) check(cluster_.pod_ptr(id));
     }
   } else if (std::holds_alternative<engine::NodePtr>(*watch.sample)) {
     for (const engine::NodeIndex index : cluster_.nodes()) check(cluster_.node_ptr(index));
@@ -223,7 +223,9 @@ void Feed::NoteFailure(Watch& watch, const Error& error) {
   watch.next_warning = watch.failed_at + kRepeatWarningAfter;
   if (watch.Denied()) {
     LogWarning(watch.essential ? "Cannot schedule without a permission"
-                               : "Going on without a permission; pods that need it stay pending",
+               : watch.kind.for_moves
+                   ? "Going on without a permission; moves foresee less"
+                   : "Going on without a permission; pods that need it stay pending",
                {{"missing", watch.Rule()}});
   } else {
     LogWarning("Cannot watch; trying again",
@@ -254,14 +256,15 @@ bool Feed::current() const {
   assert(!loop_.RunsElsewhere());
   return std::ranges::all_of(watches_, [](const auto& watch) {
     return watch->essential ? watch->listed && !watch->listing
-                            : watch->listed || watch->OutOfReach();
+                            : watch->listed || watch->OutOfReach() || watch->kind.for_moves;
   });
 }
 
 bool Feed::fresh() const {
   assert(!loop_.RunsElsewhere());
   return std::ranges::all_of(watches_, [&](const auto& watch) {
-    if (watch->OutOfReach()) return watch->kind.storage || watch->kind.kind == "Service";
+    if (watch->OutOfReach())
+      return watch->kind.storage || watch->kind.for_moves || watch->kind.kind == "Service";
     return watch->listed && !watch->listing && !watch->failure &&
            SinceContact(*watch) < kOverdueAfter;
   });

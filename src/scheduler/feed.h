@@ -43,6 +43,7 @@ class Feed {
   struct Detail {
     Needs needs;
     bool whole_pending_pods = false;
+    bool for_moves = false;
   };
 
   /// Borrows its arguments. Destroy it only after the loop has stopped.

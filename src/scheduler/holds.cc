@@ -1,10 +1,8 @@
 #include "scheduler/holds.h"
 
-#include <memory>
+#include <cassert>
+#include <string>
 #include <utility>
-#include <vector>
-
-#include <fmt/format.h>
 
 namespace stowage::scheduler {
 namespace {
@@ -18,40 +16,59 @@ bool Replaces(const engine::Pod& pod, const engine::Pod& original) {
 
 }  // namespace
 
-HoldId Holds::Add(engine::PodId pod, engine::NodeIndex node) {
+HoldId Holds::Add(engine::PodPtr original, std::shared_ptr<const engine::PodShape> shape,
+                  engine::NodeIndex node) {
   const HoldId id = ++last_id_;
-  const engine::PodPtr original = cluster_.pod_ptr(pod);
-  const std::string name = fmt::format("~{}-{}", id, original->name);
   const engine::PodId placeholder =
-      cluster_.SetPod(std::make_shared<engine::Pod>(engine::Pod{.name = name,
-                                                                .uid = name,
-                                                                .traits = original->traits,
-                                                                .shape = original->shape,
-                                                                .claims = original->claims,
-                                                                .disks = original->disks,
-                                                                .created = original->created,
-                                                                .whole = original->whole}));
+      cluster_.SetPod(engine::PlaceholderFor(*original, std::move(shape), std::to_string(id)));
   cluster_.Place(placeholder, node);
-  holds_[id] = {id, original, placeholder, node};
+  holds_[id] = {id, std::move(original), placeholder, node};
   return id;
+}
+
+void Holds::Give(HoldId id, engine::PodId replacement) {
+  Hold& hold = holds_.at(id);
+  assert(!hold.replacement);
+  if (!claimed_.try_emplace(replacement, id).second) return;
+  hold.replacement = replacement;
+  if (cluster_.NodeOf(replacement) != engine::kNoNode) Vacate(id);
 }
 
 void Holds::Release(HoldId id) {
   const auto found = holds_.find(id);
   if (found == holds_.end()) return;
-  cluster_.ErasePod(found->second.placeholder);
+  Vacate(id);
   if (found->second.replacement) claimed_.erase(*found->second.replacement);
   holds_.erase(found);
 }
 
-std::optional<HoldId> Holds::Claim(engine::PodId pod) {
-  for (auto& [id, hold] : holds_) {
-    if (hold.replacement || !Replaces(cluster_.pod(pod), *hold.original)) continue;
-    hold.replacement = pod;
-    claimed_[pod] = id;
-    return id;
+void Holds::ReleaseAll() {
+  while (!holds_.empty()) Release(holds_.begin()->first);
+}
+
+const Holds::Hold* Holds::Find(HoldId id) const {
+  const auto found = holds_.find(id);
+  return found == holds_.end() ? nullptr : &found->second;
+}
+
+std::vector<engine::PodId> Holds::Stranded() const {
+  std::vector<engine::PodId> pods;
+  for (const auto& [pod, id] : claimed_) {
+    const Hold& hold = holds_.at(id);
+    if (hold.stranded && cluster_.NodeOf(pod) == engine::kNoNode) pods.push_back(pod);
   }
-  return std::nullopt;
+  return pods;
+}
+
+void Holds::StopShielding(engine::PodId replacement) {
+  if (Hold* hold = ClaimedBy(replacement)) hold->shields = hold->stranded = false;
+}
+
+void Holds::Claim(engine::PodId pod) {
+  for (const auto& [id, hold] : holds_) {
+    if (hold.open && !hold.replacement && Replaces(cluster_.pod(pod), *hold.original))
+      return Give(id, pod);
+  }
 }
 
 const Holds::Hold* Holds::Of(engine::PodId replacement) const {
@@ -59,36 +76,49 @@ const Holds::Hold* Holds::Of(engine::PodId replacement) const {
   return found == claimed_.end() ? nullptr : &holds_.at(found->second);
 }
 
-bool Holds::OriginalRemains(const Hold& hold) const {
+Holds::Hold* Holds::ClaimedBy(engine::PodId replacement) {
+  const Hold* hold = Of(replacement);
+  return hold == nullptr ? nullptr : &holds_.at(hold->id);
+}
+
+bool Holds::OriginalIsTerminating(const Hold& hold) const {
   const auto id = cluster_.FindPod(hold.original->namespace_name(), hold.original->name);
-  return id && cluster_.pod(*id).uid == hold.original->uid;
+  return id && cluster_.pod(*id).uid == hold.original->uid && cluster_.pod(*id).terminating;
+}
+
+bool Holds::Shield(engine::PodId replacement) {
+  Hold* hold = ClaimedBy(replacement);
+  return hold != nullptr && (hold->stranded = hold->shields);
 }
 
 void Holds::Reinstate(engine::PodId replacement) {
   const Hold* hold = Of(replacement);
-  if (hold != nullptr && cluster_.NodeOf(hold->placeholder) == engine::kNoNode) {
-    cluster_.Place(hold->placeholder, hold->node);
-  }
+  if (hold != nullptr && hold->placeholder &&
+      cluster_.NodeOf(*hold->placeholder) == engine::kNoNode)
+    cluster_.Place(*hold->placeholder, hold->node);
 }
 
 void Holds::Unclaim(engine::PodId replacement) {
   Reinstate(replacement);
-  if (const auto claim = claimed_.extract(replacement)) {
-    holds_.at(claim.mapped()).replacement.reset();
+  if (Hold* hold = ClaimedBy(replacement)) {
+    hold->replacement.reset();
+    hold->replacement_ended = true;
+    hold->stranded = false;
+    claimed_.erase(replacement);
   }
 }
 
-void Holds::End(HoldId id, bool kept) {
-  Release(id);
-  ended_(id, kept);
+void Holds::Vacate(HoldId id) {
+  Hold& hold = holds_.at(id);
+  if (hold.placeholder) cluster_.ErasePod(*hold.placeholder);
+  hold.placeholder.reset();
+  hold.node = engine::kNoNode;
 }
 
-void Holds::EndWhere(const std::function<bool(const Hold&)>& lost) {
-  std::vector<HoldId> ids;
+void Holds::VacateWhere(const std::function<bool(const Hold&)>& lost) {
   for (const auto& [id, hold] : holds_) {
-    if (lost(hold)) ids.push_back(id);
+    if (lost(hold)) Vacate(id);
   }
-  for (const HoldId id : ids) End(id, false);
 }
 
 }  // namespace stowage::scheduler

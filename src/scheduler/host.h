@@ -2,7 +2,6 @@
 
 // The seam between the running scheduler and the services that run beside it.
 
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <stop_token>
@@ -18,6 +17,7 @@
 
 #include "engine/cluster.h"
 #include "engine/profile.h"
+#include "scheduler/holds.h"
 
 namespace stowage::scheduler {
 
@@ -25,13 +25,6 @@ using Task = std::function<void()>;
 /// Runs a task on the engine's thread, in the order given. May be copied, kept and called from any
 /// thread; once the scheduler has stopped, tasks are dropped.
 using Poster = std::function<void(Task)>;
-
-/// Names a place held for a pod's replacement. Never reused.
-using HoldId = std::uint64_t;
-
-/// Whether a pod in the Cluster only stands in for a replacement that is still to come. It has the
-/// shape, traits and claims of the pod that it was made from.
-inline bool IsPlaceholder(const engine::Pod& pod) { return pod.name.starts_with('~'); }
 
 /// What the scheduler offers a companion, which it outlives. `poster`, `client`, `events` and
 /// `metrics` may be used from any thread; the rest only on the engine's, which must not block.
@@ -46,9 +39,12 @@ class Host {
   virtual Metrics& metrics() = 0;
 
   virtual void After(Duration delay, Task task) = 0;
-  /// Holds every unfinished pod, with binds in flight placed. Change it only within a Trial.
+  /// Holds every unfinished pod, with binds in flight placed. Leave it as you found it.
   virtual engine::Cluster& cluster() = 0;
   virtual const engine::Profiles& profiles() const = 0;
+  /// The same profiles, with plugins of their own, for another cluster.
+  virtual Result<engine::Profiles> BuildProfilesFor(engine::Cluster& cluster) const = 0;
+  virtual Holds& holds() = 0;
 
   /// Whether this process leads, and has seen all that the leader before it did.
   virtual bool leading() const = 0;
@@ -58,16 +54,6 @@ class Host {
   virtual std::string MissingFor(const engine::Pod& pod) const = 0;
   /// Whether a pod has a place on the node that the watch has not confirmed yet.
   virtual bool HasBindsInFlight(engine::NodeIndex node) const = 0;
-  /// This scheduler's pods that fitted nowhere when last tried.
-  virtual std::vector<engine::PodId> UnschedulablePods() const = 0;
-
-  /// Places a placeholder for `pod` on `node`, whether or not it fits; call it outside any Trial,
-  /// before the eviction. The next new pod of the same controller (of the same name, for a
-  /// StatefulSet) claims the hold. If that pod is this scheduler's, it is bound there, and is not
-  /// marked Unschedulable while the hold stands; it waits while `pod` is in its way.
-  virtual HoldId Hold(engine::PodId pod, engine::NodeIndex node) = 0;
-  /// Ends a hold, if it still stands, without a call of `OnHoldEnded`.
-  virtual void Release(HoldId hold) = 0;
 };
 
 /// A service that runs beside the scheduler. The `On` calls come on the engine's thread, after the
@@ -81,12 +67,6 @@ class Companion {
   virtual void OnNode(const engine::NodePtr& /*before*/, const engine::NodePtr& /*after*/) {}
   /// `Host::leading` has changed. Every hold ends when it turns false.
   virtual void OnLeading(bool /*leading*/) {}
-
-  virtual void OnHoldClaimed(HoldId /*hold*/, const engine::PodPtr& /*replacement*/) {}
-  /// `kept` if the replacement was bound to the held node. Otherwise it went elsewhere or no longer
-  /// fits there, the node is gone, or a more important pod took the room. Comes as a task of its
-  /// own, shortly after the fact.
-  virtual void OnHoldEnded(HoldId /*hold*/, bool /*kept*/) {}
 
   /// For work that blocks: runs on a thread of its own in each term as leader, and must return soon
   /// after `stop`. The lease is released only after that.

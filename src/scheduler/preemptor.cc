@@ -39,8 +39,8 @@ void Preemptor::MakeRoom(const Cycle& cycle, const engine::Eviction& eviction) {
   for (const engine::PodId id : eviction.victims) {
     const engine::PodPtr victim = core_.cluster.pod_ptr(id);
     assert(core_.cluster.NodeOf(id) == eviction.node);
-    if (IsPlaceholder(*victim)) {
-      core_.holds.EndWhere([id](const Holds::Hold& hold) { return hold.placeholder == id; });
+    if (victim->placeholder) {
+      core_.holds.VacateWhere([id](const Holds::Hold& hold) { return hold.placeholder == id; });
     } else if (!binder_.Withdraw(id) && !victim->terminating) {
       Evict(cycle, victim, node);
     }

@@ -26,7 +26,7 @@ std::optional<std::string> OverfullResource(const engine::Cluster& cluster, engi
     if (amount == 0 || excess <= 0 || cluster.Allocatable(node, resource) == 0) continue;
     for (const engine::PodId id : cluster.PodsOn(node)) {
       const engine::Pod& other = cluster.pod(id);
-      if (!IsPlaceholder(other)) continue;
+      if (!other.placeholder) continue;
       excess -= resource == engine::kPods ? 1 : other.shape->requests.Get(resource);
     }
     if (excess > 0) return resource;
@@ -46,7 +46,7 @@ void CheckForRace(const Core& core, engine::PodId landed) {
 
   for (const engine::PodId id : cluster.PodsOn(node)) {
     const engine::Pod& ours = cluster.pod(id);
-    if (id == landed || core.profiles.Find(ours) == nullptr || IsPlaceholder(ours) ||
+    if (id == landed || core.profiles.Find(ours) == nullptr || ours.placeholder ||
         ours.phase != engine::PodPhase::kPending) {
       continue;
     }

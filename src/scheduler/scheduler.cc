@@ -37,10 +37,12 @@ struct EngineState {
 
   engine::Cluster cluster;
   engine::Profiles profiles;
+  Registry registry;
+  bool watches_for_moves = false;
 };
 
-Feed::Detail DetailFor(const engine::Profiles& profiles, const Extenders& extenders) {
-  Feed::Detail detail{profiles.needs(), extenders.NeedPendingPods()};
+Feed::Detail DetailFor(const EngineState& state, const Extenders& extenders) {
+  Feed::Detail detail{state.profiles.needs(), extenders.NeedPendingPods(), state.watches_for_moves};
   detail.needs.whole_node |= extenders.NeedWholeNodes();
   detail.needs.whole_pod |= extenders.NeedAllPods();
   return detail;
@@ -96,9 +98,10 @@ class LiveScheduler final : public Scheduler, public Host, private Feed::Listene
   bool HasBindsInFlight(engine::NodeIndex node) const override {
     return std::ranges::any_of(cluster_.PodsOn(node), [&](auto id) { return binder_.Has(id); });
   }
-  std::vector<engine::PodId> UnschedulablePods() const override { return queue_.Unschedulable(); }
-  HoldId Hold(engine::PodId pod, engine::NodeIndex node) override { return holds_.Add(pod, node); }
-  void Release(HoldId hold) override { holds_.Release(hold); }
+  Holds& holds() override { return holds_; }
+  Result<engine::Profiles> BuildProfilesFor(engine::Cluster& cluster) const override {
+    return plugins::BuildProfiles(config_.profiles, state_->registry, cluster);
+  }
 
  private:
   // Feed::Listener.
@@ -135,11 +138,7 @@ class LiveScheduler final : public Scheduler, public Host, private Feed::Listene
   PodQueue queue_{
       [this](const engine::Pod& a, const engine::Pod& b) { return profiles_.all[0]->Before(a, b); },
       config_.initial_backoff, config_.max_backoff};
-  Holds holds_{cluster_, [this](HoldId hold, bool kept) {
-                 loop_.Post([this, hold, kept] {
-                   for (const auto& companion : companions_) companion->OnHoldEnded(hold, kept);
-                 });
-               }};
+  Holds holds_{cluster_};
   Reporter reporter_{api_, events_, loop_, cluster_, profiles_};
   Instruments instruments_{metrics_, profiles_};
   const Core core_{
@@ -148,7 +147,7 @@ class LiveScheduler final : public Scheduler, public Host, private Feed::Listene
       profiles_, queue_,      holds_,
       reporter_, instruments_};
   Binder binder_;
-  Feed feed_{api_, loop_, cluster_, *this, DetailFor(profiles_, extenders_)};
+  Feed feed_{api_, loop_, cluster_, *this, DetailFor(*state_, extenders_)};
   Decider decider_{core_, feed_, binder_};
   // Jobs use what stands above, so the workers end first.
   Workers workers_{loop_.poster(), kMaxWorkerThreads};
@@ -237,7 +236,7 @@ void LiveScheduler::StepDown() {
   if (!std::exchange(leading_, false)) return;
   decider_.Abandon();
   binder_.WithdrawAll();
-  holds_.EndWhere([](const Holds::Hold&) { return true; });
+  holds_.ReleaseAll();
   for (const auto& companion : companions_) companion->OnLeading(false);
 }
 
@@ -259,19 +258,20 @@ void LiveScheduler::SetPod(engine::PodPtr pod) {
     Dequeue(*known);
   }
   const engine::PodId id = cluster_.SetPod(pod);
-  const std::optional<HoldId> claimed = before ? std::nullopt : holds_.Claim(id);
+  if (pod->terminating) {
+    holds_.Unclaim(id);
+  } else if (!before) {
+    holds_.Claim(id);
+  }
   if (lands) OnLanded(id, by_us);
   if (pod->node_name.empty()) OnPending(id, before);
 
-  for (const auto& companion : companions_) {
-    companion->OnPod(before, pod);
-    if (claimed) companion->OnHoldClaimed(*claimed, pod);
-  }
+  for (const auto& companion : companions_) companion->OnPod(before, pod);
 }
 
 void LiveScheduler::OnPending(engine::PodId id, const engine::PodPtr& before) {
   const engine::PodPtr& pod = cluster_.pod_ptr(id);
-  if (pod->terminating) return holds_.Unclaim(id);
+  if (pod->terminating) return;
   engine::Profile* profile = profiles_.Find(*pod);
   if (profile != nullptr) {
     decider_.Offer(id, *profile);
@@ -282,7 +282,7 @@ void LiveScheduler::OnPending(engine::PodId id, const engine::PodPtr& before) {
 
 void LiveScheduler::OnLanded(engine::PodId id, bool by_us) {
   const engine::NodeIndex node = cluster_.NodeOf(id);
-  if (const Holds::Hold* hold = holds_.Of(id)) holds_.End(hold->id, hold->node == node);
+  if (const Holds::Hold* hold = holds_.Of(id)) holds_.Vacate(hold->id);
   if (by_us || !leading_) return;
   binder_.Reconsider(node);
   if (feed_.current()) CheckForRace(core_, id);
@@ -307,8 +307,8 @@ void LiveScheduler::ErasePod(engine::PodId id) {
   if (before->node_name.empty()) {
     binder_.Settle(id, {});
     Dequeue(id);
-    holds_.Unclaim(id);
   }
+  holds_.Unclaim(id);
   cluster_.ErasePod(id);
   for (const auto& companion : companions_) companion->OnPod(before, nullptr);
 }
@@ -322,7 +322,7 @@ void LiveScheduler::SetNode(engine::NodePtr node) {
 
 void LiveScheduler::EraseNode(engine::NodeIndex index) {
   const engine::NodePtr before = cluster_.node_ptr(index);
-  holds_.EndWhere([index](const Holds::Hold& hold) { return hold.node == index; });
+  holds_.VacateWhere([index](const Holds::Hold& hold) { return hold.node == index; });
   const auto on_node = cluster_.PodsOn(index);
   for (const engine::PodId id : std::vector(on_node.begin(), on_node.end())) binder_.Withdraw(id);
   cluster_.EraseNode(before->name);
@@ -336,6 +336,8 @@ Result<std::unique_ptr<Scheduler>> Scheduler::Start(SchedulerOptions options, co
   auto state = std::make_unique<EngineState>(std::move(options.prices));
   state->profiles = STOWAGE_TRY(
       plugins::BuildProfiles(options.config.profiles, options.registry, state->cluster));
+  state->registry = std::move(options.registry);
+  state->watches_for_moves = options.watches_for_moves;
   auto scheduler = std::make_unique<LiveScheduler>(std::move(options.config), std::move(state),
                                                    client, options.may_write, metrics);
   STOWAGE_TRY(scheduler->Launch(options.companions));

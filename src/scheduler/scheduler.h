@@ -22,6 +22,7 @@ struct SchedulerOptions {
   Registry registry;
   engine::PriceList prices;
   std::vector<CompanionFactory> companions;
+  bool watches_for_moves = false;  ///< Also the kinds that only consolidation reads.
   /// Asked, from any thread, just before each write and each bind by a plugin or an extender.
   std::function<bool()> may_write = [] { return true; };
 };

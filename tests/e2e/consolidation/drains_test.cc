@@ -25,7 +25,7 @@ TEST_F(Drains, FourUnderusedNodesBecomeOneAndStaySo) {
   Deploy({"web", {"a", "b", "c", "d"}, "600m"});
   Deploy({"api", {"a", "b", "c", "d"}, "600m"});
   AwaitSteadyState(8);
-  Run();
+  Run("spread: Evict");
 
   ASSERT_TRUE(Logs(*stowage_, "removable=0"));
   ExpectNoOutage();
@@ -47,7 +47,7 @@ TEST_F(Drains, EachReplacementGetsItsOwnGapWhicheverComesFirst) {
   Deploy({.name = "large", .nodes = {"gap-4", "source"}, .cpu = "4", .kind = "StatefulSet"});
   AwaitSteadyState(4);
   kubelet_.StallStops("large");
-  Run();
+  Run("spread: Evict");
 
   // The large pod's place stays held for as long as it takes to terminate.
   ASSERT_TRUE(Eventually([&] { return Evictions() == 2; }));
@@ -90,7 +90,7 @@ TEST_F(Drains, WorkloadsUnderOneBudgetGoInTurn) {
   for (const char* node : {"a", "b", "c"}) Deploy({node, {node, "target"}});
   AddBudget("shared", "maxUnavailable: 1, selector: {}");
   AwaitSteadyState(6);
-  Run();
+  Run("spread: Evict");
 
   for (const char* node : {"a", "b", "c"}) EXPECT_TRUE(Reaches(node, "Drained"));
   EXPECT_EQ(kubelet_.testimony().most_down_at_once, 1);
@@ -120,6 +120,26 @@ TEST_F(Drains, NodesThatMustStaySayWhyAndAreNotTouched) {
   EXPECT_TRUE(PlansNothingMore());
   EXPECT_THAT(Marks(), IsEmpty());
   EXPECT_EQ(Evictions(), 0);
+}
+
+// aws#3652.
+TEST_F(Drains, ANodeWhoseTaintTakesItsZoneOutOfASpreadGoesAsPlanned) {
+  for (const std::string zone : {"a", "b", "c"})
+    stage_.AddNode(zone, "8", "metadata: {labels: {topology.kubernetes.io/zone: " + zone + "}}");
+  Deploy({"web",
+          {"a", "b", "c"},
+          "1",
+          "topologySpreadConstraints: [{maxSkew: 1, whenUnsatisfiable: DoNotSchedule, "
+          "topologyKey: topology.kubernetes.io/zone, nodeTaintsPolicy: Honor, "
+          "labelSelector: {matchLabels: {app: web}}}]"});
+  AwaitSteadyState(3);
+  Run();
+
+  EXPECT_TRUE(Logs(*stowage_, "removable=1"));
+  EXPECT_TRUE(Logs(*stowage_, "removable=0"));
+  EXPECT_THAT(Marks(), ElementsAre(Pair(::testing::_, "Drained")));
+  EXPECT_THAT(stage_.PodsByNode(), SizeIs(2));
+  ExpectNoOutage();
 }
 
 // autoscaler#6452, as far as it can be had without an autoscaler.
@@ -166,7 +186,7 @@ TEST_F(Drains, AReplacementThatNeverGetsReadyUndoesTheDrainBeyondARestart) {
 
 TEST_F(Drains, ThePolicyCanChangeFromObservingToDeletingWithTheLeastPermissions) {
   AddLastingNode("target");
-  AddNodes({"source"});
+  stage_.AddNode("source", "8", "metadata: {finalizers: [karpenter.sh/termination]}");
   Deploy({"web", {"source", "target"}});
   AwaitSteadyState(2);
   const auto check = Must(ChildProcess::Start({BuildPath("stowage"), "check", "--kubeconfig",
@@ -191,7 +211,7 @@ TEST_F(Drains, ThePolicyCanChangeFromObservingToDeletingWithTheLeastPermissions)
     });
   };
   const auto prices = plane->folder().Write("prices.yaml", "resources: {cpu: 0.25, memory: 0}");
-  Run("mode: Observe",
+  Run("{mode: Observe, spread: Evict}",
       {fmt::format("--secure-port={}", port), "--authorization-always-allow-paths=/metrics",
        "--prices", prices},
       plane->kubeconfig("consolidator"));
@@ -204,13 +224,26 @@ TEST_F(Drains, ThePolicyCanChangeFromObservingToDeletingWithTheLeastPermissions)
   EXPECT_TRUE(reports("policy_valid 0\n"));
   EXPECT_THAT(Marks(), IsEmpty());
 
-  WritePolicy("removal: DeleteNode");
+  WritePolicy("{removal: DeleteNode, spread: Evict}");
+  EXPECT_TRUE(Eventually([&] {
+    return !TextAt(stage_.Get("/api/v1/nodes/source"), "/metadata/deletionTimestamp").empty();
+  }));
+  stage_.Patch("/api/v1/nodes/source", "metadata: {finalizers: null}");
   EXPECT_TRUE(reports("removed_hourly_cost_total 2\n"));
   EXPECT_TRUE(reports("evictions_total{steered=\"true\"} 1\n"));
   EXPECT_TRUE(reports("policy_valid 1\n"));
   EXPECT_THAT(ErrorOf(plane->client().Send({.path = "/api/v1/nodes/source"})),
               HasSubstr("not found"));
   ExpectNoOutage();
+}
+
+TEST_F(Drains, ANodeThatKarpenterDoesNotOwnIsNotDeleted) {
+  AddLastingNode("target");
+  AddNodes({"source"});
+  Run("removal: DeleteNode");
+
+  EXPECT_THAT(AwaitNodeEvent("source", "NotDeleted"), HasSubstr("finalizer"));
+  EXPECT_THAT(Marks(), ElementsAre(Pair("source", "Drained")));
 }
 
 TEST_F(Drains, ClusterAutoscalersFlagsWinOverThePolicy) {
@@ -240,20 +273,15 @@ TEST_F(Drains, ReleaseRemovesEveryMarkAndNothingElse) {
   stage_.AddNode("tainted", "1", "spec: {taints: [" + taint + "]}");
   stage_.AddNode("annotated", "1", annotations);
   stage_.AddNode("clean", "1");
-  const auto release = [](const char* flag) {
-    return Must(ChildProcess::Run(
-        {BuildPath("stowage"), "release", "--kubeconfig", plane->kubeconfig(), flag}));
-  };
 
-  EXPECT_THAT(release("--dry-run"), HasSubstr("node/both released (dry run)\n"));
+  EXPECT_THAT(Release("--dry-run"), HasSubstr("node/both released (dry run)\n"));
   EXPECT_THAT(TaintedNodes(), SizeIs(2));
-  EXPECT_EQ(release("--dry-run=false"),
-            "node/annotated released\nnode/both released\nnode/tainted released\n");
+  EXPECT_EQ(Release(), "node/annotated released\nnode/both released\nnode/tainted released\n");
   EXPECT_THAT(TaintedNodes(), IsEmpty());
   EXPECT_THAT(Marks(), IsEmpty());
   EXPECT_EQ(TextAt(stage_.Get("/api/v1/nodes/both"), "/spec/taints/0/key"), "gpu");
   EXPECT_EQ(TextAt(stage_.Get("/api/v1/nodes/both"), "/metadata/annotations/other"), "x");
-  EXPECT_THAT(release("--dry-run=false"), HasSubstr("No node"));
+  EXPECT_THAT(Release(), HasSubstr("No node"));
 }
 
 }  // namespace

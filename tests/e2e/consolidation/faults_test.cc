@@ -1,24 +1,17 @@
 #include <atomic>
 #include <csignal>
-#include <memory>
-#include <mutex>
+#include <cstdlib>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "e2e/consolidation/fixture.h"
-#include "e2e/support/fault_proxy.h"
+#include "runtime/host.h"
 
 namespace stowage::test {
 namespace {
-
-bool MarksNode(const ProxiedRequest& request) {
-  return request.method == "PATCH" && request.path.starts_with("/api/v1/nodes/");
-}
-
-bool Posts(const ProxiedRequest& request, std::string_view subresource) {
-  return request.method == "POST" && request.path.find(subresource) != std::string::npos;
-}
 
 class DrainFaults : public Consolidation {
  protected:
@@ -42,32 +35,56 @@ class DrainFaults : public Consolidation {
   }
 
   std::atomic<int> faults_ = 0;
-  std::unique_ptr<FaultProxy> proxy_ = FaultProxy::Start(*plane);
 };
 
-TEST_F(DrainFaults, ADrainIsFinishedThoughTheProcessIsKilledAfterEachWrite) {
-  const auto applied = [&] {
-    int steps = Evictions() + stage_.PodsByNode()["target"];
-    if (const std::string mark = Marks()["source"]; !mark.empty())
-      steps += mark == "Drained" ? 2 : 1;
-    return steps;
-  };
-  // The taint, two evictions, two binds and the last mark.
-  for (int step = 1; step <= 6; ++step) {
-    RunThrough([this, step](const ProxiedRequest& request) -> Fault {
-      if (!MarksNode(request) && !Posts(request, "/eviction") && !Posts(request, "/binding")) {
-        return {};
-      }
-      if (faults_ == step) return {Fault::Kind::kDropRequest};
-      ++faults_;
-      return {Fault::Kind::kSilence};
-    });
-    ASSERT_TRUE(Eventually([&] { return applied() == step; })) << "step " << step;
+using Crashes = Consolidation;
+
+TEST_F(Crashes, ADrainIsFinishedThoughTheProcessIsKilledAfterAnyWrite) {
+  AddLastingNode("target");
+  int writes = 0;
+  for (bool killed = true; killed && !HasFailure(); ++writes) {
+    const std::string name = fmt::format("killed-after-{}", writes);
+    SCOPED_TRACE(name);
+    AddNodes({name});
+    Deploy({name, {name, name}, "10m"});
+    AwaitSteadyState(deployed_);
+    killed = RunAndKillAfter(writes, {}, name);
+    Run();
+    EXPECT_TRUE(Reaches(name, "Drained"));
+    EXPECT_THAT(NodesOf(name), ElementsAre("target", "target"));
+    EXPECT_EQ(Evictions(), deployed_);
+    ExpectNoOutage();
+    if (!HasFailure()) stowage_.reset();
+  }
+  EXPECT_GT(writes, 6) << "the taint, two evictions, two binds and the last mark, at the least";
+}
+
+// STOWAGE_EARLIER names the program of release 0.1.0. Without it, the test writes what that would.
+TEST_F(DrainFaults, ADrainThatTheFirstReleaseBeganIsFinished) {
+  kubelet_.StallStarts("web");
+  if (const char* earlier = std::getenv("STOWAGE_EARLIER")) {
+    stowage_ =
+        Must(ChildProcess::Start({earlier, "run", "--leader-elect=false", "--secure-port=0",
+                                  "--kubeconfig", plane->kubeconfig(), "--policy", WritePolicy()}));
+    ASSERT_TRUE(Eventually([&] { return stage_.PodsByNode()["target"] == 1; }));
     stowage_->Signal(SIGKILL);
-    stowage_->Wait();
+  } else {
+    stage_.Patch("/api/v1/nodes/source", fmt::format(R"(
+metadata: {{annotations: {{stowage.dev/drain: '{{"phase":"Draining","since":"{}"}}'}}}}
+spec: {{taints: [{{key: status-taint.cluster-autoscaler.kubernetes.io/stowage-draining, effect: NoSchedule}}]}})",
+                                                     FormatTime(runtime::WallClock())));
+    const std::string pod = stage_.PodPath(PodNamesOf("web")[0]);
+    const boost::json::value metadata = stage_.Get(pod).at("metadata");
+    stage_.Create(pod + "/eviction",
+                  fmt::format("{{apiVersion: policy/v1, kind: Eviction, metadata: {{name: {}}}, "
+                              "deleteOptions: {{preconditions: {{uid: {}}}}}}}",
+                              TextAt(metadata, "/name"), TextAt(metadata, "/uid")));
   }
   Run();
-  EXPECT_TRUE(Logs(*stowage_, "Taking over a tainted node"));
+  ASSERT_TRUE(Logs(*stowage_, "Taking over a tainted node"));
+  ASSERT_TRUE(Eventually([&] { return stage_.PodsByNode()["target"] == 1; }));
+  EXPECT_EQ(Evictions(), 1);
+  kubelet_.StallStarts("web", false);
   ExpectDrained();
 }
 

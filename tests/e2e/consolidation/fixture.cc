@@ -1,6 +1,8 @@
 #include "e2e/consolidation/fixture.h"
 
 #include <algorithm>
+#include <atomic>
+#include <csignal>
 #include <iostream>
 #include <tuple>
 #include <utility>
@@ -10,14 +12,20 @@
 #include "api/json.h"
 #include "api/yaml.h"
 #include "client/json_access.h"
+#include "support/paths.h"
 
 namespace stowage::test {
 
 using client::ArrayAt;
 
+bool MarksNode(const ProxiedRequest& request) {
+  return request.method == "PATCH" && request.path.starts_with("/api/v1/nodes/");
+}
+
 void Consolidation::TearDown() {
   if (HasFailure() && stowage_) std::cerr << stowage_->Errors();
   stowage_.reset();
+  if (!webhook_.empty()) Must(plane->client().Send({"DELETE", webhook_}));
   // No pod can be made in a namespace that is terminating.
   Must(plane->client().Send({"DELETE", "/api/v1/namespaces/" + stage_.namespace_name()}));
   for (const char* plural : {"deployments", "replicasets", "statefulsets", "daemonsets"}) {
@@ -50,8 +58,9 @@ void Consolidation::Deploy(const App& app) {
           "template: {{metadata: {{labels: {{app: {0}}}}}, spec: {{schedulerName: {3}, "
           "containers: [{{name: app, image: app, resources: {{requests: {{cpu: '{4}'}}}}}}], "
           "{5}}}}}}}}}",
-          app.name, app.nodes.size(), stateful ? "podManagementPolicy: Parallel," : "",
-          app.scheduler, app.cpu, app.spec));
+          app.name, app.nodes.size(),
+          app.fields + (stateful ? "podManagementPolicy: Parallel," : ""), app.scheduler, app.cpu,
+          app.spec));
   boost::json::array pods;
   ASSERT_TRUE(Eventually([&] {
     pods = ArrayAt(stage_.Get(stage_.PodPath() + "?labelSelector=app%3D" + app.name), {"items"});
@@ -108,6 +117,67 @@ void Consolidation::Run(std::string_view policy, std::vector<std::string> flags,
   stowage_ = stage_.Run(std::move(flags), kubeconfig);
 }
 
+bool Consolidation::RunAndKillAfter(int writes, std::string_view policy, const std::string& node) {
+  const auto left = std::make_shared<std::atomic<int>>(writes);
+  proxy_->SetPolicy([left](const ProxiedRequest& request) -> Fault {
+    const bool changes_pod = request.method != "GET" && !request.path.ends_with("/status") &&
+                             request.path.find("/pods/") != std::string::npos;
+    if ((!changes_pod && !MarksNode(request)) || --*left >= 0) return {};
+    return {Fault::Kind::kDropRequest};
+  });
+  Run(policy, {}, proxy_->Kubeconfig(plane->kubeconfig()));
+  EXPECT_TRUE(Eventually([&] { return *left < 0 || Marks()[node] == "Drained"; }));
+  stowage_->Signal(SIGKILL);
+  stowage_->Wait();
+  return *left < 0;
+}
+
+std::vector<std::string> Consolidation::InstallWebhook() {
+  const std::string& name = stage_.namespace_name();
+  const int port = FreePort();
+  Must(plane->Apply(fmt::format(R"(
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata: {{name: {0}}}
+webhooks:
+  - name: {0}.stowage.dev
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    namespaceSelector: {{matchLabels: {{kubernetes.io/metadata.name: {0}}}}}
+    rules: [{{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}}]
+    clientConfig: {{url: 'https://127.0.0.1:{1}/mutate--v1-pod'}}
+)",
+                                name, port)));
+  webhook_ = "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations/" + name;
+  return {fmt::format("--webhook-service={0}/{0}", name), fmt::format("--secure-port={}", port)};
+}
+
+void Consolidation::AwaitWebhook() const {
+  const std::string answered =
+      fmt::format(R"(apiserver_admission_webhook_request_total{{code="200",name="{}.stowage.dev")",
+                  stage_.namespace_name());
+  const std::string failed_open =
+      fmt::format(R"(apiserver_admission_webhook_fail_open_count{{name="{}.stowage.dev")",
+                  stage_.namespace_name());
+  const auto counts = [&] {
+    const std::string metrics = Must(plane->client().Send({.path = "/metrics"}));
+    const auto line = [&](const std::string& start) {
+      const std::size_t at = metrics.find(start);
+      return at == std::string::npos ? "" : metrics.substr(at, metrics.find('\n', at) - at);
+    };
+    return std::pair(line(answered), line(failed_open));
+  };
+  ASSERT_TRUE(Eventually([&] {
+    const auto before = counts();
+    stage_.Create(stage_.PodPath() + "?dryRun=All",
+                  "{metadata: {name: probe}, spec: {containers: [{name: app, image: app}]}}");
+    const auto after = counts();
+    return after.first != before.first && after.second == before.second;
+  }));
+}
+
 std::unique_ptr<ChildProcess> Consolidation::RunKubeScheduler(
     const std::string& scheduler_name) const {
   const std::string config = stage_.ConfigFlag(
@@ -158,6 +228,19 @@ std::vector<std::string> Consolidation::NodesOf(const std::string& app) const {
   }
   std::ranges::sort(nodes);
   return nodes;
+}
+
+std::vector<std::string> Consolidation::PodNamesOf(const std::string& app) const {
+  std::vector<std::string> names;
+  for (const boost::json::value& pod : stage_.Pods()) {
+    if (TextAt(pod, "/metadata/labels/app") == app) names.push_back(TextAt(pod, "/metadata/name"));
+  }
+  return names;
+}
+
+std::string Consolidation::Release(const char* flag) {
+  return Must(ChildProcess::Run(
+      {BuildPath("stowage"), "release", "--kubeconfig", plane->kubeconfig(), flag}));
 }
 
 int Consolidation::Evictions() const {

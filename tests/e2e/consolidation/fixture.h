@@ -10,6 +10,7 @@
 #include <gmock/gmock.h>
 
 #include "e2e/consolidation/kubelet.h"
+#include "e2e/support/fault_proxy.h"
 #include "e2e/support/shared_plane.h"
 #include "e2e/support/stage.h"
 
@@ -22,7 +23,8 @@ using ::testing::IsEmpty;
 using ::testing::Not;
 
 inline SharedPlane& plane = SharedPlane::Register(
-    {.controllers = {"deployment", "replicaset", "statefulset", "daemonset", "disruption"},
+    {.controllers = {"deployment", "replicaset", "statefulset", "daemonset", "disruption",
+                     "garbagecollector", "horizontalpodautoscaling", "resourcequota"},
      .users = {"consolidator"},
      .audited = {"pods/eviction"}});
 
@@ -34,7 +36,10 @@ struct App {
   std::string spec;  ///< More fields of the pod's spec, in YAML's flow style.
   std::string kind = "Deployment";
   std::string scheduler = "stowage";
+  std::string fields;  ///< More fields of the workload's spec, each followed by a comma.
 };
+
+bool MarksNode(const ProxiedRequest& request);
 
 class Consolidation : public ::testing::Test {
  protected:
@@ -53,6 +58,13 @@ class Consolidation : public ::testing::Test {
   std::filesystem::path WritePolicy(std::string_view fields = {}) const;
   void Run(std::string_view policy = {}, std::vector<std::string> flags = {},
            const std::filesystem::path& kubeconfig = {});
+  /// Lets that many of Stowage's writes through, and kills it at the next. Returns false if `node`
+  /// was drained first.
+  bool RunAndKillAfter(int writes, std::string_view policy, const std::string& node);
+  /// Has the API server ask Stowage about the namespace's pods; returns the flags that serve it.
+  std::vector<std::string> InstallWebhook();
+  /// Waits until the API server reaches the webhook.
+  void AwaitWebhook() const;
   std::unique_ptr<ChildProcess> RunKubeScheduler(const std::string& scheduler_name) const;
 
   std::string Collection(std::string_view group, std::string_view plural) const;
@@ -61,6 +73,9 @@ class Consolidation : public ::testing::Test {
   [[nodiscard]] bool Reaches(const std::string& node, std::string_view mark) const;
   std::vector<std::string> TaintedNodes() const;
   std::vector<std::string> NodesOf(const std::string& app) const;
+  std::vector<std::string> PodNamesOf(const std::string& app) const;
+  /// The output of `stowage release`.
+  static std::string Release(const char* flag = "--dry-run=false");
   /// How many evictions the API server has accepted in the namespace.
   int Evictions() const;
   /// "Reason: note" of the events about the node, a line each, once they hold `text`.
@@ -71,7 +86,9 @@ class Consolidation : public ::testing::Test {
 
   Stage stage_{*plane};
   Kubelet kubelet_{plane->client(), stage_.namespace_name()};
+  std::unique_ptr<FaultProxy> proxy_ = FaultProxy::Start(*plane);
   std::unique_ptr<ChildProcess> stowage_;
+  std::string webhook_;  ///< The path of its configuration.
   int deployed_ = 0;
 };
 

@@ -9,9 +9,19 @@
 #include "api/json.h"
 #include "client/json_access.h"
 #include "client/waiting.h"
+#include "runtime/host.h"
 #include "support/results.h"
 
 namespace stowage::test {
+namespace {
+
+std::string ReadyStatus() {
+  return fmt::format(R"({{"status": {{"phase": "Running", "conditions": [
+                        {{"type": "Ready", "status": "True", "lastTransitionTime": "{}"}}]}}}})",
+                     FormatTime(runtime::WallClock()));
+}
+
+}  // namespace
 
 Kubelet::Kubelet(Client client, std::string namespace_name)
     : client_(std::move(client)),
@@ -132,9 +142,7 @@ void Kubelet::Serve(const std::stop_token& stop) {
                       fmt::format(
                           R"({{"gracePeriodSeconds": 0, "preconditions": {{"uid": "{}"}}}})",
                           pod.uid)}
-            : Request{"PATCH", fmt::format("{}/{}/status", path_, name),
-                      R"({"status": {"phase": "Running",
-                                     "conditions": [{"type": "Ready", "status": "True"}]}})",
+            : Request{"PATCH", fmt::format("{}/{}/status", path_, name), ReadyStatus(),
                       kStrategicMergePatch});
     const bool again = !answer && answer.error().code != ErrorCode::kNotFound;
     if (again) client::SleepFor(std::chrono::milliseconds(200), stop);

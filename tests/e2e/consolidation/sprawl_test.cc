@@ -3,22 +3,22 @@
 // budgets are used. STOWAGE_SPRAWL_POLICY holds fields of the policy, in YAML.
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <iostream>
 #include <numeric>
-#include <random>
 
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include <stowage/quantity.h>
 
 #include "api/json.h"
-#include "api/yaml.h"
 #include "client/json_access.h"
 #include "e2e/consolidation/fixture.h"
+#include "e2e/consolidation/generated.h"
+#include "support/paths.h"
 
 namespace stowage::test {
 namespace {
@@ -28,73 +28,18 @@ std::string FromEnvironment(const char* name, const char* otherwise) {
   return value != nullptr ? value : otherwise;
 }
 
-std::string SprawlWorkload(std::string_view kind, const std::string& name, std::string_view fields,
-                           int millicores, int mebibytes, std::string_view pod_fields) {
-  return fmt::format(
-      "- {{kind: {0}, metadata: {{name: {1}}}, spec: {{{2} selector: {{matchLabels: {{app: "
-      "{1}}}}}, "
-      "template: {{metadata: {{labels: {{app: {1}}}}}, spec: {{containers: [{{name: app, image: "
-      "app, "
-      "resources: {{requests: {{cpu: {3}m, memory: {4}Mi}}}}}}], {5}}}}}}}}}\n",
-      kind, name, fields, millicores, mebibytes, pod_fields);
-}
-
-/// Nodes of 16 CPUs in three zones, two-fifths full of apps of mixed sizes. Some apps spread over
-/// zones or keep to one replica a node, and half have a budget.
-boost::json::array GenerateSprawl(int nodes) {
-  std::minstd_rand random(7);
-  const auto pick = [&](std::initializer_list<int> from) {
-    return from.begin()[random() % from.size()];
-  };
-  std::string yaml =
-      SprawlWorkload("DaemonSet", "agent", "", 100, 128, "tolerations: [{operator: Exists}]");
-  for (int i = 0; i < nodes; ++i) {
-    yaml += fmt::format(
-        "- {{kind: Node, metadata: {{name: node-{0}, labels: {{kubernetes.io/hostname: node-{0}, "
-        "topology.kubernetes.io/zone: zone-{1}}}}}, "
-        "status: {{allocatable: {{cpu: '16', memory: 64Gi, pods: '110'}}}}}}\n",
-        i, i % 3);
-  }
-  for (int i = 0, left = nodes * 6400; left > 0; ++i) {
-    const std::string name = fmt::format("app-{}", i);
-    const int cpu = pick({250, 500, 500, 1000, 1000, 1000, 2000, 4000});
-    const int replicas = std::clamp(pick({2, 2, 3, 3, 4, 6, 8, 12}), 2, std::max(2, nodes / 4));
-    const std::string selector = fmt::format("{{matchLabels: {{app: {}}}}}", name);
-    const std::array<std::string, 4> rules = {
-        "", "",
-        fmt::format("topologySpreadConstraints: [{{maxSkew: 1, whenUnsatisfiable: DoNotSchedule, "
-                    "topologyKey: topology.kubernetes.io/zone, labelSelector: {}}}]",
-                    selector),
-        fmt::format(
-            "affinity: {{podAntiAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: "
-            "[{{topologyKey: kubernetes.io/hostname, labelSelector: {}}}]}}}}",
-            selector)};
-    const int memory = cpu * pick({1, 2, 4, 6});
-    yaml += SprawlWorkload("Deployment", name, fmt::format("replicas: {},", replicas), cpu, memory,
-                           rules[random() % rules.size()]);
-    if (i % 2 == 0) {
-      yaml += fmt::format(
-          "- {{kind: PodDisruptionBudget, metadata: {{name: {}}}, "
-          "spec: {{maxUnavailable: 1, selector: {}}}}}\n",
-          name, selector);
-    }
-    left -= cpu * replicas;
-  }
-  return Must(api::ParseYaml(yaml))[0].value.as_array();
-}
-
 double AmountAt(const boost::json::value& object, const std::string& pointer) {
   return static_cast<double>(Must(Quantity::Parse(TextAt(object, pointer))).MilliValue());
 }
 
 class Sprawl : public Consolidation {
  protected:
-  void Create(const std::string& scheduler) {
+  void Create(const std::string& scheduler, boost::json::array (*generate)(int) = GenerateSprawl) {
     const std::string source = FromEnvironment("STOWAGE_SPRAWL", "12");
     int size = 0;
     const boost::json::array objects =
         absl::SimpleAtoi(source, &size)
-            ? GenerateSprawl(size)
+            ? generate(size)
             : Must(api::ParseJson(Must(ChildProcess::Run({"gzip", "-dcf", source}))))
                   .at("items")
                   .as_array();
@@ -158,11 +103,36 @@ class Sprawl : public Consolidation {
     return TextAt(pod, "/metadata/ownerReferences/0/kind") == "DaemonSet";
   }
 
-  void Consolidate() {
+  std::string PolicyWith(std::string_view fields) const {
+    return fmt::format(
+        "{}\n{}",
+        FromEnvironment("STOWAGE_SPRAWL_POLICY",
+                        nodes_ < 30 ? "budgets: [{nodes: 30%}]" : "budgets: [{nodes: 10%}]"),
+        fields);
+  }
+
+  /// The summary of `stowage plan`, were all pods Stowage's own.
+  boost::json::value PlanAsOwn(std::string_view fields) const {
+    const std::string dump = Must(
+        plane->Kubectl({"get", "nodes,pods,deployments,replicasets,daemonsets,poddisruptionbudgets",
+                        "-o=json", "--namespace", stage_.namespace_name()}));
+    const auto file = plane->folder().Write(
+        "dump.json", absl::StrReplaceAll(dump, {{"default-scheduler", "stowage"}}));
+    return Must(
+        api::ParseJson(Must(ChildProcess::Run({BuildPath("stowage"), "plan", "-f", file, "-o=json",
+                                               "--policy", WritePolicy(PolicyWith(fields))}))));
+  }
+
+  void Consolidate(std::string_view fields = {}, bool steered = false) {
     if (HasFatalFailure()) return;
     const std::vector<int> before = Loads();
-    Run(FromEnvironment("STOWAGE_SPRAWL_POLICY",
-                        nodes_ < 30 ? "budgets: [{nodes: 30%}]" : "budgets: [{nodes: 10%}]"));
+    if (steered) {
+      Run(PolicyWith(fmt::format("mode: Observe\n{}", fields)), InstallWebhook());
+      AwaitWebhook();
+      WritePolicy(PolicyWith(fields));
+    } else {
+      Run(PolicyWith(fields));
+    }
     ASSERT_TRUE(
         Eventually([&] { return stowage_->Errors().find("removable=0") != std::string::npos; },
                    std::chrono::minutes(30)));
@@ -206,6 +176,31 @@ TEST_F(Sprawl, PodsOfARunningKubeSchedulerComeWithinOneNodeOfTheBound) {
   Consolidate();
   EXPECT_LE(left_, FewestNodes() + 1);
   EXPECT_LE(evictions_, fewest_evictions_ + std::max(15, fewest_evictions_ / 2));
+}
+
+TEST_F(Sprawl, SteeredPodsOfARunningKubeSchedulerGoAsStowagesOwnWould) {
+  Create("default-scheduler");
+  const auto scheduler = RunKubeScheduler("default-scheduler");
+  AwaitSteadyState(deployed_);
+  const boost::json::value plan = PlanAsOwn({});
+  Consolidate("steering: Moves", true);
+  EXPECT_EQ(left_, client::IntAt(plan, {"summary", "nodesAfter"}));
+  EXPECT_EQ(evictions_, client::IntAt(plan, {"summary", "evictions"}));
+}
+
+TEST_F(Sprawl, RecommendedSavesOnAManagedClusterWhatItsPlanSays) {
+  Create("default-scheduler", GenerateManagedCluster);
+  const auto scheduler = RunKubeScheduler("default-scheduler");
+  AwaitSteadyState(deployed_);
+  const std::vector<std::string> store = PodNamesOf("store-0");
+  const auto saving = [&](std::string_view fields) {
+    return nodes_ - client::IntAt(PlanAsOwn(fields), {"summary", "nodesAfter"});
+  };
+  const std::int64_t planned = saving("preset: Recommended");
+  ASSERT_GE(planned, nodes_ / 3 + saving({}));
+  Consolidate("preset: Recommended", true);
+  EXPECT_GE(100 * (nodes_ - left_), 95 * planned);
+  EXPECT_EQ(PodNamesOf("store-0"), store);
 }
 
 }  // namespace

@@ -217,7 +217,7 @@ TEST(Plan, AccountsForEveryNodeAndDollarOfTheDemo) {
   EXPECT_NEAR(number(summary, "hourlyCost") - saving, number(summary, "hourlyCostAfter"), 1e-6);
   EXPECT_LE(number(summary, "hourlyCostBound"), number(summary, "hourlyCostAfter"));
   EXPECT_THAT(Stowage(OnDemo({"plan"})).out,
-              AllOf(HasSubstr("$5,869 a month"), HasSubstr("singletons: Evict")));
+              AllOf(HasSubstr("$5,869 a month"), HasSubstr("singletons: Surge")));
   EXPECT_LT(number(StowageJson(OnDemo({"plan", "--policy", Demo("policy.yaml")})).at("summary"),
                    "hourlyCostAfter"),
             number(summary, "hourlyCostAfter"));

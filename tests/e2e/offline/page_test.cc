@@ -41,7 +41,7 @@ TEST(Page, DrawsThePlanAndNeedsNoNetwork) {
   const std::string shown = Browse(page);
   EXPECT_EQ(Occurrences(shown, "<details"), 13U);
   EXPECT_THAT(shown, AllOf(HasSubstr("of 13 nodes can go"), HasSubstr("Moves, in order"),
-                           HasSubstr("<code>singletons: Evict</code>"),
+                           HasSubstr("<code>singletons: Surge</code>"),
                            HasSubstr("<i class=\"arrives\" title="),
                            HasSubstr(">nvidia.com/gpu</button>")));
 }

@@ -1,4 +1,5 @@
 #include <atomic>
+#include <functional>
 #include <future>
 #include <memory>
 #include <string>
@@ -20,72 +21,75 @@ spec:
         - {topologyKey: zone, labelSelector: {matchLabels: {app: web}}}
 )";
 
-struct HoldLog {
-  std::atomic<scheduler::Host*> host = nullptr;
-  std::atomic<int> claimed = 0, kept = 0, lost = 0;
-};
-
-class HoldWatcher : public scheduler::Companion {
- public:
-  explicit HoldWatcher(HoldLog& log) : log_(log) {}
-  void OnHoldClaimed(scheduler::HoldId, const engine::PodPtr&) override { ++log_.claimed; }
-  void OnHoldEnded(scheduler::HoldId, bool kept) override { ++(kept ? log_.kept : log_.lost); }
-
- private:
-  HoldLog& log_;
-};
-
 class Holds : public Live {
  protected:
   void SetUp() override {
     stage_.AddNode("source", "1", "metadata: {labels: {zone: a}}");
     stage_.AddPod("old", "1", kReplica);
-    scheduler_ = Embed(
-        "", {}, {[this](scheduler::Host& host) {
-          log_.host = &host;
-          return Result<std::unique_ptr<scheduler::Companion>>(std::make_unique<HoldWatcher>(log_));
-        }});
+    scheduler_ = Embed("", {}, {[this](scheduler::Host& host) {
+                         host_ = &host;
+                         return Result<std::unique_ptr<scheduler::Companion>>(
+                             std::make_unique<scheduler::Companion>());
+                       }});
     ASSERT_EQ(stage_.AwaitNode("old"), "source");
     stage_.AddNode("target", "1", "metadata: {labels: {zone: a}}");
     ASSERT_TRUE(Eventually([&] { return TryToHold(); }));
   }
 
-  bool TryToHold() {
-    scheduler::Host& host = *log_.host;
-    std::promise<bool> held;
-    host.poster()([&] {
-      const engine::NodeIndex node = host.cluster().FindNode("target");
-      const bool can = node != engine::kNoNode && host.leading() && host.fresh();
-      if (can) host.Hold(*host.cluster().FindPod(stage_.namespace_name(), "old"), node);
-      held.set_value(can);
-    });
-    return held.get_future().get();
+  bool OnEngine(const std::function<bool(scheduler::Host&)>& ask) {
+    std::promise<bool> answer;
+    host_.load()->poster()([&] { answer.set_value(ask(*host_)); });
+    return answer.get_future().get();
   }
 
-  HoldLog log_;
+  bool TryToHold() {
+    return OnEngine([&](scheduler::Host& host) {
+      engine::Cluster& cluster = host.cluster();
+      const engine::NodeIndex node = cluster.FindNode("target");
+      if (node == engine::kNoNode || !host.leading() || !host.fresh()) return false;
+      const engine::PodPtr pod = cluster.pod_ptr(*cluster.FindPod(stage_.namespace_name(), "old"));
+      hold_ = host.holds().Add(pod, pod->shape, node);
+      host.holds().Open(hold_);
+      return true;
+    });
+  }
+
+  bool HoldComesTo(const std::function<bool(const scheduler::Holds::Hold&)>& test) {
+    return Eventually([&] {
+      return OnEngine([&](scheduler::Host& host) { return test(*host.holds().Find(hold_)); });
+    });
+  }
+
+  std::atomic<scheduler::Host*> host_ = nullptr;
+  scheduler::HoldId hold_ = 0;
   std::jthread scheduler_;
 };
 
 TEST_F(Holds, AReplacementWaitsUnmarkedForItsPlaceWhichNoOtherPodTakes) {
+  Must(plane->client().Send({"DELETE", stage_.PodPath("old")}));
   stage_.AddPod("new", "1", kReplica);
   stage_.AddPod("intruder", "1");
   EXPECT_THAT(stage_.AwaitCondition("intruder", "Unschedulable"), HasSubstr("2 Insufficient cpu"));
-  EXPECT_EQ(log_.claimed, 1);
   EXPECT_EQ(stage_.NodeOf("new"), "");
 
   stage_.DeletePod("old");
   EXPECT_EQ(stage_.AwaitNode("new"), "target");
-  EXPECT_TRUE(Eventually([&] { return log_.kept == 1; }));
+  EXPECT_TRUE(HoldComesTo([](const auto& hold) { return hold.replacement && !hold.placeholder; }));
   EXPECT_THAT(stage_.AwaitEvent("new", "Scheduled"), Not(HasSubstr("FailedScheduling")));
 }
 
-TEST_F(Holds, AHoldEndsWithItsNode) {
+TEST_F(Holds, AReplacementWhosePlaceIsLostIsNotMarkedUntilTheConsolidatorGivesUp) {
   Must(plane->client().Send({"DELETE", "/api/v1/nodes/target"}));
-  EXPECT_TRUE(Eventually([&] { return log_.lost == 1; }));
-  stage_.DeletePod("old");
+  EXPECT_TRUE(HoldComesTo([](const auto& hold) { return !hold.placeholder; }));
   stage_.AddPod("new", "1", kReplica);
-  EXPECT_EQ(stage_.AwaitNode("new"), "source");
-  EXPECT_EQ(log_.claimed, 0);
+  EXPECT_TRUE(HoldComesTo([](const auto& hold) { return hold.stranded; }));
+  EXPECT_EQ(stage_.ConditionOf("new"), "");
+
+  OnEngine([&](scheduler::Host& host) {
+    host.holds().StopShielding(host.holds().Stranded().at(0));
+    return true;
+  });
+  EXPECT_THAT(stage_.AwaitCondition("new", "Unschedulable"), HasSubstr("Insufficient cpu"));
 }
 
 }  // namespace

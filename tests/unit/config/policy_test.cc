@@ -11,7 +11,7 @@
 namespace stowage::config {
 namespace {
 
-using planner::Policy;
+using moves::Policy;
 using test::ErrorOf;
 using test::Must;
 using ::testing::Contains;
@@ -37,6 +37,7 @@ TEST(Policy, AnEmptyOneHasTheDefaults) {
 
 TEST(Policy, EveryFieldIsReadAndPrinted) {
   const std::string text = kNativeHead + std::string(R"(spec:
+  preset: Recommended
   mode: Observe
   interval: 30s
   consolidateAfter: Never
@@ -55,6 +56,18 @@ TEST(Policy, EveryFieldIsReadAndPrinted) {
   removal: DeleteNode
   removalTimeout: 10s
   onlyEmptyNodes: true
+  pools: [{nodeSelector: {}, consolidateAfter: 1h, budgets: [{nodes: "1"}], onlyEmptyNodes: true}]
+  scratchVolumes: [cache-*]
+  systemCritical: Keep
+  preferences: Evict
+  spread: Evict
+  platform: Evict
+  spot: Never
+  steering: Namespaces
+  survive: Zone
+  replacement: None
+  rearrange: false
+  admissionCheck: true
   minCandidateNodes: 2
   minReplicas: 3
   minPodAge: 5s
@@ -68,6 +81,42 @@ TEST(Policy, EveryFieldIsReadAndPrinted) {
 )");
   EXPECT_EQ(boost::json::value(ToDocument(Converted(text).policy)),
             Must(api::ParseYaml(text))[0].value);
+}
+
+TEST(Policy, AFieldThatIsWrittenWinsOverAnyPreset) {
+  const Policy basic =
+      Must(ParsePolicy(kNativeHead + std::string("spec: {singletons: Keep}"))).policy;
+  const Policy recommended = WithPreset(basic, Policy::Preset::kRecommended);
+  EXPECT_EQ(recommended.singletons, Policy::Handling::kKeep);
+  EXPECT_EQ(recommended.local_storage, Policy::Handling::kScratch);
+  EXPECT_EQ(ToDocument(WithPreset(recommended, Policy::Preset::kBasic)), ToDocument(basic));
+}
+
+TEST(Policy, RecommendedPermitsExactlyThis) {
+  const Policy spelled_out = Converted(kNativeHead + std::string(R"(spec:
+  singletons: Surge
+  localStorage: Scratch
+  systemCritical: Evict
+  preferences: Keep
+  rearrange: true
+  steering: Moves
+)"))
+                                 .policy;
+  boost::json::object expected = ToDocument(spelled_out);
+  expected["spec"].at("preset") = "Recommended";
+  EXPECT_EQ(ToDocument(Converted(kNativeHead + std::string("spec: {preset: Recommended}")).policy),
+            expected);
+}
+
+TEST(Policy, APoolInheritsWhatItLeavesUnsaid) {
+  const Policy policy = Converted(kNativeHead + std::string(R"(spec:
+  consolidateAfter: 3m
+  pools: [{nodeSelector: pool=a}, {nodeSelector: pool=b, consolidateAfter: Never}]
+)"))
+                            .policy;
+  ASSERT_EQ(policy.pools.size(), 2U);
+  EXPECT_EQ(policy.pools[0].consolidate_after, std::chrono::minutes(3));
+  EXPECT_EQ(policy.pools[1].consolidate_after, std::nullopt);
 }
 
 TEST(Policy, ASelectorHasThreeForms) {
@@ -129,11 +178,11 @@ kind: Provisioner
 metadata: {name: default}
 spec:
   consolidation: {enabled: true}
-  ttlSecondsAfterEmpty: 30
+  ttlSecondsAfterEmpty: 90
   limits: {resources: {cpu: 1000}}
 )");
   EXPECT_FALSE(file.policy.only_empty_nodes);
-  EXPECT_EQ(file.policy.consolidate_after, std::chrono::seconds(30));
+  EXPECT_EQ(file.policy.consolidate_after, std::chrono::seconds(90));
   EXPECT_THAT(file.warnings, Contains(HasSubstr("read as consolidateAfter")));
   EXPECT_THAT(file.warnings, Contains(HasSubstr("left to Karpenter")));
 }
@@ -143,6 +192,7 @@ TEST(Policy, ReadsANodePoolAmongOtherObjects) {
 ---
 apiVersion: karpenter.sh/v1
 kind: NodePool
+metadata: {name: general}
 spec:
   template: {spec: {requirements: [{key: generation, operator: Gt, values: ["2"]}]}}
   disruption:
@@ -151,11 +201,20 @@ spec:
 )")
                             .policy;
   EXPECT_TRUE(policy.only_empty_nodes);
-  EXPECT_EQ(policy.consolidate_after, Duration::zero());
-  EXPECT_TRUE(policy.node_selector.Matches({{"generation", "3"}}));
+  EXPECT_EQ(policy.consolidate_after, std::chrono::minutes(1));
+  EXPECT_TRUE(policy.node_selector.Matches({{"karpenter.sh/nodepool", "general"}}));
+  EXPECT_FALSE(
+      policy.node_selector.Matches({{"generation", "3"}, {"karpenter.sh/nodepool", "other"}}));
   ASSERT_EQ(policy.budgets.size(), 1U);
   EXPECT_EQ(policy.budgets[0].nodes, (engine::CountOrPercent{20, true}));
   EXPECT_FALSE(policy.budgets[0].covers_empty);
+}
+
+TEST(Policy, AStaticNodePoolIsNeverDrained) {
+  const PolicyFile file =
+      Converted("apiVersion: karpenter.sh/v1\nkind: NodePool\nspec: {replicas: 3}");
+  EXPECT_EQ(file.policy.consolidate_after, std::nullopt);
+  EXPECT_THAT(file.warnings, Contains(HasSubstr("static pool")));
 }
 
 TEST(Policy, ErrorsGiveTheLineAndTheFix) {

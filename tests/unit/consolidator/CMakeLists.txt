@@ -1,1 +1,1 @@
-stowage_test(consolidator_test unit LINKS stowage::consolidator stowage::testing)
+stowage_test(consolidator_test unit LINKS stowage::consolidator stowage::testing test_world)

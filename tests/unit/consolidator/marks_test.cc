@@ -28,8 +28,37 @@ TEST(Marks, TheStoredFormatIsWrittenAndRead) {
       {R"({"phase":"Drained","since":"2026-03-02T12:00:00Z"})", {Mark::Phase::kDrained, Noon()}},
       {R"({"phase":"Returned","since":"2026-03-02T12:00:00Z","failures":2,)"
        R"("retryAfter":"2026-03-02T12:10:00Z","reason":"ReplacementTimeout"})",
-       {Mark::Phase::kReturned, Noon(), 2, Noon() + std::chrono::minutes(10),
-        "ReplacementTimeout"}},
+       {.phase = Mark::Phase::kReturned,
+        .since = Noon(),
+        .failures = 2,
+        .retry_after = Noon() + std::chrono::minutes(10),
+        .reason = "ReplacementTimeout"}},
+      {R"({"phase":"Drained","since":"2026-03-02T12:00:00Z","wasEmpty":true})",
+       {Mark::Phase::kDrained, Noon(), 0, true}},
+      {R"({"phase":"Draining","since":"2026-03-02T12:00:00Z","moves":[{"order":7,"namespace":"shop",)"
+       R"("pod":"web-1","uid":"u","controller":"c","workload":"Deployment/web","to":"b",)"
+       R"("method":"Surge","steered":true,"spread":"OneNode","stage":"Retiring"}]})",
+       {.since = Noon(),
+        .moves = {{7,
+                   {"shop", "web-1", "u"},
+                   "c",
+                   "Deployment/web",
+                   "b",
+                   moves::Method::kSurge,
+                   true,
+                   moves::Spread::kOneNode,
+                   MoveStage::kRetiring}}}},
+      {R"({"phase":"Returned","since":"2026-03-02T12:00:00Z","retryAfter":"2026-03-02T12:00:00Z",)"
+       R"("reason":"Halted","setAside":[{"failures":1,"until":"2026-03-02T12:00:00Z",)"
+       R"("namespace":"shop","workload":"Deployment/web","replacementFailed":true}],"resting":["b"],)"
+       R"("halt":{"failures":2,"until":"2026-03-02T12:00:00Z"}})",
+       {.phase = Mark::Phase::kReturned,
+        .since = Noon(),
+        .retry_after = Noon(),
+        .reason = "Halted",
+        .set_aside = {{{"shop", "Deployment/web"}, {1, Noon()}, true}},
+        .resting = {"b"},
+        .halt = {2, Noon()}}},
   };
   for (const auto& [text, mark] : stored) {
     EXPECT_EQ(FormatMark(mark), text);

@@ -10,6 +10,7 @@ namespace {
 class FourSources : public Rig {
  protected:
   void Populate(const std::string& scheduler = "stowage") {
+    policy_.spread = Handling::kEvict;
     AddLastingNode("target", 16);
     for (const char* name : {"a", "b", "c", "d"}) {
       AddNode(name);
@@ -23,9 +24,12 @@ TEST_F(FourSources, ANodeMustStayRemovableForConsolidateAfter) {
   policy_.consolidate_after = 5min;
   Lead();
   Pass(150s);
-  SetBudget("a", 0);
+  model_.EditNode("a",
+                  [](auto& node) { node.annotations.Set("karpenter.sh/do-not-disrupt", "true"); });
+  SetBudget("b", 0);
   Pass(1min);
-  SetBudget("a", 1);
+  model_.EditNode("a", [](auto& node) { node.annotations = {}; });
+  SetBudget("b", 1);
   Pass(80s);
   EXPECT_THAT(Calls(), IsEmpty());
   Pass(1min);
@@ -64,38 +68,38 @@ TEST_F(FourSources, NodesAreDeletedWithinTheBudgetAndOnlyAfterAnotherLook) {
   Lead();
   Pass(20s);
   policy_.budgets = {{.nodes = {1}}};
-  policy_.removal = planner::Policy::Removal::kDeleteNode;
-  consolidator_->SetPolicy(policy_);
+  policy_.removal = moves::Policy::Removal::kDeleteNode;
+  process_->SetPolicy();
   Pass(20s);
   ASSERT_THAT(Calls("delete"), ElementsAre("delete a"));
   EXPECT_EQ(Calls().rbegin()[1], "list a");
-  RemoveNode("a");
+  model_.RemoveNode("a");
   Pass(20s);
   EXPECT_THAT(Calls("delete"), SizeIs(2));
 }
 
 TEST_F(FourSources, ObservingPlansOnlyAfterAChangeAndWritesNothing) {
   Populate();
-  policy_.mode = planner::Policy::Mode::kObserve;
+  policy_.mode = moves::Policy::Mode::kObserve;
   Lead();
   Pass(5min);
-  EXPECT_THAT(metrics_.Render(), HasSubstr("plan_duration_seconds_count 1\n"));
+  EXPECT_THAT(process_->RenderMetrics(), HasSubstr("plan_duration_seconds_count 1\n"));
   AddNode("empty");
   Pass(2min);
-  EXPECT_THAT(metrics_.Render(), HasSubstr("plan_duration_seconds_count 2\n"));
-  EXPECT_THAT(metrics_.Render(), HasSubstr("removable_nodes 5\n"));
-  EXPECT_THAT(events_, SizeIs(5));
+  EXPECT_THAT(process_->RenderMetrics(), HasSubstr("plan_duration_seconds_count 2\n"));
+  EXPECT_THAT(process_->RenderMetrics(), HasSubstr("removable_nodes 5\n"));
+  EXPECT_THAT(wiring_.events, SizeIs(5));
   EXPECT_THAT(Calls(), IsEmpty());
 }
 
 TEST_F(FourSources, AWorkloadThatIsShortOfAReadyPodKeepsItsNode) {
   Populate();
-  EditPod("a-1", [](engine::Pod& pod) { pod.ready = false; });
+  model_.EditPod("a-1", [](engine::Pod& pod) { pod.ready = false; });
   Lead();
   Pass(8min);
   EXPECT_THAT(Calls("mark a"), IsEmpty());
   EXPECT_THAT(NodesIn("Drained"), ElementsAre("b", "c", "d"));
-  EXPECT_THAT(metrics_.Render(), HasSubstr("kept_nodes{reason=\"WorkloadNotReady\"} 1\n"));
+  EXPECT_THAT(process_->RenderMetrics(), HasSubstr("kept_nodes{reason=\"WorkloadNotReady\"} 1\n"));
 }
 
 // descheduler#994.
@@ -126,35 +130,38 @@ TEST_F(FourSources, APassIsPlannedAgainOnlyOnceBudgetsHaveCaughtUp) {
   AddApp("web", {"a", "b", "c", "d"}, 2, {});
   SetBudget("web", 1);
   policy_.budgets = {{.nodes = {1}}};
-  lands_on_ = [](const engine::Pod& /*pod*/) { return "elsewhere"; };
+  AddLastingNode("unforeseen", 12);
+  model_.lands_on = [](const engine::Pod& /*pod*/) { return "unforeseen"; };
   Lead();
-  Pass(3s);
-  SetBudget("web", 0);
-  Pass(20s);
+  Pass(23s);
   EXPECT_THAT(NodesIn("Queued"), SizeIs(3));
-  SetBudget("web", 1);
+  model_.apps.at("web").max_unavailable = 1;
+  model_.Nudge();
   Pass(1min);
   EXPECT_THAT(NodesIn("Drained"), SizeIs(4));
 }
 
-TEST_F(FourSources, TheFirstReplacementThatStaysPendingEndsThePass) {
+TEST_F(FourSources, AReplacementThatStaysPendingGetsANodeBackAndEndsThePass) {
   Populate("default-scheduler");
   policy_.budgets = {{.nodes = {2}}};
-  lands_on_ = [](const engine::Pod& /*pod*/) { return ""; };
+  model_.lands_on = [](const engine::Pod& /*pod*/) { return ""; };
+  AddApp("filler", {"target", "target"}, 4);
   Lead();
-  Pass(4min);
+  while (Calls("evict").empty()) Pass(10ms);
+  AddApp("rival", {"target", "target"}, 2);
+  Pass(25s);
   EXPECT_THAT(Calls("evict"), SizeIs(1));
-  EXPECT_THAT(NodesIn("Returned: ReplacementPending"), SizeIs(1));
-  EXPECT_THAT(NodesIn("Returned: CalledOff"), SizeIs(3));
+  EXPECT_THAT(NodesIn("Returned: PendingPods"), SizeIs(1));
+  EXPECT_THAT(NodesIn("Queued"), IsEmpty());
 }
 
-TEST_F(FourSources, AReplacementThatLandsOnASourceEndsThePass) {
+TEST_F(FourSources, AReplacementThatBouncesSetsOnlyItsWorkloadAside) {
   Populate("default-scheduler");
-  lands_on_ = [](const engine::Pod& /*pod*/) { return "d"; };
+  model_.lands_on = [](const engine::Pod& pod) { return pod.name == "a-2" ? "a" : "target"; };
   Lead();
   Pass(4min);
-  EXPECT_THAT(Calls("evict"), SizeIs(1));
-  EXPECT_THAT(NodesIn("Returned: ReplacementBounced"), SizeIs(1));
+  EXPECT_THAT(NodesIn("Returned: ReplacementBounced"), ElementsAre("a"));
+  EXPECT_THAT(NodesIn("Drained"), SizeIs(3));
 }
 
 TEST_F(FourSources, OnlyAsManyNodesReturnAsPendingPodsNeed) {
@@ -197,6 +204,7 @@ TEST_F(Rig, AppsThatOneConstraintCountsTogetherMoveInTurn) {
   engine::PodShape shunning = {.scheduler_name = "stowage"};
   shunning.anti_affinity = {
       {{Selector::Of({{"app", "db"}}), {"default"}}, std::string(engine::kHostnameLabel)}};
+  policy_.spread = Handling::kEvict;
   AddApp("db", {"source", "y"});
   AddApp("web", {"source", "x"}, 1, shunning);
   Lead();
@@ -214,15 +222,16 @@ TEST_F(Rig, SoftAntiAffinityIsPricedAndThePolicyChooses) {
   apart.anti_affinity = {
       {{Selector::Of({{"app", "web"}}), {"default"}}, std::string(engine::kHostnameLabel), 100}};
   AddApp("web", {"a", "b"}, 1, apart);
-  policy_.soft_anti_affinity = planner::Policy::Handling::kKeep;
+  policy_.spread = Handling::kEvict;
+  policy_.soft_anti_affinity = Handling::kKeep;
   Lead();
   Pass(1min);
   EXPECT_THAT(Calls(), IsEmpty());
-  EXPECT_THAT(metrics_.Render(),
+  EXPECT_THAT(process_->RenderMetrics(),
               HasSubstr("blocked_hourly_cost{reason=\"SoftAntiAffinity\"} 0.25"));
 
-  policy_.soft_anti_affinity = planner::Policy::Handling::kEvict;
-  consolidator_->SetPolicy(policy_);
+  policy_.soft_anti_affinity = Handling::kEvict;
+  process_->SetPolicy();
   Pass(15s);
   EXPECT_THAT(NodesIn("Drained"), SizeIs(1));
 }

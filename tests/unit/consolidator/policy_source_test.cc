@@ -51,10 +51,10 @@ TEST(PolicySource, FlagsWinOverEveryVersionOfTheFile) {
   test::Must(source.Load());
   WriteSpec(folder, "{consolidateAfter: Never, thresholds: {cpu: 90, pods: 10}}");
   EXPECT_FALSE(source.Poll());
-  const planner::Policy policy = test::Must(source.Poll().value()).policy;
+  const moves::Policy policy = test::Must(source.Poll().value()).policy;
   EXPECT_EQ(policy.consolidate_after, std::chrono::seconds(5));
   EXPECT_EQ(policy.thresholds,
-            (planner::Policy::Percentages{{"cpu", 25}, {"memory", 25}, {"pods", 10}}));
+            (moves::Policy::Percentages{{"cpu", 25}, {"memory", 25}, {"pods", 10}}));
 
   for (const double threshold : {-0.1, 1.5, std::nan("")}) {
     EXPECT_FALSE(PolicySource(path, {.utilization_threshold = threshold}).Load());

@@ -1,110 +1,110 @@
 #pragma once
 
-#include <chrono>
-#include <functional>
-#include <map>
+#include <algorithm>
+#include <iterator>
 #include <memory>
-#include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "consolidator/consolidator.h"
-#include "scheduler/holds.h"
+#include "moves/nodes.h"
+#include "unit/consolidator/process.h"
 
 namespace stowage::consolidator {
 
-using namespace std::chrono_literals;  // NOLINT(google-build-using-namespace)
 using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
+using ::testing::Not;
 using ::testing::SizeIs;
 using ::testing::UnorderedElementsAre;
+using Handling = moves::Policy::Handling;
 
-/// The real consolidator, engine, planner and holds, with a clock that tests advance and a world
-/// whose faults they choose. Every pod belongs to a ReplicaSet, which replaces it when evicted.
-class Rig : public ::testing::Test, protected scheduler::Host, protected World {
- protected:
-  Rig();
-
-  void AddNode(const std::string& name, int cpus = 8);
-  /// A node that opts out.
-  void AddLastingNode(const std::string& name, int cpus = 8);
-  void EditNode(const std::string& name, const std::function<void(engine::Node&)>& edit);
-  void RemoveNode(const std::string& name);
-  /// Ready pods named "<app>-0" and so on, one on each of `nodes`.
-  void AddApp(const std::string& app, const std::vector<std::string>& nodes, int cpus = 1,
-              engine::PodShape shape = {.scheduler_name = "stowage"});
-  void EditPod(const std::string& name, const std::function<void(engine::Pod&)>& edit);
-  void SetBudget(const std::string& app, int allowed);
-
-  /// Begins a term as leader, after which the consolidator knows only what the cluster shows.
-  void Lead();
-  void Pass(Duration duration);
-
-  /// The calls so far that start with `prefix`, such as "evict web-0" or "mark a Draining".
-  std::vector<std::string> Calls(std::string_view prefix = {}) const;
-  /// The node's phase, "Returned: <reason>", or nothing.
-  std::string StateOf(const std::string& node) const;
-  Mark MarkOn(const std::string& node) const;
-  std::vector<std::string> NodesIn(std::string_view state) const;
-  int Placeholders() const;
-  const engine::Node& NodeNamed(const std::string& name) const;
-
-  planner::Policy policy_ = {.consolidate_after = 0s, .budgets = {{.nodes = {100, true}}}};
-  /// Decides whether a call fails. With `kUnavailable` it takes effect all the same.
-  std::function<std::optional<Error>(std::string_view call)> fault_;
-  /// Where another scheduler puts a replacement; nowhere if empty. By default, on the forecast.
-  std::function<std::string(const engine::Pod&)> lands_on_;
-  std::optional<Duration> start_time_ = 5s;
-  Duration stop_time_ = 1s;
-  std::vector<PodName> unwatched_pods_;  ///< The server lists these on every node.
-  bool fresh_ = true;
-  bool binds_in_flight_ = false;
-
-  Time now_ = std::chrono::sys_days(std::chrono::year(2026) / 3 / 2) + 12h;
-  engine::Cluster cluster_;
-  Metrics metrics_;
-  std::vector<Event> events_;
-  std::unique_ptr<Consolidator> consolidator_;
-
- private:
-  scheduler::Poster poster() const override { return {}; }
-  const Client& client() const override { throw std::logic_error("the world makes the calls"); }
-  EventRecorder& events() override { throw std::logic_error("the world records events"); }
-  Metrics& metrics() override { return metrics_; }
-  void After(Duration delay, scheduler::Task task) override;
-  engine::Cluster& cluster() override { return cluster_; }
-  const engine::Profiles& profiles() const override { return profiles_; }
-  bool leading() const override { return true; }
-  bool fresh() const override { return fresh_; }
-  std::string MissingFor(const engine::Pod& /*pod*/) const override { return {}; }
-  bool HasBindsInFlight(engine::NodeIndex /*node*/) const override { return binds_in_flight_; }
-  std::vector<engine::PodId> UnschedulablePods() const override { return {}; }
-  scheduler::HoldId Hold(engine::PodId pod, engine::NodeIndex node) override {
-    return holds_.Add(pod, node);
+/// Stowage and a model of a cluster, on a clock that the test advances.
+class Bench {
+ public:
+  Bench() {
+    policy_.consolidate_after = 0s;
+    policy_.budgets = {{.nodes = {100, true}}};
   }
-  void Release(scheduler::HoldId hold) override { holds_.Release(hold); }
 
-  Time Now() const override { return now_; }
-  void Record(Event event) override { events_.push_back(std::move(event)); }
-  Reply<> SetMark(const engine::Node& node, const std::optional<Mark>& mark) override;
-  Reply<std::vector<PodName>> ListPods(const engine::Node& node) override;
-  Reply<> Evict(const engine::Pod& pod) override;
-  Reply<> DeleteNode(const engine::Node& node) override;
+  void AddNode(const std::string& name, int cpus = 8) { model_.AddNode(name, cpus); }
+  /// A node that opts out.
+  void AddLastingNode(const std::string& name, int cpus = 8) {
+    AddNode(name, cpus);
+    model_.EditNode(
+        name, [](auto& node) { node.annotations.Set("karpenter.sh/do-not-disrupt", "true"); });
+  }
+  /// A Deployment with a Ready pod on each of `nodes`.
+  App& AddApp(const std::string& app, const std::vector<std::string>& nodes, int cpus = 1,
+              engine::PodShape shape = {.scheduler_name = "stowage"}) {
+    shape.requests.Set("cpu", cpus * 1000);
+    return model_.AddApp({.name = app, .shape = std::move(shape)}, nodes);
+  }
+  /// A budget whose status no controller keeps up.
+  void SetBudget(const std::string& app, int allowed) {
+    model_.SetObject(engine::DisruptionBudget{
+        .id = {"default", app},
+        .selector = Selector::Of({{"app", app}}),
+        .status = engine::DisruptionBudget::Status{allowed, allowed + 1, 1, 9}});
+  }
+  void Fail(const std::string& prefix, const Fault& fault) {
+    wiring_.fault = [=](std::string_view call) {
+      return call.starts_with(prefix) ? fault : Fault();
+    };
+  }
 
-  Reply<> Call(const std::string& call, scheduler::Task effect);
-  engine::PodId SetPod(const engine::Pod& pod);
-  void Replace(const engine::Pod& original);
+  /// Kills the leader, if there is one, and starts another.
+  void Lead() {
+    process_.reset();
+    process_ = std::make_unique<Process>(timeline_, model_, wiring_);
+  }
+  void Pass(Duration span) { timeline_.Pass(span); }
 
-  engine::Profiles profiles_;
-  scheduler::Holds holds_{cluster_, [](scheduler::HoldId /*hold*/, bool /*kept*/) {}};
-  std::multimap<Time, scheduler::Task> timers_;
-  std::vector<std::string> calls_;
+  std::vector<std::string> Calls(std::string_view prefix = {}) const {
+    std::vector<std::string> calls;
+    std::ranges::copy_if(wiring_.calls, std::back_inserter(calls),
+                         [&](const std::string& call) { return call.starts_with(prefix); });
+    return calls;
+  }
+  /// "<object> <reason>" of each event.
+  std::vector<std::string> Events() const {
+    std::vector<std::string> events;
+    events.reserve(wiring_.events.size());
+    for (const Event& event : wiring_.events)
+      events.push_back(event.regarding.name + ' ' + event.reason);
+    return events;
+  }
+  Mark MarkOn(const std::string& node) const { return MarkOf(*model_.FindNode(node)).value(); }
+  std::string StateOf(const std::string& node) const {
+    return PhaseText(MarkOf(*model_.FindNode(node)));
+  }
+  std::vector<std::string> NodesIn(std::string_view state) const {
+    std::vector<std::string> names;
+    for (const engine::NodeIndex node : model_.cluster.NodesByName()) {
+      if (const std::string& name = model_.cluster.node(node).name; StateOf(name) == state)
+        names.push_back(name);
+    }
+    return names;
+  }
+  std::vector<std::string> NodesOf(const std::string& app) const {
+    std::vector<std::string> nodes;
+    for (const engine::PodPtr& pod : model_.PodsOf(app)) nodes.push_back(pod->node_name);
+    std::ranges::sort(nodes);
+    return nodes;
+  }
+
+  Timeline timeline_;
+  Model model_{timeline_};
+  Wiring wiring_;
+  moves::Policy& policy_ = wiring_.policy;
+  std::unique_ptr<Process> process_;
 };
+
+class Rig : public ::testing::Test, protected Bench {};
 
 }  // namespace stowage::consolidator

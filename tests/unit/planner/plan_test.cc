@@ -1,51 +1,9 @@
-#include "planner/plan.h"
-
-#include <fmt/format.h>
-#include <gmock/gmock.h>
-
-#include "world/world.h"
+#include "config/policy.h"
+#include "support/results.h"
+#include "unit/planner/fixture.h"
 
 namespace stowage::test {
 namespace {
-
-using planner::Policy;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
-
-class Planner : public ::testing::Test {
- protected:
-  /// The node "home" can never go and has room for everything; "n" holds one of two replicas.
-  void TwoNodes(std::string_view pod = "", std::string_view node = "") {
-    world.Node("home", "cpu: 16", "metadata: {annotations: {karpenter.sh/do-not-disrupt: 'true'}}");
-    world.Node("n", "cpu: 4", node);
-    world.Replica("web", "home", "cpu: 1");
-    world.Replica("web", "n", "cpu: 1", pod);
-  }
-
-  const planner::Plan& Plan() {
-    return plan = MakePlan(world.cluster, world.profiles, policy, options);
-  }
-
-  std::vector<std::string> Drained() {
-    std::vector<std::string> names;
-    for (const planner::Drain& drain : Plan().drains)
-      names.push_back(world.cluster.node(drain.node).name);
-    return names;
-  }
-
-  planner::Kept KeptOf(const std::string& node) {
-    for (const planner::Kept& kept : Plan().kept) {
-      if (world.cluster.node(kept.node).name == node) return kept;
-    }
-    return {.reason = "(drained)"};
-  }
-
-  World world{plugins::StowageProfile()};
-  Policy policy;
-  planner::PlanOptions options = {.now = Time(std::chrono::hours(10))};
-  planner::Plan plan;
-};
 
 TEST_F(Planner, LeavesOneOfFourUnderusedNodes) {
   for (const char* node : {"a", "b", "c", "d"}) {
@@ -73,8 +31,10 @@ TEST_F(Planner, DrainsSmallPodsWhereAnotherSchedulerWillScatterThem) {
   for (const char* node : {"large", "small"}) world.Node(node, "cpu: 10");
   for (int i = 0; i < 2; ++i) world.Replica("web", "large", "cpu: 2", kForeign);
   for (int i = 0; i < 4; ++i) world.Replica("web", "small", "cpu: 1", kForeign);
-  EXPECT_THAT(Drained(), ElementsAre("large"));
-  options.expect_scatter = true;
+  request.expect_scatter = true;
+  EXPECT_THAT(Drained(), ElementsAre("large")) << "there is room to spare";
+  world.Replica("web", "large", "cpu: 1", kForeign);
+  world.Replica("web", "small", "cpu: 1", kForeign);
   EXPECT_THAT(Drained(), ElementsAre("small"));
 }
 
@@ -166,6 +126,27 @@ INSTANTIATE_TEST_SUITE_P(
         {"spec: {volumes: [{name: tmp, emptyDir: {}}]}, metadata: {annotations: "
          "{cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: 'a,tmp'}}",
          "", "(drained)"},
+        {"spec: {restartPolicy: OnFailure}", "", "Job"},
+        {"metadata: {labels: {scheduling.x-k8s.io/pod-group: g}}", "", "Gang"},
+        {"metadata: {labels: {leaderworkerset.sigs.k8s.io/group-key: g}}", "", "Gang"},
+        {"metadata: {annotations: {scheduling.k8s.io/group-name: g}}", "", "Gang"},
+        {"metadata: {annotations: {scheduling.k8s.io/group-name: podgroup-web}}", "", "(drained)"},
+        {"metadata: {ownerReferences: [], annotations: "
+         "{cluster-autoscaler.kubernetes.io/daemonset-pod: 'true'}}",
+         "", "(drained)"},
+        {"metadata: {ownerReferences: [{kind: DaemonSet, name: d, controller: true}], annotations: "
+         "{karpenter.sh/do-not-disrupt: 'true'}}",
+         "", "NodeOptOut"},
+        {"status: {conditions: [{type: Ready, status: 'False'}]}", "", "WorkloadNotReady"},
+        {"", "metadata: {labels: {type: virtual-kubelet}}", "Virtual"},
+        {"", "metadata: {labels: {karpenter.sh/registered: 'true'}}", "Starting"},
+        {"",
+         "metadata: {labels: {karpenter.sh/registered: 'true', karpenter.sh/initialized: 'true'}}",
+         "(drained)"},
+        {"", "spec: {taints: [{key: ebs.csi.aws.com/agent-not-ready, effect: NoExecute}]}",
+         "Starting"},
+        {"", "metadata: {labels: {cloud.google.com/gke-accelerator: nvidia-l4}}", "Starting"},
+        {"", "metadata: {labels: {kubernetes.io/arch: arm64}}", "(drained)"},
         {"spec: {resourceClaims: [{name: gpu}]}", "", "Unsupported"},
         {"spec: {schedulerName: other, tolerations: [{operator: Exists}]}", "", "ToleratesDrain"},
         {"spec: {tolerations: [{operator: Exists}]}", "", "(drained)"},
@@ -181,25 +162,31 @@ INSTANTIATE_TEST_SUITE_P(
 
 TEST_F(Planner, HonoursThePolicysLimits) {
   TwoNodes("spec: {schedulerName: other}");
-  EXPECT_FALSE(Plan().drains.at(0).moves.at(0).steered);
-  const std::vector<std::pair<Policy, const char*>> cases = {
-      {{.consolidate_after = std::nullopt}, "Disabled"},
-      {{.budgets = {{.nodes = {0, false}}}}, "NodeBudget"},
-      {{.node_selector = Selector::Of({{"pool", "spot"}})}, "NotSelected"},
-      {{.thresholds = {{"cpu", 25}}}, "AboveThreshold"},
-      {{.thresholds = {{"cpu", 26}}}, "(drained)"},
-      {{.max_fill = {{"cpu", 12}}}, "MaxFill"},
-      {{.max_fill = {{"cpu", 12.5}}}, "(drained)"},
-      {{.foreign_pods = Policy::Handling::kKeep}, "ForeignPod"},
-      {{.only_empty_nodes = true}, "NotEmpty"},
-      {{.min_replicas = 3}, "PodExcluded"},
-      {{.excluded_namespaces = {"default"}}, "PodExcluded"},
-      {{.min_candidate_nodes = 1}, "TooFewNodes"},
-      {{.max_evictions_per_namespace = 0}, "EvictionLimit"},
+  EXPECT_FALSE(DrainsOf(Plan().actions).at(0).moves.at(0).steered);
+  const std::vector<std::pair<const char*, const char*>> cases = {
+      {"consolidateAfter: Never", "Disabled"},
+      {"budgets: [{nodes: 0}]", "NodeBudget"},
+      {"nodeSelector: {pool: spot}", "NotSelected"},
+      {"pools: [{nodeSelector: {pool: spot}}]", "NotSelected"},
+      {"pools: [{nodeSelector: {pool: spot}}, {onlyEmptyNodes: true}]", "NotEmpty"},
+      {"thresholds: {cpu: 25}", "AboveThreshold"},
+      {"thresholds: {cpu: 26}", "(drained)"},
+      {"maxFill: {cpu: 12}", "MaxFill"},
+      {"maxFill: {cpu: 12.5}", "(drained)"},
+      {"foreignPods: Keep", "ForeignPod"},
+      {"onlyEmptyNodes: true", "NotEmpty"},
+      {"minReplicas: 3", "PodExcluded"},
+      {"excludedNamespaces: [default]", "PodExcluded"},
+      {"minCandidateNodes: 1", "TooFewNodes"},
+      {"maxEvictionsPerNamespace: 0", "EvictionLimit"},
   };
-  for (const auto& [stricter, reason] : cases) {
-    policy = stricter;
-    EXPECT_EQ(KeptOf("n").reason, reason);
+  for (const auto& [fields, reason] : cases) {
+    policy =
+        Must(config::ParsePolicy(fmt::format("{{apiVersion: stowage.dev/v1, kind: "
+                                             "ConsolidationPolicy, spec: {{spread: Evict, {}}}}}",
+                                             fields)))
+            .policy;
+    EXPECT_EQ(KeptOf("n").reason, reason) << fields;
   }
 }
 
@@ -231,11 +218,87 @@ TEST_F(Planner, PricesWhatSingleReplicasKeep) {
   world.Replica("two", "x", "cpu: 1");
   world.Replica("three", "y", "cpu: 1");
   ASSERT_FALSE(Plan().blockers.empty());
-  const auto singletons = std::ranges::find(plan.blockers, "Singleton", &planner::Blocker::reason);
+  const auto singletons = std::ranges::find(plan.blockers, "Singleton", &planner::Blocker::code);
   ASSERT_NE(singletons, plan.blockers.end());
   EXPECT_EQ(singletons->subject, "3 single-replica ReplicaSets");
   EXPECT_EQ(singletons->nodes, 2);
   EXPECT_NEAR(singletons->hourly_cost, 8 * 0.031611, 1e-9);
+}
+
+TEST_F(Planner, PricesTogetherTheBlockersThatHoldTheSameNodes) {
+  world.Node("home", "cpu: 16");
+  Deploy("anchor", {"home", "home"}, "nodeSelector: {kubernetes.io/hostname: home}");
+  for (const char* node : {"both", "one", "useless"}) world.Node(node, "cpu: 4");
+  Deploy("lone", {"both"});
+  Deploy("cache", {"both", "one", "useless"}, "volumes: [{name: data, emptyDir: {}}]");
+  Deploy("pinned", {"useless", "useless"}, "nodeSelector: {kubernetes.io/hostname: useless}");
+  ASSERT_EQ(Plan().blockers.size(), 2);
+  EXPECT_EQ(plan.blockers[0].subject,
+            "1 Deployment with local storage and 1 single-replica Deployment");
+  EXPECT_EQ(plan.blockers[0].nodes, 2);
+  EXPECT_EQ(plan.blockers[1].code(), "LocalStorage");
+  EXPECT_EQ(plan.blockers[1].nodes, 1);
+  for (const planner::Kept& kept : plan.kept)
+    EXPECT_EQ(kept.blocked, kept.node->name == "both" || kept.node->name == "one")
+        << kept.node->name;
+}
+
+TEST_F(Planner, OffersThePresetAndEachStepTowardItThatSaves) {
+  world.Node("home", "cpu: 16", kLasting);
+  for (const char* node : {"a", "b"}) world.Node(node, "cpu: 4");
+  Deploy("lone", {"a"});
+  Deploy("cache", {"b", "home"}, "volumes: [{name: data, emptyDir: {}}]");
+  request.offer_options = true;
+  std::vector<std::string> options;
+  for (const planner::Option& option : Plan().options)
+    options.push_back(fmt::format("{} {}", option.name, option.nodes_after));
+  EXPECT_THAT(options, ElementsAre("Recommended 1", "singletons: Surge 2",
+                                   "singletons: Surge, localStorage: Scratch 1"));
+
+  policy.written = {"singletons", "localStorage"};
+  EXPECT_THAT(Plan().options, IsEmpty());
+}
+
+TEST_F(Planner, KeepsTheReplicasOfAStatefulSetApart) {
+  for (const char* node : {"x", "y", "z"}) world.Node(node, "cpu: 16", kLasting);
+  world.Node("source", "cpu: 4");
+  for (int i = 0; i < 3; ++i) {
+    world.Replica(
+        "db", "source", "cpu: 1",
+        fmt::format("metadata: {{labels: {{ordinal: '{}'}}, ownerReferences: [{{apiVersion: "
+                    "apps/v1, kind: StatefulSet, name: db, controller: true}}]}}",
+                    i));
+  }
+  EXPECT_THAT(Moves(), ElementsAre("db-0>x", "db-1>y", "db-2>z"));
+}
+
+TEST_F(Planner, AMoveWaitsOnlyForItsTaintAndForTheMovesThatBearOnIt) {
+  world.Node("home", "cpu: 16", kLasting);
+  world.Node("source", "cpu: 8");
+  Deploy("api", {"source", "source"});
+  Deploy("cache", {"source", "home"});
+  Deploy("web", {"source", "home"},
+         "affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: "
+         "kubernetes.io/hostname, labelSelector: {matchLabels: {app: cache}}}]}}");
+  std::vector<std::string> waits;
+  for (const planner::Action& action : Plan().actions)
+    waits.push_back(fmt::format("{}", fmt::join(action.after, " ")));
+  EXPECT_THAT(waits, ElementsAre("", "0", "0 1", "0", "0 3", "0 1 2 3 4"));
+}
+
+TEST(Bound, HoldsWhereAProfileOverlooksAResource) {
+  World world(ProfileOf(
+      "{apiVersion: kubescheduler.config.k8s.io/v1, kind: KubeSchedulerConfiguration, profiles: "
+      "[{plugins: {multiPoint: {disabled: [{name: NodeResourcesFit}]}}}]}"));
+  for (const char* node : {"a", "b"}) {
+    world.Node(node, "cpu: 1");
+    world.Replica("web", node, "cpu: 1");
+  }
+  Policy policy;
+  policy.spread = Handling::kEvict;
+  const planner::Plan plan = planner::MakePlan(world.cluster, world.profiles, policy, {});
+  EXPECT_EQ(plan.nodes_after, 1);
+  EXPECT_LE(plan.hourly_cost_bound, plan.hourly_cost_after);
 }
 
 TEST_F(Planner, PricesSoftAntiAffinityWhenThePolicyKeepsIt) {
@@ -248,7 +311,7 @@ TEST_F(Planner, PricesSoftAntiAffinityWhenThePolicyKeepsIt) {
                   "{matchLabels: {app: web}}}}]}}}");
   }
   EXPECT_EQ(Drained().size(), 2);
-  policy.soft_anti_affinity = Policy::Handling::kKeep;
+  policy.soft_anti_affinity = Handling::kKeep;
   EXPECT_EQ(KeptOf("a").reason, "SoftAntiAffinity");
   ASSERT_EQ(plan.blockers.size(), 1);
   EXPECT_EQ(plan.blockers[0].nodes, 2);

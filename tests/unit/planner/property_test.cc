@@ -6,7 +6,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "planner/plan.h"
+#include "moves/nodes.h"
+#include "planner/problem.h"
 #include "world/random_cluster.h"
 #include "world/reference.h"
 #include "world/world.h"
@@ -17,6 +18,8 @@ namespace {
 /// A cluster of random pods that upstream's default scoring has spread.
 struct Sprawl {
   Sprawl(std::uint32_t seed, int nodes, int pods, int rarity) {
+    // The exhaustive search knows only the filters, so the rules that narrow them are lifted.
+    policy.singletons = policy.spread = policy.platform = moves::Policy::Handling::kEvict;
     RandomCluster random(seed);
     for (const auto& object : random.Surroundings()) {
       if (object.at("kind") != "PodDisruptionBudget") world.Apply(object);
@@ -27,6 +30,7 @@ struct Sprawl {
     const engine::Simulation simulation = engine::Simulate(world.cluster, world.profiles);
     for (const auto& placed : simulation.placements) {
       auto bound = std::make_shared<engine::Pod>(*placed.pod);
+      bound->ready = true;
       bound->node_name = world.cluster.node(placed.node).name;
       world.cluster.SetPod(bound);
     }
@@ -35,18 +39,24 @@ struct Sprawl {
     }
   }
 
-  planner::Plan Plan() {
-    return planner::MakePlan(world.cluster, world.profiles,
-                             {.singletons = planner::Policy::Handling::kEvict},
-                             {.price_blockers = false});
+  planner::Plan Plan() { return planner::MakePlan(world.cluster, world.profiles, policy, {}); }
+
+  /// The nodes that the rules let go.
+  std::vector<engine::NodeIndex> Candidates() {
+    const planner::Request request;
+    const planner::Problem problem({world.cluster, world.profiles, policy, request});
+    std::vector<engine::NodeIndex> nodes;
+    for (const planner::Candidate& candidate : problem.candidates) nodes.push_back(candidate.node);
+    return nodes;
   }
 
   plugins::ProfileSpec spec = plugins::UpstreamProfile("default-scheduler");
   World world{spec};
+  moves::Policy policy;
 };
 
 void MarkDraining(Reference& state, const std::string& node) {
-  state.nodes.at(node).taints.push_back({std::string(planner::kDrainTaint)});
+  state.nodes.at(node).taints.push_back({std::string(moves::kDrainTaint)});
 }
 
 bool AllStillFit(const Reference& state, const std::vector<Reference::Resident>& moved) {
@@ -58,44 +68,42 @@ bool AllStillFit(const Reference& state, const std::vector<Reference::Resident>&
 }
 
 TEST(RandomPlans, ReplayMoveByMoveOnTheReference) {
-  std::size_t moves = 0;
+  std::size_t all_moved = 0;
   ForSeeds(10, [&](std::uint32_t seed) {
     Sprawl sprawl(seed, 12, 30, 1 + static_cast<int>(seed % 2));
     const engine::Cluster& cluster = sprawl.world.cluster;
     const planner::Plan plan = sprawl.Plan();
+    const std::vector<planner::Drain> drains = DrainsOf(plan.actions);
     Reference state(cluster, sprawl.spec);
     std::vector<Reference::Resident> moved;
-    for (const planner::Drain& drain : plan.drains) {
-      const std::string& source = cluster.node(drain.node).name;
+    for (const planner::Drain& drain : drains) {
+      const std::string& source = drain.node->name;
       MarkDraining(state, source);
       for (const planner::Move& move : drain.moves) {
         EXPECT_EQ(move.pod->node_name, source) << move.pod->name << " moves twice";
         state.Remove(*move.pod);
-        EXPECT_THAT(state.Reasons(*move.pod, state.NodeNamed(cluster.node(move.to).name)),
-                    ::testing::IsEmpty());
-        state.residents.push_back(
-            moved.emplace_back(Reference::Resident{move.pod, cluster.node(move.to).name}));
+        EXPECT_THAT(state.Reasons(*move.pod, state.NodeNamed(move.to)), ::testing::IsEmpty());
+        state.residents.push_back(moved.emplace_back(Reference::Resident{move.pod, move.to}));
       }
     }
-    for (const planner::Drain& drain : plan.drains)
-      EXPECT_THAT(state.PodsOn(cluster.node(drain.node)), ::testing::IsEmpty());
+    for (const planner::Drain& drain : drains)
+      EXPECT_THAT(state.PodsOn(*drain.node), ::testing::IsEmpty());
     EXPECT_TRUE(AllStillFit(state, moved));
-    for (const planner::Drain& drain : plan.drains)
-      state.nodes.erase(cluster.node(drain.node).name);
+    for (const planner::Drain& drain : drains) state.nodes.erase(drain.node->name);
     EXPECT_TRUE(AllStillFit(state, moved)) << "once the drained nodes are gone";
-    EXPECT_EQ(plan.drains.size() + plan.kept.size(), plan.nodes);
+    EXPECT_EQ(drains.size() + plan.kept.size(), plan.nodes);
     EXPECT_EQ(plan.evictions, moved.size());
-    moves += moved.size();
+    all_moved += moved.size();
   });
-  EXPECT_GT(moves, 0);
+  EXPECT_GT(all_moved, 0);
 }
 
-/// Tries every set of nodes, in name order, and every destination for each of their pods.
+/// Tries every set of `nodes`, in name order, and every destination for each of their pods.
 class Exhaustive {
  public:
-  Exhaustive(const engine::Cluster& cluster, const plugins::ProfileSpec& spec)
+  Exhaustive(const engine::Cluster& cluster, const plugins::ProfileSpec& spec,
+             const std::vector<engine::NodeIndex>& nodes)
       : start_(cluster, spec) {
-    const std::vector<engine::NodeIndex> nodes = cluster.NodesByName();
     for (unsigned set = 1; set < 1U << nodes.size(); ++set) {
       double set_saving = 0;
       sources_.clear();
@@ -148,16 +156,21 @@ class Exhaustive {
 TEST(SmallPlans, NearlyAlwaysMatchExhaustiveSearchAndNeverBeatTheBound) {
   int plans = 0;
   int misses = 0;
-  ForSeeds(40, [&](std::uint32_t seed) {
+  int with_moves = 0;
+  ForSeeds(100, [&](std::uint32_t seed) {
     Sprawl sprawl(seed, 5, 8, 2);
     const planner::Plan plan = sprawl.Plan();
-    const Exhaustive best(sprawl.world.cluster, sprawl.spec);
+    const std::vector<engine::NodeIndex> candidates = sprawl.Candidates();
+    const Exhaustive best(sprawl.world.cluster, sprawl.spec, candidates);
+    if (best.evictions > 0) ++with_moves;
     const double saving = plan.hourly_cost - plan.hourly_cost_after;
     EXPECT_LE(plan.hourly_cost_bound, plan.hourly_cost - best.saving + 1e-9);
+    EXPECT_LE(plan.hourly_cost_bound, plan.hourly_cost_after + 1e-9);
     ++plans;
     const bool tied = saving < best.saving + 1e-9;
     if (saving < best.saving - 1e-9 || (tied && plan.evictions > best.evictions)) ++misses;
   });
+  EXPECT_GE(with_moves * 8, plans);
   EXPECT_LE(misses * 20, plans) << misses << " of " << plans << " plans are not the best";
 }
 

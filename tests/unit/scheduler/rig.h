@@ -133,7 +133,7 @@ class Rig : private Feed::Listener {
   Extenders extenders{{}};
   PodQueue queue{[this](const auto& a, const auto& b) { return world.profile().Before(a, b); },
                  config.initial_backoff, config.max_backoff};
-  Holds holds{cluster, [](HoldId, bool) {}};
+  Holds holds{cluster};
   Reporter reporter{api, api, loop, cluster, world.profiles};
   Instruments instruments{metrics, world.profiles};
   Core core{config,

@@ -1,0 +1,219 @@
+#include "consolidator/admit.h"
+
+#include <algorithm>
+#include <chrono>
+#include <map>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "api/text.h"
+#include "consolidator/clearance.h"
+#include "consolidator/node_budget.h"
+
+namespace stowage::consolidator {
+namespace {
+
+/// Bounds the time that one step takes from the scheduler.
+constexpr std::size_t kMostBeginningsInAStep = 8;
+/// How long a pass waits for nodes that are being deleted to give their share of a budget back.
+constexpr Duration kStallPatience = std::chrono::seconds(30);
+
+bool IsLeaving(const DrainState& drain) {
+  return drain.stage == DrainStage::kDeleting ||
+         (drain.stage == DrainStage::kDrained && drain.node->deleting);
+}
+
+bool HasMoves(const DrainState& drain) {
+  return std::ranges::count(drain.moves, MoveStage::kPlanned, &MoveState::stage) > 0;
+}
+
+class Admitter {
+ public:
+  explicit Admitter(Turn& turn) : turn_(turn), cluster_(turn.cluster), drains_(turn.state.drains) {}
+
+  void Run() {
+    for (const DrainState& drain : drains_) {
+      if (!drain.IsActive() && !IsLeaving(drain)) continue;
+      ++PoolOf(drain).draining;
+      if (IsLeaving(drain)) ++PoolOf(drain).leaving;
+    }
+    if (turn_.policy.removal == moves::Policy::Removal::kDeleteNode) DeleteDrained();
+    if (turn_.state.off_plan) return;
+    if (const std::optional<Backoff> halt = turn_.state.caution.HaltAt(turn_.seen.time)) {
+      return turn_.CallOff({"Halted", "replacements have failed, so no pod is evicted until " +
+                                          FormatTime(halt->until)},
+                           DrainStage::kMoving);
+    }
+    Begin(ChooseNext());
+
+    const auto is_moving = [](const DrainState& drain) { return drain.IsActive(); };
+    if (std::ranges::any_of(drains_, is_moving) ||
+        std::ranges::none_of(drains_, &DrainState::IsWaiting)) {
+      turn_.state.stalled_since.reset();
+    } else if (turn_.HasLasted(turn_.state.stalled_since, kStallPatience)) {
+      turn_.CallOff({"NodeBudget", "nodes that are being deleted take up the budget"},
+                    DrainStage::kQueued);
+    }
+  }
+
+ private:
+  struct Pool {
+    DrainLimits limits;
+    int draining = 0;
+    int leaving = 0;
+
+    int LimitFor(bool empty) const { return empty ? limits.empty : limits.underused; }
+  };
+
+  struct Rehearsed {
+    const MoveState* move = nullptr;
+    moves::Subject subject;
+    moves::Replacement replacement;
+  };
+
+  Pool& PoolOf(const DrainState& drain) {
+    const moves::PoolPolicy* pool = turn_.policy.PoolOf(*drain.node);
+    const auto [entry, added] = pools_.try_emplace(pool);
+    if (added && pool != nullptr)
+      entry->second.limits = LimitsAt(turn_.policy, *pool, cluster_, turn_.seen.time);
+    return entry->second;
+  }
+
+  void DeleteDrained() {
+    for (DrainState& drain : drains_) {
+      if (drain.stage != DrainStage::kDrained || IsLeaving(drain) || drain.deletion_settled ||
+          drain.stored_revision != drain.revision)
+        continue;
+      Pool& pool = PoolOf(drain);
+      if (pool.leaving >= pool.LimitFor(drain.mark->was_empty)) continue;
+      ++pool.leaving;
+      drain.stage = DrainStage::kDeleting;
+    }
+  }
+
+  std::vector<DrainState*> ChooseNext() {
+    std::vector<DrainState*> next;
+    for (DrainState& drain : drains_) {
+      if (next.size() == kMostBeginningsInAStep) break;
+      if (!drain.IsWaiting() || turn_.Find(*drain.node) == engine::kNoNode) continue;
+      Pool& pool = PoolOf(drain);
+      const int limit = pool.LimitFor(!HasMoves(drain));
+      if (limit == 0) {
+        turn_.Return(drain, {"NodeBudget", "a budget of 0 nodes is in force"});
+      } else if (pool.draining < limit) {
+        ++pool.draining;
+        next.push_back(&drain);
+      }
+    }
+    return next;
+  }
+
+  void Begin(const std::vector<DrainState*>& next) {
+    if (next.empty()) return;
+    const std::vector<std::optional<Setback>> setbacks = Rehearse(next);
+    bool fence = false;
+    for (std::size_t i = 0; i < next.size(); ++i) {
+      DrainState& drain = *next[i];
+      if (setbacks[i]) {
+        turn_.Return(drain, *setbacks[i]);
+        continue;
+      }
+      const auto count = static_cast<std::size_t>(
+          std::ranges::count(drain.moves, MoveStage::kPlanned, &MoveState::stage));
+      turn_.Tell(Notice::Kind::kDrainStarted, drain,
+                 fmt::format("Moving {} away, to save ${:.2f} an hour", api::Counted(count, "pod"),
+                             turn_.CostOf(*drain.node)));
+      turn_.Enter(drain, DrainStage::kSettling);
+      turn_.SetPhase(drain, Mark::Phase::kDraining);
+      drain.mark->was_empty = count == 0;
+      fence |= !std::ranges::all_of(drain.moves, &MoveState::steered);
+    }
+    // Another scheduler would put its pods on the nodes that are still to go.
+    for (DrainState& drain : drains_) {
+      if (!fence || drain.stage != DrainStage::kPlanned) continue;
+      turn_.Enter(drain, DrainStage::kQueued);
+      turn_.SetPhase(drain, Mark::Phase::kQueued);
+    }
+  }
+
+  /// For each of the drains, why it cannot follow those that have begun, if it cannot.
+  std::vector<std::optional<Setback>> Rehearse(const std::vector<DrainState*>& next) {
+    std::vector<std::optional<Setback>> setbacks;
+    std::vector<std::vector<Rehearsed>> routes(next.size());
+    for (std::size_t i = 0; i < next.size(); ++i) {
+      if (setbacks.emplace_back(Check(*next[i]))) continue;
+      for (const MoveState& move : next[i]->moves) {
+        const std::optional<engine::PodId> pod = turn_.FindLive(move.pod);
+        if (!pod || move.stage != MoveStage::kPlanned) continue;
+        const moves::Subject subject = turn_.mobility().SubjectOf(*pod);
+        routes[i].push_back({&move, subject, {cluster_, subject}});
+      }
+    }
+
+    const engine::Trial trial(cluster_);
+    FinishWhatHasBegun();
+    for (std::size_t i = 0; i < next.size(); ++i) {
+      if (setbacks[i]) continue;
+      engine::Trial own(cluster_);
+      cluster_.SetNode(moves::WithDrainTaint(*next[i]->node));
+      const auto stuck =
+          std::ranges::find_if_not(routes[i], [&](const Rehearsed& move) { return Try(move); });
+      if (stuck == routes[i].end()) {
+        own.Commit();
+      } else {
+        setbacks[i] = {"Replanned", stuck->move->pod.Key() + " no longer fits where it was to go"};
+      }
+    }
+    return setbacks;
+  }
+
+  std::optional<Setback> Check(const DrainState& drain) const {
+    if (const std::optional<moves::Hindrance> obstacle = FindObstacle(turn_, drain))
+      return Setback::Of(*obstacle);
+    for (const engine::PodId id : cluster_.PodsOn(turn_.Find(*drain.node))) {
+      const engine::Pod& pod = cluster_.pod(id);
+      const auto covers = [&](const MoveState& move) { return move.pod.uid == pod.uid; };
+      if (moves::NeedsMoving(pod) && std::ranges::none_of(drain.moves, covers))
+        return Setback{"Replanned", pod.Key() + " has come to the node"};
+    }
+    return std::nullopt;
+  }
+
+  // Each of those moves is checked when its turn comes, so here they only take up their room.
+  void FinishWhatHasBegun() {
+    ClearTerminating(turn_);
+    for (const DrainState& drain : drains_) {
+      if (!drain.IsActive()) continue;
+      if (!moves::IsDraining(*drain.node)) cluster_.SetNode(moves::WithDrainTaint(*drain.node));
+      for (const MoveState& move : drain.moves) {
+        const std::optional<engine::PodId> pod = turn_.Find(move.pod);
+        const engine::NodeIndex to = cluster_.FindNode(move.to);
+        if (!pod || move.stage == MoveStage::kOver) continue;
+        cluster_.Unplace(*pod);
+        if (move.stage == MoveStage::kPlanned && !move.hold && to != engine::kNoNode)
+          cluster_.Place(*pod, to);
+      }
+    }
+  }
+
+  bool Try(const Rehearsed& rehearsed) {
+    engine::Attempt attempt = {rehearsed.replacement.id()};
+    const std::vector<engine::NodeIndex> places =
+        FindPlaces(turn_, *rehearsed.move, rehearsed.subject, attempt);
+    if (!places.empty())
+      turn_.seen.profiles.FindOrFirst(cluster_.pod(attempt.pod)).Place(attempt, places[0]);
+    return !places.empty();
+  }
+
+  Turn& turn_;
+  engine::Cluster& cluster_;
+  std::list<DrainState>& drains_;
+  std::map<const moves::PoolPolicy*, Pool> pools_;
+};
+
+}  // namespace
+
+void AdmitDrains(Turn& turn) { Admitter(turn).Run(); }
+
+}  // namespace stowage::consolidator

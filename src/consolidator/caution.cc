@@ -1,0 +1,106 @@
+#include "consolidator/caution.h"
+
+#include <algorithm>
+
+#include "client/waiting.h"
+
+namespace stowage::consolidator {
+namespace {
+
+constexpr Duration kLongestBackoff = std::chrono::hours(6);
+constexpr Duration kFailuresLapseAfter = std::chrono::hours(24);
+/// For how long after its backoff a failed replacement may still have one cause with the next.
+constexpr Duration kSuspicionLasts = std::chrono::hours(1);
+constexpr std::size_t kMostMovesAtOnce = 64;
+
+void Lengthen(Backoff& backoff, Duration first, Time now) {
+  const Duration span =
+      client::Backoff(first, std::max(first, kLongestBackoff), backoff.failures++);
+  backoff.until =
+      std::max<Time>(backoff.until, std::chrono::ceil<std::chrono::seconds>(
+                                        std::chrono::floor<std::chrono::seconds>(now) + span));
+}
+
+void KeepLater(Backoff& known, const Backoff& other) {
+  if (other.until > known.until) known = other;
+}
+
+bool IsSuspect(const SetAside& entry, Time now) {
+  return entry.replacement_failed && now < entry.backoff.until + kSuspicionLasts;
+}
+
+}  // namespace
+
+void Caution::Learn(const std::string& node, const Mark& mark, Time now) {
+  KeepLater(nodes_[node], {mark.failures, mark.WantsTaint() ? mark.since : mark.retry_after});
+  for (const SetAside& entry : mark.set_aside) {
+    SetAside& known = workloads_[entry.workload];
+    if (entry.backoff.until > known.backoff.until) known = entry;
+    if (IsSuspect(entry, now)) moves_at_once_ = 1;
+  }
+  for (const std::string& other : mark.resting) Rest(other, mark.retry_after);
+  KeepLater(halt_, mark.halt);
+  if (now < halt_.until + kSuspicionLasts) moves_at_once_ = 1;
+}
+
+void Caution::Age(Time now) {
+  const auto lapsed = [&](const Backoff& backoff) {
+    return now - backoff.until > kFailuresLapseAfter;
+  };
+  std::erase_if(nodes_, [&](const auto& entry) { return lapsed(entry.second); });
+  std::erase_if(workloads_, [&](const auto& entry) { return lapsed(entry.second.backoff); });
+  std::erase_if(resting_, [&](const auto& entry) { return entry.second <= now; });
+  if (lapsed(halt_)) halt_ = {};
+}
+
+Backoff Caution::BackOffNode(const std::string& node, Duration first, Time now) {
+  Lengthen(nodes_[node], first, now);
+  return nodes_[node];
+}
+
+SetAside Caution::SetWorkloadAside(const engine::ObjectName& workload, Duration first,
+                                   bool replacement_failed, Time now) {
+  if (replacement_failed) {
+    moves_at_once_ = 1;
+    const bool second = std::ranges::any_of(workloads_, [&](const auto& other) {
+      return other.first != workload && IsSuspect(other.second, now);
+    });
+    if (second && !HaltAt(now)) Lengthen(halt_, kFailureBackoff, now);
+  }
+  SetAside& entry = workloads_[workload];
+  entry.replacement_failed = replacement_failed || IsSuspect(entry, now);
+  entry.workload = workload;
+  Lengthen(entry.backoff, first, now);
+  return entry;
+}
+
+void Caution::Rest(const std::string& node, Time until) {
+  resting_[node] = std::max(resting_[node], until);
+}
+
+// A move that began before a halt says nothing of how things stand after it.
+void Caution::NoteSuccess(Time now) {
+  if (!HaltAt(now)) moves_at_once_ = std::min(moves_at_once_ + 1, kMostMovesAtOnce);
+}
+
+std::optional<Backoff> Caution::HaltAt(Time now) const {
+  return now < halt_.until ? std::optional(halt_) : std::nullopt;
+}
+
+int Caution::FailuresOf(const std::string& node) const {
+  const auto found = nodes_.find(node);
+  return found == nodes_.end() ? 0 : found->second.failures;
+}
+
+void Caution::Describe(moves::Circumstances& circumstances) const {
+  for (const auto& [node, backoff] : nodes_) {
+    if (backoff.until > circumstances.now) circumstances.backoffs[node] = backoff.until;
+  }
+  for (const auto& [workload, entry] : workloads_) {
+    if (entry.backoff.until > circumstances.now)
+      circumstances.set_aside[workload] = entry.backoff.until;
+  }
+  circumstances.resting = resting_;
+}
+
+}  // namespace stowage::consolidator

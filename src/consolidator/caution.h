@@ -1,0 +1,56 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <map>
+#include <string>
+
+#include <stowage/time.h>
+
+#include "consolidator/marks.h"
+#include "moves/facts.h"
+
+namespace stowage::consolidator {
+
+/// The first backoff after a fault of the API server or the network, which says nothing of the
+/// node.
+inline constexpr Duration kFaultBackoff = std::chrono::seconds(30);
+/// The first backoff after a drain itself went badly.
+inline constexpr Duration kFailureBackoff = std::chrono::minutes(5);
+
+/// What failures have taught: which nodes and workloads to leave alone, and how many moves to dare
+/// at once. A plain value.
+class Caution {
+ public:
+  /// Takes over what an earlier leader left in a mark.
+  void Learn(const std::string& node, const Mark& mark, Time now);
+  /// Forgets what has lapsed.
+  void Age(Time now);
+
+  // Each doubles `first` for every earlier failure.
+
+  Backoff BackOffNode(const std::string& node, Duration first, Time now);
+  SetAside SetWorkloadAside(const engine::ObjectName& workload, Duration first,
+                            bool replacement_failed, Time now);
+  void Rest(const std::string& node, Time until);
+  void NoteSuccess(Time now);
+
+  /// Set while all evictions are stopped, since the fault may be the cluster's.
+  std::optional<Backoff> HaltAt(Time now) const;
+  /// It grows with each move that succeeds, and falls to one with each replacement that fails.
+  std::size_t moves_at_once() const { return moves_at_once_; }
+  int FailuresOf(const std::string& node) const;
+  void Describe(moves::Circumstances& circumstances) const;
+
+ private:
+  /// Enough to keep small clusters quick, and few enough that an unseen fault hurts little.
+  static constexpr std::size_t kFirstMovesAtOnce = 8;
+
+  std::map<std::string, Backoff> nodes_;
+  std::map<engine::ObjectName, SetAside> workloads_;
+  std::map<std::string, Time> resting_;
+  Backoff halt_;
+  std::size_t moves_at_once_ = kFirstMovesAtOnce;
+};
+
+}  // namespace stowage::consolidator

@@ -1,0 +1,86 @@
+#pragma once
+
+// The executor carries out plans. It is a step function, with no clock, thread or connection of its
+// own, so that a test can drive it through any history.
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "consolidator/calls.h"
+#include "consolidator/state.h"
+#include "planner/plan.h"
+#include "scheduler/holds.h"
+
+namespace stowage::consolidator {
+
+/// What has come in since the last step. A plain value.
+struct Inbox {
+  std::map<CallId, Answer> answers;
+  std::optional<planner::Plan> plan;  ///< For the last request.
+  bool policy_changed = false;
+  bool demand_rose = false;
+};
+
+/// The world as one step finds it. All is borrowed. A step changes the holds, and otherwise leaves
+/// the cluster as it was.
+struct Observed {
+  engine::Cluster& cluster;
+  const engine::Profiles& profiles;
+  scheduler::Holds& holds;
+  const moves::Policy& policy;
+
+  Time time;
+  Instant now;
+  bool fresh = false;         ///< The watches are known to be current.
+  bool has_webhook = false;   ///< For steering.
+  std::uint64_t version = 0;  ///< Differs after any change of the cluster.
+  std::function<bool(engine::NodeIndex)> has_binds_in_flight;
+  const std::set<engine::ObjectName>& unschedulable;  ///< Pods whose condition says so.
+  const std::set<engine::ObjectName>& detached;       ///< Pods that a surge has marked.
+};
+
+/// Something for people to hear. A plain value.
+struct Notice {
+  enum class Kind {
+    // Of a node.
+    kTakenOver,
+    kPostponed,
+    kDrainStarted,
+    kDrained,
+    kNotDeleted,
+    kRemoved,
+    kAbandoned,
+    kReturned,
+    kHalted,
+    // Of a pod.
+    kSurging,
+    kEvicted,
+    kMoved,
+    kRestored,
+    kNotSteered,
+  };
+
+  Kind kind = Kind::kTakenOver;
+  engine::NodePtr node;
+  PodName pod;
+  std::string label;  ///< For its metric: a reason, or whether the pod is steered.
+  std::string note;
+  bool warning = false;
+};
+
+/// What a step wants done. A plain value.
+struct Effects {
+  std::vector<std::pair<CallId, Call>> calls;
+  std::optional<planner::Request> plan;  ///< It voids any earlier request.
+  std::vector<Notice> notices;
+};
+
+/// A leader starts from an empty state, and the first steps fill it from the marks.
+Effects Step(State& state, const Observed& observed, Inbox inbox);
+
+}  // namespace stowage::consolidator

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+
+#include "consolidator/mirror.h"
+#include "consolidator/world.h"
+#include "scheduler/host.h"
+#include "scheduler/workers.h"
+
+namespace stowage::consolidator {
+
+/// The real clocks and API server, and the planner's thread. Borrows the host.
+class LiveWorld final : public World {
+ public:
+  static Result<std::unique_ptr<LiveWorld>> Make(scheduler::Host& host);
+  explicit LiveWorld(scheduler::Host& host);
+
+  Time WallTime() const override;
+  Instant Now() const override;
+  void Record(Event event) override;
+  void Send(Call call, std::weak_ptr<void> term, std::function<void(Answer)> done) override;
+  void Plan(moves::Policy policy, planner::Request request,
+            std::function<void(planner::Plan)> done) override;
+
+ private:
+  void PlanHere(const moves::Policy& policy, const planner::Request& request,
+                const std::function<void(planner::Plan)>& done);
+
+  scheduler::Host& host_;
+  TableVersions copied_{};
+  Instant rest_until_;
+
+  // The planner's thread alone uses these. Without profiles, there is no such thread.
+  engine::Cluster mirror_;
+  engine::Profiles profiles_;
+
+  scheduler::Workers planner_;
+  scheduler::Workers callers_;
+};
+
+}  // namespace stowage::consolidator

@@ -1,0 +1,115 @@
+#include "consolidator/release.h"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <stowage/log.h>
+
+#include "api/json.h"
+#include "client/json_access.h"
+#include "client/url.h"
+#include "consolidator/requests.h"
+#include "moves/replacement.h"
+
+namespace stowage::consolidator {
+namespace {
+
+using client::TextAt;
+
+std::string AnnotationOf(const boost::json::value& object, std::string_view key) {
+  return TextAt(object, {"metadata", "annotations", key});
+}
+
+Leftover Undoing(const Client& client, std::string name, std::string outcome, Call call) {
+  return {std::move(name), std::move(outcome), [&client, call = std::move(call)]() -> Result<> {
+            STOWAGE_TRY(Perform(client, call));
+            return {};
+          }};
+}
+
+/// The pod as it was before the webhook and the API server had it.
+boost::json::object Unsteered(const boost::json::value& pod) {
+  boost::json::object copy = {{"apiVersion", "v1"}, {"kind", "Pod"}};
+  for (const char* key : {"name", "namespace", "labels", "annotations", "ownerReferences"})
+    client::ObjectIn(copy, "metadata")[key] = client::At(pod, {"metadata", key});
+  client::ObjectIn(client::ObjectIn(copy, "metadata"), "annotations")
+      .erase(moves::kSteeredAnnotation);
+  copy["spec"] = client::At(pod, {"spec"});
+  client::ObjectIn(copy, "spec")["schedulerName"] = AnnotationOf(pod, moves::kSteeredAnnotation);
+  return copy;
+}
+
+// A pod's scheduler cannot be changed. So it is deleted, and made again by its controller, or here
+// if it has none.
+Result<> Replace(const Client& client, const boost::json::value& pod) {
+  const PodName name = NameOfPod(pod);
+  const bool owned = std::ranges::any_of(
+      client::ArrayAt(pod, {"metadata", "ownerReferences"}),
+      [](const boost::json::value& owner) { return client::At(owner, {"controller"}) == true; });
+  Request create = {"POST",
+                    fmt::format("/api/v1/namespaces/{}/pods", client::Escape(name.namespace_name)),
+                    api::ToJson(Unsteered(pod))};
+  if (!owned) {
+    const Result<std::string> tried =
+        client.Send({"POST", create.path + "?dryRun=All", create.body});
+    if (!tried && tried.error().code != ErrorCode::kAlreadyExists)
+      return tried.error().In("it could not be created again, so it is left");
+  }
+  // It may have been bound since it was listed.
+  boost::json::object options;
+  options["preconditions"] = boost::json::object{
+      {"uid", name.uid}, {"resourceVersion", TextAt(pod, {"metadata", "resourceVersion"})}};
+  STOWAGE_TRY(client.Send({"DELETE", PathOf(name), api::ToJson(options)}));
+  if (owned) return {};
+  const Result<std::string> created = client.Send(create);
+  if (!created)
+    return Failure(
+        fmt::format("{}; it has been deleted, and was: {}", created.error().message, create.body));
+  return {};
+}
+
+}  // namespace
+
+Result<std::vector<Leftover>> FindLeftovers(const Client& client) {
+  std::vector<Leftover> leftovers;
+  const auto is_marked = [](const boost::json::value& node) {
+    return MarkPatch(node, std::nullopt, {}).has_value();
+  };
+  for (const auto& node :
+       STOWAGE_TRY(ListObjects(client, {.path = "/api/v1/nodes"}, {}, is_marked))) {
+    const NodeName name = {TextAt(node, {"metadata", "name"}), TextAt(node, {"metadata", "uid"})};
+    leftovers.push_back(Undoing(client, "node/" + name.name, "released", call::SetMark{name}));
+  }
+
+  const auto is_left = [](const boost::json::value& pod) {
+    const bool stuck = !AnnotationOf(pod, moves::kSteeredAnnotation).empty() &&
+                       TextAt(pod, {"spec", "nodeName"}).empty();
+    return TextAt(pod, {"metadata", "deletionTimestamp"}).empty() &&
+           (stuck || ParseDetachment(AnnotationOf(pod, kSurgeAnnotation)));
+  };
+  const auto pods = ListObjects(client, {.path = "/api/v1/pods"}, {}, is_left);
+  if (!pods && pods.error().code != ErrorCode::kForbidden) return pods.error();
+  if (!pods) {
+    LogWarning(
+        "Only nodes are released: finding detached and steered pods takes the right to list pods");
+    return leftovers;
+  }
+  // A ReplicaSet that gets its pod back deletes a pending replacement by itself.
+  std::vector<Leftover> pending;
+  for (const boost::json::value& pod : *pods) {
+    const PodName name = NameOfPod(pod);
+    if (const std::optional<Detachment> detachment =
+            ParseDetachment(AnnotationOf(pod, kSurgeAnnotation))) {
+      leftovers.push_back(Undoing(client, "pod/" + name.Key(), "given back to its ReplicaSet",
+                                  call::Reattach{name, *detachment}));
+    } else {
+      pending.push_back(
+          {"pod/" + name.Key(), "replaced", [&client, pod] { return Replace(client, pod); }});
+    }
+  }
+  std::ranges::move(pending, std::back_inserter(leftovers));
+  return leftovers;
+}
+
+}  // namespace stowage::consolidator

@@ -1,0 +1,87 @@
+#include "consolidator/replacement.h"
+
+#include <chrono>
+
+#include <fmt/format.h>
+
+namespace stowage::consolidator {
+namespace {
+
+/// kube-scheduler tries a pod again within ten seconds of the change that makes room for it.
+constexpr Duration kUnschedulablePatience = std::chrono::seconds(15);
+/// For how long other schedulers' pods are forecast after the webhook has missed one.
+constexpr Duration kSteeringRetry = std::chrono::minutes(10);
+
+std::optional<Setback> CheckLanding(Turn& turn, const DrainState& drain, MoveState& move,
+                                    const engine::Pod& pod) {
+  if (move.replacement_uid == pod.uid) return std::nullopt;
+  move.replacement_uid = pod.uid;
+  move.ready_since.reset();
+  if (pod.node_name != move.to) turn.state.off_plan = true;
+  move.to = pod.node_name;
+  // The webhook goes by the mark, which has no moves once the drain is undone.
+  if (move.steered && drain.IsActive() && turn.seen.profiles.Find(pod) == nullptr) {
+    turn.state.unsteered_until = turn.seen.now + kSteeringRetry;
+    turn.state.off_plan = true;
+    turn.Tell(Notice::Kind::kNotSteered, PodName::Of(pod),
+              fmt::format("The webhook did not give this replacement to Stowage, so destinations "
+                          "are forecasts for the next {}",
+                          FormatDuration(kSteeringRetry)));
+  }
+  const engine::NodeIndex node = turn.cluster.FindNode(pod.node_name);
+  if (node == engine::kNoNode || !moves::IsDraining(turn.cluster.node(node))) return std::nullopt;
+  return Setback{"ReplacementBounced",
+                 fmt::format("{} was put on {} despite its taint", pod.Key(), pod.node_name),
+                 kFailureBackoff, Setback::Scope::kWorkload};
+}
+
+std::optional<Setback> CheckPending(const Turn& turn, MoveState& move, const engine::Pod& pod) {
+  // A terminating pod can be in the way of its own replacement.
+  const bool in_the_way = turn.Find(move.pod) && !turn.FindLive(move.pod);
+  if (!pod.not_scheduled || pod.not_scheduled->reason != "Unschedulable" || in_the_way ||
+      !turn.HasLasted(move.unschedulable_since, kUnschedulablePatience)) {
+    return std::nullopt;
+  }
+  return Setback{"ReplacementPending",
+                 fmt::format("{} stays pending: {}", pod.Key(), pod.not_scheduled->message),
+                 kFailureBackoff, Setback::Scope::kReplacement};
+}
+
+// None comes for a workload that has shrunk or gone, and a Job's may run to its end unseen.
+bool NeedsNone(const Turn& turn, const MoveState& move,
+               const std::optional<engine::Workload>& workload) {
+  if (workload && workload->StatesReplicas())
+    return workload->HealthAt(turn.seen.time).available >= workload->Replicas();
+  const scheduler::Holds::Hold* hold = move.hold ? turn.seen.holds.Find(*move.hold) : nullptr;
+  return move.replicas_were_stated || hold == nullptr ||
+         (hold->replacement_ended && hold->original->RunsToCompletion());
+}
+
+}  // namespace
+
+const engine::Pod* ReplacementOf(const Turn& turn, const MoveState& move) {
+  const scheduler::Holds::Hold* hold = move.hold ? turn.seen.holds.Find(*move.hold) : nullptr;
+  return hold != nullptr && hold->replacement ? &turn.cluster.pod(*hold->replacement) : nullptr;
+}
+
+Outcome FollowReplacement(Turn& turn, const DrainState& drain, MoveState& move) {
+  const auto workload = engine::Workload::Named(turn.cluster, move.WorkloadId());
+  const Duration min_ready = workload ? workload->MinReady() : Duration();
+  if (const engine::Pod* pod = ReplacementOf(turn, move)) {
+    if (auto failure = pod->node_name.empty() ? CheckPending(turn, move, *pod)
+                                              : CheckLanding(turn, drain, move, *pod))
+      return {.failure = std::move(failure)};
+    if (!pod->ready) move.ready_since.reset();
+    if (pod->ready && turn.HasLasted(move.ready_since, min_ready)) return {.ready = true};
+  } else if (NeedsNone(turn, move, workload)) {
+    return {.ready = true};
+  }
+  if (turn.seen.now - move.entered < turn.policy.replacement_timeout + min_ready) return {};
+  return {.failure =
+              Setback{"ReplacementTimeout",
+                      fmt::format("{} was not replaced by a Ready pod within {}", move.pod.Key(),
+                                  FormatDuration(turn.policy.replacement_timeout)),
+                      kFailureBackoff, Setback::Scope::kReplacement}};
+}
+
+}  // namespace stowage::consolidator

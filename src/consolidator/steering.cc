@@ -1,0 +1,111 @@
+#include "consolidator/steering.h"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "client/json_access.h"
+#include "moves/replacement.h"
+
+namespace stowage::consolidator {
+namespace {
+
+using client::TextAt;
+
+const boost::json::value* ControllerReferenceOf(const boost::json::value& pod) {
+  for (const boost::json::value& owner : client::ArrayAt(pod, {"metadata", "ownerReferences"})) {
+    if (client::At(owner, {"controller"}) == true) return &owner;
+  }
+  return nullptr;
+}
+
+/// Whether Stowage could place the pod, and is not needed to run in order that it runs.
+bool MayBeSteered(const boost::json::value& pod) {
+  Labels labels;
+  for (const auto& label : client::ObjectAt(pod, {"metadata", "labels"}))
+    labels.Set(label.key(), TextAt(label.value()));
+  const std::string scheduler = TextAt(pod, {"spec", "schedulerName"});
+  const boost::json::value* owner = ControllerReferenceOf(pod);
+  return (scheduler.empty() || scheduler == engine::kDefaultScheduler) &&
+         !moves::IsStowage(labels) && TextAt(pod, {"spec", "nodeName"}).empty() &&
+         client::ArrayAt(pod, {"spec", "resourceClaims"}).empty() &&
+         (owner == nullptr || TextAt(*owner, {"kind"}) != "DaemonSet");
+}
+
+}  // namespace
+
+void Steering::SetPolicy(const moves::Policy& policy) {
+  const bool acts =
+      policy.mode == moves::Policy::Mode::kEnforce && scheduler_ != engine::kDefaultScheduler;
+  const std::scoped_lock lock(mutex_);
+  mode_ = acts ? policy.steering : moves::Policy::Steering::kNone;
+}
+
+void Steering::SetNamespaces(const engine::Cluster& cluster) {
+  std::set<std::string> namespaces;
+  for (const engine::Namespace& known : cluster.table<engine::Namespace>().All()) {
+    if (known.labels.Get(kSteeringLabel) == "enabled") namespaces.insert(known.id.name);
+  }
+  const std::scoped_lock lock(mutex_);
+  namespaces_ = std::move(namespaces);
+}
+
+void Steering::OnNode(const engine::NodePtr& before, const engine::NodePtr& after) {
+  if (before && after && before->annotations == after->annotations) return;
+  std::vector<StoredMove> moves = (after ? MarkOf(*after) : std::nullopt).value_or(Mark()).moves;
+  std::erase_if(moves, [](const StoredMove& move) { return !move.steered; });
+  const std::string& name = (after ? after : before)->name;
+  const std::scoped_lock lock(mutex_);
+  moves_by_node_.erase(name);
+  if (!moves.empty()) moves_by_node_[name] = std::move(moves);
+}
+
+void Steering::TrustLeaderUntil(Instant until) {
+  const std::scoped_lock lock(mutex_);
+  trusted_until_ = until;
+}
+
+bool Steering::enabled() const {
+  const std::scoped_lock lock(mutex_);
+  return mode_ != moves::Policy::Steering::kNone;
+}
+
+bool Steering::Wants(const boost::json::value& pod, Instant now) const {
+  const std::scoped_lock lock(mutex_);
+  if (mode_ == moves::Policy::Steering::kNone || now >= trusted_until_) return false;
+  if (mode_ == moves::Policy::Steering::kNamespaces &&
+      namespaces_.contains(TextAt(pod, {"metadata", "namespace"})))
+    return true;
+  const boost::json::value* owner = ControllerReferenceOf(pod);
+  if (owner == nullptr) return false;
+  const std::string uid = TextAt(*owner, {"uid"});
+  return std::ranges::any_of(moves_by_node_, [&](const auto& node) {
+    return std::ranges::count(node.second, uid, &StoredMove::controller_uid) > 0;
+  });
+}
+
+std::optional<boost::json::value> Steering::Steer(const boost::json::value& pod,
+                                                  Instant now) const {
+  if (!pod.is_object() || !Wants(pod, now) || !MayBeSteered(pod)) return std::nullopt;
+  boost::json::object steered = pod.get_object();
+  client::ObjectIn(steered, "spec")["schedulerName"] = scheduler_;
+  client::ObjectIn(client::ObjectIn(steered, "metadata"),
+                   "annotations")[moves::kSteeredAnnotation] = engine::kDefaultScheduler;
+  return steered;
+}
+
+detail::WebhookSpec SteeringWebhook(std::shared_ptr<const Steering> steering) {
+  return {{"v1", "Pod", "pods"},
+          true,
+          {.operations = {Operation::kCreate}, .fail_open = true},
+          [steering = std::move(steering)](const boost::json::value& pod,
+                                           const boost::json::value& /*old*/,
+                                           AdmissionContext& context) -> Result<detail::Mutation> {
+            std::optional<boost::json::value> steered;
+            if (context.operation == Operation::kCreate)
+              steered = steering->Steer(pod, std::chrono::steady_clock::now());
+            return detail::Mutation(pod, steered.value_or(pod));
+          }};
+}
+
+}  // namespace stowage::consolidator

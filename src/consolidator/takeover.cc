@@ -1,0 +1,157 @@
+#include "consolidator/takeover.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "moves/replacement.h"
+
+namespace stowage::consolidator {
+namespace {
+
+class Takeover {
+ public:
+  explicit Takeover(Turn& turn) : turn_(turn), cluster_(turn.cluster) {}
+
+  void Run() {
+    const bool first = !std::exchange(turn_.state.has_read_marks, true);
+    std::set<std::string_view> owned;
+    for (const DrainState& drain : turn_.state.drains) owned.insert(drain.node->name);
+    for (const engine::NodeIndex index : cluster_.nodes()) {
+      const engine::Node& node = cluster_.node(index);
+      if (const auto mark = first ? MarkOf(node) : std::nullopt)
+        turn_.state.caution.Learn(node.name, *mark, turn_.seen.time);
+      if (moves::IsDraining(node) && !owned.contains(node.name)) AdoptNode(index);
+    }
+    ResumeMoves();
+    for (const engine::ObjectName& name : turn_.seen.detached) AdoptIfStray(name);
+  }
+
+ private:
+  void AdoptNode(engine::NodeIndex index) {
+    DrainState& drain = turn_.state.drains.emplace_back(DrainState{cluster_.node_ptr(index)});
+    Mark mark = MarkOf(*drain.node).value_or(Mark());
+    for (StoredMove& move : std::exchange(mark.moves, {}))
+      stored_.emplace_back(&drain, std::move(move));
+    drain.mark = mark;
+    drain.may_be_tainted = true;
+    drain.tainted_since = turn_.seen.now;
+    if (mark.phase == Mark::Phase::kDrained) {
+      turn_.Enter(drain, DrainStage::kDrained);
+      drain.entered -= std::max(
+          Duration(), std::min(turn_.seen.time - mark.since, turn_.policy.removal_timeout));
+    } else if (mark.phase == Mark::Phase::kQueued) {
+      turn_.Enter(drain, DrainStage::kQueued);
+      drain.unplanned_since = turn_.seen.now;
+      turn_.state.off_plan = true;
+    } else {
+      turn_.Enter(drain, DrainStage::kSettling);
+      if (mark.since == Time() || !mark.WantsTaint()) turn_.SetPhase(drain, Mark::Phase::kDraining);
+      // So that a node which vanishes now is not taken for drained.
+      if (moves::HasPodsToMove(cluster_, index) &&
+          (stored_.empty() || stored_.back().first != &drain)) {
+        drain.unplanned_since = turn_.seen.now;
+        turn_.state.off_plan = true;
+      }
+    }
+    turn_.Tell(Notice::Kind::kTakenOver, drain, "");
+  }
+
+  void ResumeMoves() {
+    std::ranges::stable_sort(stored_, {}, [](const auto& entry) { return entry.second.order; });
+    std::vector<planner::Move> present;
+    std::vector<std::pair<DrainState*, std::size_t>> places;
+    for (auto& [drain, stored] : stored_) {
+      MoveState move = {std::move(stored)};
+      move.entered = turn_.seen.now;
+      if (const std::optional<engine::PodId> id = turn_.Find(move.pod)) {
+        const engine::PodPtr& pod = cluster_.pod_ptr(*id);
+        move.from = pod->node_name;
+        move.size = PriceOfRequests(cluster_, *pod);
+        if (const auto budgets = cluster_.BudgetsOf(*pod); !budgets.empty())
+          move.budget = budgets[0]->id;
+        present.push_back({pod, move.WorkloadId(), move.to, drain->node->name});
+        places.emplace_back(drain, drain->moves.size());
+      }
+      if (move.stage != MoveStage::kPlanned) Resume(move);
+      turn_.Add(*drain, std::move(move));
+    }
+    const auto move_at = [&](std::size_t i) -> MoveState& {
+      return places[i].first->moves[places[i].second];
+    };
+    const auto dependencies = planner::FindDependencies(cluster_, turn_.policy, present);
+    for (std::size_t i = 0; i < present.size(); ++i) {
+      for (const std::size_t earlier : dependencies[i])
+        move_at(i).after.push_back(move_at(earlier).order);
+    }
+  }
+
+  // The last leader may have sent the stage's write, which can still land.
+  void Resume(MoveState& move) {
+    const std::optional<engine::PodId> live = turn_.FindLive(move.pod);
+    const bool untouched = live && !DetachmentOf(cluster_.pod(*live));
+    if (untouched && move.stage != MoveStage::kEvicting && move.stage != MoveStage::kDetaching) {
+      move.stage = MoveStage::kOver;
+      return;
+    }
+    if (untouched) {
+      move.write = MoveState::Write::kInDoubt;
+      move.sent = turn_.seen.now;
+    } else {
+      move.stage = live ? MoveStage::kSurging : MoveStage::kReplacing;
+    }
+    const auto workload = engine::Workload::Named(cluster_, move.WorkloadId());
+    move.replicas_were_stated = workload && workload->StatesReplicas();
+    HoldAgain(move, untouched ? std::nullopt : workload);
+  }
+
+  /// The replacement, if it has come already, is a pod of the workload that is not available yet.
+  void HoldAgain(MoveState& move, const std::optional<engine::Workload>& workload) {
+    std::optional<engine::PodId> replacement;
+    if (workload) {
+      workload->ForEachPod([&](const engine::Pod& pod) {
+        if (pod.traits->controller->uid != move.controller_uid) return;
+        const engine::PodId id = *cluster_.FindPod(pod.namespace_name(), pod.name);
+        if (!pod.ready || turn_.seen.time - pod.ready_since < workload->MinReady())
+          replacement = id;
+      });
+    }
+    const std::optional<engine::PodId> model = replacement ? replacement : turn_.Find(move.pod);
+    const engine::NodeIndex to = cluster_.FindNode(move.to);
+    if (!model || !cluster_.pod(*model).traits->controller || to == engine::kNoNode) return;
+    scheduler::Holds& holds = turn_.seen.holds;
+    move.hold = holds.Add(cluster_.pod_ptr(*model), moves::ReplacementShape(cluster_, *model), to);
+    holds.Open(*move.hold);
+    if (replacement) holds.Give(*move.hold, *replacement);
+  }
+
+  // Giving a pod back is safe whatever became of its surge.
+  void AdoptIfStray(const engine::ObjectName& name) {
+    const engine::Pod& pod = cluster_.pod(*cluster_.FindPod(name.namespace_name, name.name));
+    for (const DrainState& drain : turn_.state.drains) {
+      const auto covers = [&](const MoveState& move) {
+        return move.pod.uid == pod.uid && move.stage != MoveStage::kPlanned &&
+               move.stage != MoveStage::kOver;
+      };
+      if (std::ranges::any_of(drain.moves, covers)) return;
+    }
+    MoveState move = {{.pod = PodName::Of(pod),
+                       .workload = DetachmentOf(pod)->workload,
+                       .stage = MoveStage::kRestoring}};
+    // It belongs to no node's drain, so it has one of its own that is over.
+    turn_.Add(turn_.state.drains.emplace_back(
+                  DrainState{std::make_shared<engine::Node>(), DrainStage::kOver}),
+              std::move(move));
+  }
+
+  Turn& turn_;
+  engine::Cluster& cluster_;
+  std::vector<std::pair<DrainState*, StoredMove>> stored_;
+};
+
+}  // namespace
+
+void TakeOver(Turn& turn) { Takeover(turn).Run(); }
+
+}  // namespace stowage::consolidator

@@ -1,0 +1,1 @@
+stowage_layer(moves PUBLIC stowage::engine PRIVATE absl::strings)

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/node_hash_map.h>
+
+#include "engine/cluster.h"
+#include "engine/profile.h"
+#include "engine/workload.h"
+#include "moves/policy.h"
+
+namespace stowage::moves {
+
+enum class Method {
+  kEvict,  ///< The pod is evicted, and then its replacement starts.
+  kSurge,  ///< The replacement is Ready before the pod is evicted.
+};
+
+/// Over how much a workload's replicas are spread, up to the two that `spread: Keep` asks for.
+enum class Spread { kOneNode, kOneZone, kZones };
+
+/// What bears on moves beside the cluster and the policy. A plain value.
+struct Circumstances {
+  Time now;
+  /// Whether the steering webhook is at work. Offline, a policy that steers is taken at its word.
+  bool can_steer = true;
+  /// Until when each is left alone: nodes whose drain failed, nodes that took pods just before a
+  /// setback, and workloads whose move failed.
+  std::map<std::string, Time> backoffs;
+  std::map<std::string, Time> resting;
+  std::map<engine::ObjectName, Time> set_aside;
+  /// How workloads were spread before the moves that are now half done.
+  std::map<engine::ObjectName, Spread> spread_before;
+};
+
+/// A workload as it stood when first asked about.
+struct WorkloadFacts {
+  engine::Workload view;
+  std::int32_t replicas = 0;
+  engine::Health health;
+  Spread spread = Spread::kOneNode;
+};
+
+/// A pod that might move, and how it would.
+struct Subject {
+  engine::PodId id = 0;
+  engine::PodPtr pod;
+  engine::NodeIndex source = engine::kNoNode;
+  const WorkloadFacts* workload = nullptr;  ///< Null for a pod that has no controller.
+  std::span<const engine::DisruptionBudget* const> budgets;
+  /// What moves is the replacement, and this is what it will ask for.
+  std::shared_ptr<const engine::PodShape> replacement;
+  bool own = false;      ///< The replacement asks for one of Stowage's profiles.
+  bool steered = false;  ///< That, or the webhook will give it to Stowage.
+  Method method = Method::kEvict;
+};
+
+/// What the rules read, with each answer worked out once. It borrows its arguments, so make a new
+/// one after the cluster is told of a change. Trials do not outdate it.
+class Facts {
+ public:
+  Facts(const engine::Cluster& of, const engine::Profiles& all_profiles, const Policy& rules,
+        const Circumstances& present)
+      : cluster(of), profiles(all_profiles), policy(rules), circumstances(present) {}
+
+  /// For a pod that has a node.
+  Subject SubjectOf(engine::PodId id);
+  /// A budget from a manifest has no status, so its controller's sum is done here.
+  const engine::DisruptionBudget::Status& StatusOf(const engine::DisruptionBudget& budget);
+  /// Whether the budget would refuse an eviction even with every pod healthy.
+  bool NeverAllows(const engine::DisruptionBudget& budget);
+  /// The same for a quota.
+  const engine::QuotaAmounts& UsageOf(const engine::ResourceQuota& quota);
+  /// The nodes that pass `test`, which is run only the first time that `name` is asked for.
+  const engine::NodeSet& NodesThat(std::string_view name,
+                                   const std::function<bool(engine::NodeIndex)>& test);
+  /// The bound volume that only this node can reach, or null.
+  const engine::Volume* VolumeTiedTo(engine::NodeIndex node);
+
+  const engine::Cluster& cluster;
+  const engine::Profiles& profiles;
+  const Policy& policy;
+  const Circumstances& circumstances;
+
+ private:
+  /// What replicas have in common.
+  struct Shared {
+    const WorkloadFacts* workload = nullptr;
+    std::vector<const engine::DisruptionBudget*> budgets;
+    std::shared_ptr<const engine::PodShape> replacement;
+  };
+
+  const WorkloadFacts* WorkloadOf(engine::PodId id);
+  Spread SpreadOf(const engine::Workload& workload) const;
+
+  absl::node_hash_map<std::pair<const engine::PodTraits*, const engine::PodShape*>, Shared> shared_;
+  absl::node_hash_map<const engine::ObjectName*, WorkloadFacts> workloads_;
+  absl::node_hash_map<const engine::DisruptionBudget*, engine::DisruptionBudget::Status> statuses_;
+  std::map<const engine::ResourceQuota*, engine::QuotaAmounts> usages_;
+  std::map<std::string, engine::NodeSet, std::less<>> node_sets_;
+  std::optional<absl::flat_hash_map<engine::NodeIndex, const engine::Volume*>> tied_volumes_;
+};
+
+/// Whether the pod is one of Stowage's own.
+bool IsStowage(const Labels& pod_labels);
+
+}  // namespace stowage::moves

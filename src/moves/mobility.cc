@@ -1,0 +1,123 @@
+#include "moves/mobility.h"
+
+#include <array>
+#include <utility>
+
+#include <fmt/format.h>
+
+namespace stowage::moves {
+namespace {
+
+constexpr std::array kRules = {
+#define STOWAGE_RULE(name) &rules::name,
+#include "moves/rules.def"
+#undef STOWAGE_RULE
+};
+
+Hindrance Blame(const Reason& reason, const Subject& subject, std::string_view sentence) {
+  return {&reason, fmt::format("{} {}", subject.pod->Key(), sentence), subject.pod};
+}
+
+}  // namespace
+
+Mobility::Mobility(engine::Cluster& cluster, const engine::Profiles& profiles, const Policy& policy,
+                   const Circumstances& circumstances, const Reasons& lifted)
+    : cluster_(cluster), facts_(cluster, profiles, policy, circumstances) {
+  for (const Rule* rule : kRules) {
+    if (lifted.contains(&rule->reason)) continue;
+    if (rule->of_node != nullptr) node_rules_.push_back(rule);
+    if (rule->of_pod != nullptr) pod_rules_.push_back(rule);
+    if (rule->narrow != nullptr) place_rules_.push_back(rule);
+  }
+}
+
+std::optional<Hindrance> Mobility::Ask(const Rule& rule, const Subject& subject) {
+  const Objection objection = rule.of_pod(facts_, subject);
+  if (!objection || (rule.yields_to_safe_to_evict && subject.pod->IsSafeToEvict()))
+    return std::nullopt;
+  return Blame(rule.reason, subject, *objection);
+}
+
+std::optional<Hindrance> Mobility::OfPod(const Subject& subject) {
+  for (const Rule* rule : pod_rules_) {
+    if (std::optional<Hindrance> hindrance = Ask(*rule, subject)) return hindrance;
+  }
+  return std::nullopt;
+}
+
+std::optional<Hindrance> Mobility::OfNode(engine::NodeIndex node) {
+  for (const Rule* rule : node_rules_) {
+    if (Objection objection = rule->of_node(facts_, node))
+      return Hindrance{&rule->reason, *std::move(objection)};
+  }
+  return std::nullopt;
+}
+
+std::vector<Hindrance> Mobility::AllOf(engine::NodeIndex node) {
+  std::vector<Hindrance> all;
+  for (const Rule* rule : node_rules_) {
+    if (Objection objection = rule->of_node(facts_, node))
+      all.push_back({&rule->reason, *std::move(objection)});
+  }
+  for (const engine::PodId id : cluster_.PodsOn(node)) {
+    if (!NeedsMoving(cluster_.pod(id))) continue;
+    const Subject subject = SubjectOf(id);
+    for (const Rule* rule : pod_rules_) {
+      if (auto hindrance = Ask(*rule, subject)) all.push_back(*std::move(hindrance));
+    }
+  }
+  return all;
+}
+
+// A surge's replacement must pass the filters while the pod is still there.
+Result<> Mobility::Filter(const Subject& subject, engine::Attempt& attempt,
+                          engine::NodeSet& nodes) {
+  if (subject.method == Method::kEvict) cluster_.Unplace(subject.id);
+  nodes.Remove(subject.source);
+  nodes &= *STOWAGE_TRY(facts_.profiles.FindOrFirst(cluster_.pod(attempt.pod)).Feasible(attempt));
+  return {};
+}
+
+void Mobility::Depart(const Subject& subject, engine::Attempt& attempt, engine::NodeSet& nodes) {
+  if (!Filter(subject, attempt, nodes)) nodes.Clear();
+  if (subject.method == Method::kSurge) cluster_.Unplace(subject.id);
+  if (nodes.empty()) return;
+  for (const Rule* rule : place_rules_) rule->narrow(facts_, subject, nodes);
+}
+
+Hindrance Mobility::WhyNoPlace(const Subject& subject, engine::Attempt& attempt,
+                               engine::NodeSet nodes) {
+  const engine::Trial trial(cluster_);
+  if (const Result<> filtered = Filter(subject, attempt, nodes); !filtered)
+    return Blame(kPluginError, subject, "could not be placed: " + filtered.error().message);
+  if (!nodes.empty()) {
+    cluster_.Unplace(subject.id);
+    for (const Rule* rule : place_rules_) {
+      rule->narrow(facts_, subject, nodes);
+      if (nodes.empty()) return Blame(rule->reason, subject, rule->no_place);
+    }
+  }
+  const bool grows = subject.replacement->requests != subject.pod->shape->requests;
+  return Blame(
+      kNoRoom, subject,
+      fmt::format("{}fits on no node that stays{}", grows ? "has a larger replacement, which " : "",
+                  DescribeFilters(attempt)));
+}
+
+std::string Mobility::DescribeFilters(engine::Attempt& attempt) {
+  Result<engine::Diagnosis> diagnosis =
+      facts_.profiles.FindOrFirst(cluster_.pod(attempt.pod)).Diagnose(attempt);
+  if (!diagnosis) return {};
+  if (!diagnosis->refusal.empty()) return ": " + diagnosis->refusal;
+  // The nodes that go are tainted at this point, which says nothing of those that stay.
+  if (diagnosis->reasons.size() > 1) {
+    std::erase_if(diagnosis->reasons,
+                  [](const auto& entry) { return entry.first.ends_with("taint(s)"); });
+  }
+  std::string text;
+  for (const auto& [reason, count] : diagnosis->reasons)
+    text += fmt::format("{}{} {}", text.empty() ? ": " : ", ", count, reason);
+  return text;
+}
+
+}  // namespace stowage::moves

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "moves/facts.h"
+#include "moves/nodes.h"
+#include "moves/reason.h"
+#include "moves/rule.h"
+
+namespace stowage::moves {
+
+/// The causes that the filters give, beside those of the rules.
+inline constexpr Reason kNoRoom = {"NoRoom"};
+inline constexpr Reason kPluginError = {"PluginError"};
+
+using Reasons = std::set<const Reason*>;
+
+/// Asks the table of rules. It borrows its arguments and keeps what it has read, so make a new one
+/// after the cluster is told of a change.
+class Mobility {
+ public:
+  /// The rules of the `lifted` reasons are passed over, to learn what they cost.
+  Mobility(engine::Cluster& cluster, const engine::Profiles& profiles, const Policy& policy,
+           const Circumstances& circumstances, const Reasons& lifted = {});
+
+  /// For a pod that `NeedsMoving`.
+  Subject SubjectOf(engine::PodId pod) { return facts_.SubjectOf(pod); }
+
+  std::optional<Hindrance> OfPod(const Subject& subject);
+  /// Leaves the node's pods aside.
+  std::optional<Hindrance> OfNode(engine::NodeIndex node);
+  /// Every objection of every rule, to the node and to each of its pods.
+  std::vector<Hindrance> AllOf(engine::NodeIndex node);
+
+  /// Takes the pod off its node, in the caller's trial, and narrows `nodes` to those that its
+  /// replacement passes the filters and the rules on. `attempt` is for a `Replacement`.
+  void Depart(const Subject& subject, engine::Attempt& attempt, engine::NodeSet& nodes);
+  /// The same, to learn why it leaves none of `nodes`.
+  Hindrance WhyNoPlace(const Subject& subject, engine::Attempt& attempt, engine::NodeSet nodes);
+
+ private:
+  std::optional<Hindrance> Ask(const Rule& rule, const Subject& subject);
+  Result<> Filter(const Subject& subject, engine::Attempt& attempt, engine::NodeSet& nodes);
+  std::string DescribeFilters(engine::Attempt& attempt);
+
+  engine::Cluster& cluster_;
+  Facts facts_;
+  std::vector<const Rule*> node_rules_;
+  std::vector<const Rule*> pod_rules_;
+  std::vector<const Rule*> place_rules_;
+};
+
+}  // namespace stowage::moves

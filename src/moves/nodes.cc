@@ -1,0 +1,51 @@
+#include "moves/nodes.h"
+
+#include <algorithm>
+#include <memory>
+#include <string>
+
+#include "engine/node_labels.h"
+
+namespace stowage::moves {
+
+engine::NodePtr WithDrainTaint(const engine::Node& node) {
+  auto copy = std::make_shared<engine::Node>(node);
+  if (!IsDraining(node)) copy->taints.push_back({std::string(kDrainTaint)});
+  return copy;
+}
+
+engine::NodePtr WithoutDrainTaint(const engine::Node& node) {
+  auto copy = std::make_shared<engine::Node>(node);
+  std::erase_if(copy->taints, [](const engine::Taint& taint) { return taint.key == kDrainTaint; });
+  return copy;
+}
+
+bool IsBeingRemoved(const engine::Node& node) {
+  // Cluster Autoscaler's soft taint follows our own drain, which it must not then interrupt.
+  return node.deleting || node.HasTaint("ToBeDeletedByClusterAutoscaler") ||
+         node.HasTaint("karpenter.sh/disrupted") || node.HasTaint("karpenter.sh/disruption") ||
+         (node.HasTaint("DeletionCandidateOfClusterAutoscaler") && !IsDraining(node));
+}
+
+bool MayReceive(const engine::Node& node) {
+  return node.ready && !node.unschedulable && !IsDraining(node) && !IsBeingRemoved(node) &&
+         !engine::IsVirtual(node);
+}
+
+bool HasPodsToMove(const engine::Cluster& cluster, engine::NodeIndex node) {
+  return std::ranges::any_of(cluster.PodsOn(node),
+                             [&](engine::PodId id) { return NeedsMoving(cluster.pod(id)); });
+}
+
+std::int64_t CountGpus(const engine::Resources& resources) {
+  std::int64_t gpus = 0;
+  for (const auto& [name, amount] : resources) {
+    if (name.find("/gpu") != std::string::npos || name.starts_with("nvidia.com/") ||
+        name.starts_with("gpu.intel.com/")) {
+      gpus += amount;
+    }
+  }
+  return gpus;
+}
+
+}  // namespace stowage::moves

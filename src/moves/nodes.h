@@ -1,0 +1,33 @@
+#pragma once
+
+// Where a node stands in its life.
+
+#include <string_view>
+
+#include "engine/cluster.h"
+
+namespace stowage::moves {
+
+/// The NoSchedule taint on a node that is being drained.
+inline constexpr std::string_view kDrainTaint =
+    "status-taint.cluster-autoscaler.kubernetes.io/stowage-draining";
+
+inline bool IsDraining(const engine::Node& node) { return node.HasTaint(kDrainTaint); }
+engine::NodePtr WithDrainTaint(const engine::Node& node);
+engine::NodePtr WithoutDrainTaint(const engine::Node& node);
+
+/// Whether an autoscaler or anyone else has begun to remove the node.
+bool IsBeingRemoved(const engine::Node& node);
+/// Whether moved pods may go to the node, filters aside.
+bool MayReceive(const engine::Node& node);
+
+/// Whether draining a node means moving this pod.
+inline bool NeedsMoving(const engine::Pod& pod) {
+  return !pod.BelongsToNode() && !pod.terminating && !pod.placeholder;
+}
+bool HasPodsToMove(const engine::Cluster& cluster, engine::NodeIndex node);
+
+/// How many GPUs of any make are among the resources.
+std::int64_t CountGpus(const engine::Resources& resources);
+
+}  // namespace stowage::moves

@@ -1,0 +1,59 @@
+#include "moves/policy.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace stowage::moves {
+namespace {
+
+template <auto kMember>
+bool CopyField(const Policy& from, Policy& to) {
+  return std::exchange(to.*kMember, from.*kMember) != from.*kMember;
+}
+
+constexpr auto kPresetFields = std::to_array<PresetField>({
+    {"singletons", "Surge", CopyField<&Policy::singletons>},
+    {"localStorage", "Scratch", CopyField<&Policy::local_storage>},
+    {"systemCritical", "Evict", CopyField<&Policy::system_critical>},
+    {"steering", "Moves", CopyField<&Policy::steering>},
+    {"rearrange", "true", CopyField<&Policy::rearrange>},
+    {"preferences", "Keep", CopyField<&Policy::preferences>},
+});
+
+// What a released preset permits never widens.
+Policy RecommendedPolicy() {
+  Policy policy;
+  policy.singletons = Policy::Handling::kSurge;
+  policy.local_storage = Policy::Handling::kScratch;
+  policy.system_critical = Policy::Handling::kEvict;
+  policy.steering = Policy::Steering::kMoves;
+  policy.rearrange = true;
+  policy.preferences = Policy::Handling::kKeep;
+  return policy;
+}
+
+}  // namespace
+
+const PoolPolicy* Policy::PoolOf(const engine::Node& node) const {
+  const auto selects = [&](const PoolPolicy& pool) {
+    return pool.node_selector.Matches(node.labels);
+  };
+  if (!selects(*this)) return nullptr;
+  if (pools.empty()) return this;
+  const auto found = std::ranges::find_if(pools, selects);
+  return found == pools.end() ? nullptr : &*found;
+}
+
+std::span<const PresetField> PresetFields() { return kPresetFields; }
+
+Policy WithPreset(Policy policy, Policy::Preset preset) {
+  const Policy values = preset == Policy::Preset::kRecommended ? RecommendedPolicy() : Policy();
+  for (const PresetField& field : kPresetFields) {
+    if (!policy.written.contains(field.name)) field.copy(values, policy);
+  }
+  policy.preset = preset;
+  return policy;
+}
+
+}  // namespace stowage::moves

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <stowage/labels.h>
+#include <stowage/time.h>
+
+#include "engine/objects.h"
+
+namespace stowage::moves {
+
+/// A limit on how many nodes drain at once.
+struct NodeBudget {
+  engine::CountOrPercent nodes = {10, true};
+  std::string schedule;  ///< Cron, in UTC. With it, the budget holds for `duration` from each hit.
+  Duration duration{};
+  bool covers_empty = true;
+  bool covers_underused = true;
+};
+
+/// What a policy may say differently for each pool of nodes.
+struct PoolPolicy {
+  Selector node_selector;
+  std::optional<Duration> consolidate_after = std::chrono::minutes(10);  ///< Absent for Never.
+  std::vector<NodeBudget> budgets = {NodeBudget{}};
+  bool only_empty_nodes = false;
+};
+
+/// A ConsolidationPolicy, whatever format it was read from. docs/policy.md explains each field.
+struct Policy : PoolPolicy {
+  enum class Preset { kBasic, kRecommended };
+  enum class Mode { kEnforce, kObserve };
+  /// kSurge is only for `singletons`, and kScratch for `local_storage`.
+  enum class Handling { kKeep, kEvict, kSurge, kScratch };
+  enum class Removal { kAutoscaler, kDeleteNode };
+  enum class Steering { kNone, kMoves, kNamespaces };
+  enum class Spot { kExisting, kNever, kBuy };
+  enum class Survive { kNone, kNode, kZone };
+  enum class Replacement { kNone, kKarpenter };
+  /// Percentages of allocatable, by resource.
+  using Percentages = std::map<std::string, double>;
+
+  /// The part that governs a node; null if the policy does not select it.
+  const PoolPolicy* PoolOf(const engine::Node& node) const;
+
+  Preset preset = Preset::kBasic;
+  /// The fields that the file gave, by their names there. They win over any preset.
+  std::set<std::string, std::less<>> written;
+  /// If there are any, only their nodes are selected, and each goes by the first that it is in.
+  std::vector<PoolPolicy> pools;
+
+  Mode mode = Mode::kEnforce;
+  Duration interval = std::chrono::minutes(1);
+  Duration replacement_timeout = std::chrono::minutes(5);
+  Removal removal = Removal::kAutoscaler;
+  Duration removal_timeout = std::chrono::minutes(30);
+  Steering steering = Steering::kNone;
+  Replacement replacement = Replacement::kNone;
+  bool admission_check = false;
+  bool rearrange = false;
+
+  Percentages thresholds;
+  Percentages max_fill;
+  Survive survive = Survive::kNone;
+  std::int32_t min_candidate_nodes = 0;
+  std::optional<std::int32_t> max_evictions_per_node;
+  std::optional<std::int32_t> max_evictions_per_namespace;
+  std::optional<std::int32_t> max_evictions;
+
+  Handling singletons = Handling::kKeep;
+  Handling local_storage = Handling::kKeep;
+  std::vector<std::string> scratch_volumes;
+  Handling system_critical = Handling::kKeep;
+  Handling jobs = Handling::kKeep;
+  Handling foreign_pods = Handling::kEvict;
+  Handling pods_with_claims = Handling::kEvict;
+  Handling pods_without_budget = Handling::kEvict;
+  std::int32_t min_replicas = 0;
+  Duration min_pod_age{};
+  std::optional<std::int32_t> priority_threshold;
+  Selector pod_selector;
+  Selector namespace_selector;
+  std::vector<std::string> excluded_namespaces;
+
+  Handling soft_anti_affinity = Handling::kEvict;
+  Handling preferences = Handling::kEvict;
+  Handling spread = Handling::kKeep;
+  Handling platform = Handling::kKeep;
+  Spot spot = Spot::kExisting;
+};
+
+/// A field in which the presets differ.
+struct PresetField {
+  std::string_view name;
+  std::string_view recommended;  ///< As a file would have it.
+  /// Gives the field the value that it has in `from`, and returns whether that changed it.
+  bool (*copy)(const Policy& from, Policy& to);
+};
+
+/// In the order in which a team would adopt them.
+std::span<const PresetField> PresetFields();
+
+/// The policy with another preset, which sets the fields that were not written.
+Policy WithPreset(Policy policy, Policy::Preset preset);
+
+}  // namespace stowage::moves

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "moves/facts.h"
+#include "moves/reason.h"
+
+namespace stowage::moves {
+
+/// A rule's sentence against a move, which follows the pod's or the node's name.
+using Objection = std::optional<std::string>;
+
+/// One thing that must hold for a move. It answers any of three questions. To add one, define it in
+/// a file of rules/ and give it a row in rules.def.
+struct Rule {
+  Reason reason;
+  /// May this node go, its pods aside?
+  Objection (*of_node)(Facts&, engine::NodeIndex) = nullptr;
+  /// May this pod move?
+  Objection (*of_pod)(Facts&, const Subject&) = nullptr;
+  /// To where? Takes nodes out of the set, at a moment when the pod has left its own.
+  void (*narrow)(Facts&, const Subject&, engine::NodeSet&) = nullptr;
+  /// The sentence for a pod that `narrow` leaves no node.
+  std::string_view no_place;
+  /// A pod's `safe-to-evict: "true"` lifts it.
+  bool yields_to_safe_to_evict = false;
+};
+
+namespace rules {
+#define STOWAGE_RULE(name) extern const Rule name;
+#include "moves/rules.def"
+#undef STOWAGE_RULE
+}  // namespace rules
+
+}  // namespace stowage::moves

@@ -1,0 +1,32 @@
+#include <algorithm>
+
+#include "moves/nodes.h"
+#include "moves/rule.h"
+
+namespace stowage::moves::rules {
+namespace {
+
+// A GPU node that runs a service stays anyway, so its CPUs may as well be used.
+void NarrowForGpuNode(Facts& facts, const Subject& subject, engine::NodeSet& nodes) {
+  const engine::Cluster& cluster = facts.cluster;
+  if (CountGpus(subject.replacement->requests) > 0 ||
+      CountGpus(cluster.node(subject.source).allocatable) > 0)
+    return;
+  nodes -= facts.NodesThat("GPU node that can go", [&](engine::NodeIndex node) {
+    const auto serves_on_gpu = [&](engine::PodId id) {
+      const engine::Pod& pod = cluster.pod(id);
+      return NeedsMoving(pod) && !pod.RunsToCompletion() && CountGpus(pod.shape->requests) > 0;
+    };
+    return CountGpus(cluster.node(node).allocatable) > 0 &&
+           std::ranges::none_of(cluster.PodsOn(node), serves_on_gpu);
+  });
+}
+
+}  // namespace
+
+const Rule kGpuNode = {
+    .reason = {"GpuNode"},
+    .narrow = NarrowForGpuNode,
+    .no_place = "fits only on a GPU node, which it would keep after the work there has ended"};
+
+}  // namespace stowage::moves::rules

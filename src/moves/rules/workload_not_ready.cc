@@ -1,0 +1,23 @@
+#include <fmt/format.h>
+
+#include "moves/rule.h"
+
+namespace stowage::moves::rules {
+namespace {
+
+Objection CheckWorkloadNotReady(Facts& /*facts*/, const Subject& subject) {
+  if (subject.workload == nullptr) return {};
+  const engine::Health& health = subject.workload->health;
+  if (health.available == health.expected) return {};
+  return fmt::format("belongs to {}, which has {} of {} pods Ready",
+                     engine::DescribeWorkload(subject.workload->view.id()), health.available,
+                     health.expected);
+}
+
+}  // namespace
+
+const Rule kWorkloadNotReady = {.reason = {"WorkloadNotReady", "{} short of a Ready pod",
+                                           "find out why its pods are not Ready", true},
+                                .of_pod = CheckWorkloadNotReady};
+
+}  // namespace stowage::moves::rules

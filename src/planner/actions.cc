@@ -1,0 +1,118 @@
+#include "planner/actions.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "engine/pod_counts.h"
+
+namespace stowage::planner {
+namespace {
+
+using Query = engine::PodCounts::Query;
+
+/// The sets of pods whose places decide where this one may go.
+std::vector<const Query*> QueriesThatConstrain(const engine::Cluster& cluster,
+                                               const moves::Policy& policy,
+                                               const engine::Pod& pod) {
+  constexpr auto kKeep = moves::Policy::Handling::kKeep;
+  std::vector<const Query*> queries;
+  const auto add = [&](const engine::PodMatcher& pods) {
+    queries.push_back(&cluster.counts().Find(pods));
+  };
+  for (const engine::SpreadConstraint& constraint : pod.shape->spread) {
+    if (constraint.hard || policy.preferences == kKeep)
+      add({constraint.selector, {pod.namespace_name()}});
+  }
+  for (const engine::AffinityTerm& term : pod.shape->affinity) {
+    if (term.weight == 0) add(term.pods);
+  }
+  for (const engine::AffinityTerm& term : pod.shape->anti_affinity) {
+    if (term.weight == 0 || policy.soft_anti_affinity == kKeep) add(term.pods);
+  }
+  return queries;
+}
+
+}  // namespace
+
+// Moves that touch the same thing form a chain, in which each waits only for the one before it.
+std::vector<std::vector<std::size_t>> FindDependencies(const engine::Cluster& cluster,
+                                                       const moves::Policy& policy,
+                                                       std::span<const Move> moves) {
+  absl::flat_hash_map<const engine::PodShape*, std::vector<const Query*>> constraints;
+  absl::flat_hash_map<const Query*, std::optional<std::size_t>> last_counted;
+  for (const Move& move : moves) {
+    const auto [entry, added] = constraints.try_emplace(move.pod->shape.get());
+    if (added) entry->second = QueriesThatConstrain(cluster, policy, *move.pod);
+    for (const Query* query : entry->second) last_counted.try_emplace(query);
+  }
+
+  std::vector<std::vector<std::size_t>> dependencies(moves.size());
+  std::map<engine::ObjectName, std::optional<std::size_t>> last_of_workload;
+  std::map<std::string_view, std::vector<std::size_t>> departures;
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    const Move& move = moves[i];
+    std::vector<std::size_t>& after = dependencies[i];
+    const auto follow = [&](std::optional<std::size_t>& last) {
+      if (last && *last != i) after.push_back(*last);
+      last = i;
+    };
+    follow(last_of_workload[move.workload]);
+    for (const Query* query : constraints[move.pod->shape.get()]) follow(last_counted[query]);
+    for (const Query* query : cluster.counts().GroupOf(*move.pod).queries) {
+      if (const auto found = last_counted.find(query); found != last_counted.end())
+        follow(found->second);
+    }
+    if (const auto found = departures.find(move.to); found != departures.end())
+      std::ranges::copy(found->second, std::back_inserter(after));
+    if (move.IsRearrangement()) departures[move.pod->node_name].push_back(i);
+    std::ranges::sort(after);
+    after.erase(std::unique(after.begin(), after.end()), after.end());
+  }
+  return dependencies;
+}
+
+std::vector<Action> ToActions(const engine::Cluster& cluster, const moves::Policy& policy,
+                              const std::vector<Drain>& drains) {
+  std::vector<Move> moves;
+  for (const Drain& drain : drains) std::ranges::copy(drain.moves, std::back_inserter(moves));
+  const std::vector<std::vector<std::size_t>> dependencies =
+      FindDependencies(cluster, policy, moves);
+
+  std::vector<Action> actions;
+  std::vector<std::size_t> position_of_move;
+  for (const Drain& drain : drains) {
+    const std::size_t taint = actions.size();
+    actions.push_back({Taint{drain.node}});
+    Action remove = {Remove{drain.node, drain.hourly_cost}, {taint}};
+    for (std::size_t left = drain.moves.size(); left > 0; --left) {
+      const std::size_t move = position_of_move.size();
+      Action action = {std::move(moves[move]), {taint}};
+      for (const std::size_t earlier : dependencies[move])
+        action.after.push_back(position_of_move[earlier]);
+      position_of_move.push_back(actions.size());
+      remove.after.push_back(actions.size());
+      actions.push_back(std::move(action));
+    }
+    actions.push_back(std::move(remove));
+  }
+  return actions;
+}
+
+std::vector<Drain> DrainsOf(std::span<const Action> actions) {
+  std::vector<Drain> drains;
+  for (const Action& action : actions) {
+    const auto* remove = std::get_if<Remove>(&action.what);
+    if (remove == nullptr) continue;
+    Drain& drain = drains.emplace_back(Drain{remove->node, remove->hourly_cost});
+    for (const std::size_t earlier : action.after) {
+      if (const auto* move = std::get_if<Move>(&actions[earlier].what))
+        drain.moves.push_back(*move);
+    }
+  }
+  return drains;
+}
+
+}  // namespace stowage::planner

@@ -1,0 +1,64 @@
+#pragma once
+
+// What a plan does. All are plain values, which know pods and nodes by name and UID.
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/cluster.h"
+#include "moves/facts.h"
+
+namespace stowage::planner {
+
+/// Keeps new pods off a node that is to go.
+struct Taint {
+  engine::NodePtr node;
+};
+
+struct Move {
+  engine::PodPtr pod;  ///< It names the node that it leaves.
+  engine::ObjectName workload;
+  std::string to;
+  /// The node that this helps to empty: the pod's own, or for a rearrangement one whose pod needs
+  /// the room.
+  std::string drain;
+  moves::Method method = moves::Method::kEvict;
+  bool steered = true;  ///< False if another scheduler chooses: `to` is then a forecast.
+  moves::Spread spread = moves::Spread::kOneNode;  ///< The workload's, before the plan.
+
+  bool IsRearrangement() const { return pod->node_name != drain; }
+};
+
+/// Leaves an empty node to the autoscaler.
+struct Remove {
+  engine::NodePtr node;
+  double hourly_cost = 0;
+};
+
+struct Action {
+  std::variant<Taint, Move, Remove> what;
+  std::vector<std::size_t> after;  ///< The positions of the earlier actions that it waits for.
+};
+
+/// The actions for one node, together.
+struct Drain {
+  engine::NodePtr node;
+  double hourly_cost = 0;
+  std::vector<Move> moves;  ///< In order, with the rearrangements that they need.
+};
+
+/// For each move, the positions of the earlier ones that must end first: those of its workload,
+/// those that a constraint counts together with it, and those that make room for it.
+std::vector<std::vector<std::size_t>> FindDependencies(const engine::Cluster& cluster,
+                                                       const moves::Policy& policy,
+                                                       std::span<const Move> moves);
+
+/// `drains` stand in an order in which they can be carried out one move at a time.
+std::vector<Action> ToActions(const engine::Cluster& cluster, const moves::Policy& policy,
+                              const std::vector<Drain>& drains);
+std::vector<Drain> DrainsOf(std::span<const Action> actions);
+
+}  // namespace stowage::planner

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include <boost/json/value.hpp>
+
+#include "planner/plan.h"
+
+namespace stowage::report {
+
+/// A plan for programs. Its fields are promised to later releases.
+boost::json::value PlanData(const planner::Plan& plan, bool prices_estimated,
+                            std::span<const std::string> notes);
+
+}  // namespace stowage::report

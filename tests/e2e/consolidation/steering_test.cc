@@ -1,0 +1,109 @@
+#include <csignal>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "e2e/consolidation/fixture.h"
+
+namespace stowage::test {
+namespace {
+
+class Steering : public Consolidation {
+ protected:
+  void Start(std::string_view policy) {
+    Run(policy, InstallWebhook());
+    AwaitWebhook();
+  }
+
+  void OptIn() const {
+    stage_.Patch("/api/v1/namespaces/" + stage_.namespace_name(),
+                 "metadata: {labels: {stowage.dev/steering: enabled}}");
+  }
+
+  /// Creates a pod for the default scheduler, and returns the scheduler that it gets.
+  std::string SchedulerOfNew(const std::string& pod, const std::string& cpu = "0",
+                             std::string_view more = {}) const {
+    stage_.AddPod(pod, cpu,
+                  fmt::format("{{spec: {{schedulerName: default-scheduler}}, {}}}", more));
+    return TextAt(stage_.Get(stage_.PodPath(pod)), "/spec/schedulerName");
+  }
+
+  void AwaitSteering() const {
+    int attempt = 0;
+    ASSERT_TRUE(Eventually(
+        [&] { return SchedulerOfNew(fmt::format("early-{}", ++attempt)) == "stowage"; }));
+  }
+};
+
+TEST_F(Steering, OnlyTheReplacementsOfMovedPodsAreTaken) {
+  AddLastingNode("empty", "16");
+  AddLastingNode("tight", "2");
+  AddNodes({"source"});
+  Deploy({.name = "web", .nodes = {"source", "source"}, .scheduler = "default-scheduler"});
+  AwaitSteadyState(2);
+  const auto scheduler = RunKubeScheduler("default-scheduler");
+  Start("{steering: Moves, mode: Observe}");
+  WritePolicy("steering: Moves");
+
+  ASSERT_TRUE(Reaches("source", "Drained"));
+  EXPECT_THAT(NodesOf("web"), Contains("tight")) << "kube-scheduler would choose the empty node";
+  ExpectNoOutage();
+  EXPECT_EQ(SchedulerOfNew("bystander"), "default-scheduler");
+}
+
+TEST_F(Steering, NewPodsOfANamespaceThatOptsInAreTakenButNeverStowagesOwn) {
+  AddLastingNode("node");
+  Start("steering: Namespaces");
+  EXPECT_EQ(SchedulerOfNew("before"), "default-scheduler");
+  OptIn();
+  AwaitSteering();
+  EXPECT_EQ(SchedulerOfNew("own", "0", "metadata: {labels: {app.kubernetes.io/name: stowage}}"),
+            "default-scheduler");
+}
+
+TEST_F(Steering, PodsStartThoughStowageIsKilledAndReleaseReplacesThoseLeftPending) {
+  AddLastingNode("small", "1");
+  const auto scheduler = RunKubeScheduler("default-scheduler");
+  OptIn();
+  Start("steering: Namespaces");
+  AwaitSteering();
+  ASSERT_EQ(SchedulerOfNew("stranded", "4"), "stowage");
+  stowage_->Signal(SIGKILL);
+  stowage_->Wait();
+
+  EXPECT_EQ(SchedulerOfNew("later"), "default-scheduler");
+  EXPECT_EQ(stage_.AwaitNode("later"), "small");
+
+  AddLastingNode("large");
+  EXPECT_THAT(Release(), HasSubstr("/stranded replaced"));
+  EXPECT_EQ(stage_.AwaitNode("stranded"), "large");
+}
+
+TEST_F(Steering, AStandbySteersOnlyWhileItSeesALeaderRenewTheLease) {
+  AddLastingNode("node");
+  OptIn();
+  const std::string config = stage_.ConfigFlag(
+      fmt::format("leaderElection: {{leaderElect: true, resourceNamespace: {}, leaseDuration: 1h, "
+                  "renewDeadline: 30s, retryPeriod: 1s}}\nprofiles: [{{schedulerName: stowage}}]",
+                  stage_.namespace_name()));
+  const auto leader = stage_.Run({"--leader-elect=true", config});
+  stage_.AddPod("first", "0");
+  ASSERT_EQ(stage_.AwaitNode("first"), "node");
+  std::vector<std::string> flags = InstallWebhook();
+  flags.insert(flags.end(), {"--leader-elect=true", config});
+  Run("steering: Namespaces", flags);
+  AwaitSteering();
+
+  leader->Signal(SIGKILL);
+  int attempt = 0;
+  EXPECT_TRUE(Eventually(
+      [&] { return SchedulerOfNew(fmt::format("late-{}", ++attempt)) == "default-scheduler"; }));
+}
+
+TEST_F(Steering, WithoutTheWebhookDestinationsAreForecastsAndItSaysSo) {
+  Run("steering: Moves");
+  EXPECT_TRUE(Logs(*stowage_, "are only forecasts"));
+}
+
+}  // namespace
+}  // namespace stowage::test

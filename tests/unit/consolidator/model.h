@@ -1,0 +1,135 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "consolidator/calls.h"
+#include "consolidator/state.h"
+#include "engine/cluster.h"
+#include "engine/pod_parts.h"
+#include "engine/profile.h"
+
+namespace stowage::consolidator {
+
+using namespace std::chrono_literals;  // NOLINT(google-build-using-namespace)
+
+/// A virtual clock, and what is due on it.
+class Timeline {
+ public:
+  Instant now() const { return now_; }
+  Time wall() const {
+    return origin + std::chrono::duration_cast<Duration>(now_.time_since_epoch());
+  }
+  void After(Duration delay, std::function<void()> task) {
+    tasks_.emplace(now_ + delay, std::move(task));
+  }
+  /// Runs what falls due, and `after_each` after every task.
+  void Pass(Duration span, const std::function<void()>& after_each = {});
+
+  Time origin = std::chrono::sys_days(std::chrono::year(2026) / 3 / 2) + 11h;
+
+ private:
+  Instant now_ = Instant() + 1h;
+  std::multimap<Instant, std::function<void()>> tasks_;
+};
+
+/// A workload of the model, in the namespace "default". Its pods have the label app=<name>.
+struct App {
+  enum class Kind { kDeployment, kStatefulSet, kWorkflow };
+
+  std::string name;
+  Kind kind = Kind::kDeployment;
+  int replicas = 0;
+  engine::PodShape shape;
+  Labels annotations;
+  Duration min_ready{};
+  std::optional<int> max_unavailable;  ///< Gives it a disruption budget.
+  bool may_surge = true;
+
+  // Faults.
+  bool pods_start = true;
+  bool pods_are_admitted = true;
+
+  int revision = 1;
+  std::map<int, int> wanted;  ///< By revision.
+  int made = 0;
+};
+
+/// A small cluster as its API server has it, with the controllers, the kubelets, the default
+/// scheduler and the Eviction API. The tests on the real ones hold it to the truth.
+class Model {
+ public:
+  /// Told of each change.
+  struct Watchers {
+    std::function<void(engine::PodPtr pod, bool gone)> pod;
+    std::function<void(engine::NodePtr node, bool gone)> node;
+    std::function<void(engine::Object object)> object;
+  };
+
+  explicit Model(Timeline& timeline);
+
+  void AddNode(const std::string& name, int cpus, const Labels& labels = {});
+  void EditNode(const std::string& name, const std::function<void(engine::Node&)>& edit);
+  /// Its pods go with it.
+  void RemoveNode(const std::string& name);
+  /// Its pods are named "<app>-0" and so on, and are Ready on `nodes`, or pending for an empty
+  /// name. `running` is their shape, if it is not the template's.
+  App& AddApp(App app, const std::vector<std::string>& nodes,
+              const engine::PodShape* running = nullptr);
+  void EditPod(const std::string& name, const std::function<void(engine::Pod&)>& edit);
+  void DeletePod(const std::string& name);
+  void Bind(const std::string& pod, const std::string& node);
+  void SetObject(engine::Object object);
+  /// Has the controllers look again, as after a change of an app.
+  void Nudge();
+
+  Answer Perform(const Call& call);
+
+  const engine::Node* FindNode(const std::string& name) const;
+  const engine::Pod* FindPod(const std::string& name) const;
+  /// Without those that are terminating.
+  std::vector<engine::PodPtr> PodsOf(const std::string& app) const;
+  int ReadyPodsOf(const std::string& app) const;
+  bool IsWhole(const App& app) const;
+  /// Differs after each change of a pod.
+  int version() const { return versions_; }
+
+  engine::Cluster cluster;
+  engine::Profiles profiles;  ///< The default scheduler's.
+  std::map<std::string, App> apps;
+  Watchers watchers;
+  /// The steering webhook: whether a new pod is given to Stowage.
+  std::function<bool(const engine::Pod&)> steers;
+  /// In place of the default scheduler's choice; an empty name leaves the pod pending.
+  std::function<std::string(const engine::Pod&)> lands_on;
+  std::map<std::string, Instant> last_foreign_bind;  ///< By node.
+  Duration start_time = 5s;
+  Duration stop_time = 1s;
+
+ private:
+  void SetPod(engine::Pod pod);
+  void ErasePod(const std::string& name);
+  engine::Pod MakePod(App& app, int revision, std::string name);
+  void CreatePod(App& app, int revision, std::string name = "");
+  void Reconcile();
+  void RollOut(App& app);
+  void ScaleReplicaSet(App& app, int revision);
+  void PublishControllers(const App& app);
+  void UpdateBudget(const App& app);
+  void Schedule();
+
+  Answer SetMark(const call::SetMark& call);
+  Answer Evict(const call::Evict& call);
+  Answer SetAttached(const PodName& name, const Detachment& detachment, bool attached);
+
+  Timeline& timeline_;
+  engine::PodParts parts_;
+  bool nudged_ = false;
+  int versions_ = 0;
+};
+
+}  // namespace stowage::consolidator

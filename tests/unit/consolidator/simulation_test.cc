@@ -1,0 +1,289 @@
+// The real executor and planner against a model of a cluster in which much goes wrong. For a long
+// run: STOWAGE_SEEDS=300 consolidator_test --gtest_filter='Simulation.KeepsEveryPromise*'
+
+#include <iostream>
+#include <set>
+
+#include "plugins/builtins.h"
+#include "support/results.h"
+#include "unit/consolidator/random_bench.h"
+#include "world/property.h"
+
+namespace stowage::consolidator {
+namespace {
+
+class Storm : public RandomBench {
+ public:
+  explicit Storm(std::uint32_t seed) : RandomBench(seed, static_cast<Pods>(seed % 3)) {
+    policy_.interval = 20s;
+    policy_.replacement_timeout = 40s;
+    policy_.removal_timeout = 3min;
+    if (OneIn(3)) policy_.removal = moves::Policy::Removal::kDeleteNode;
+  }
+
+  /// Returns the first promise that was broken, or nothing.
+  std::string Run() {
+    wiring_.fault = [this](std::string_view call) { return FaultFor(call); };
+    Lead();
+    Autoscale();
+    for (int round = 0; round < 4 && broken_.empty(); ++round) {
+      for (int i = 0; i < 10; ++i) {
+        Watch(std::chrono::milliseconds(300 + Below(6000)));
+        Strike();
+      }
+      Watch(6min);
+    }
+    wiring_.fault = {};
+    for (int waited = 0; waited < 90 && broken_.empty() && (waited < 3 || !Unrest().empty());
+         ++waited)
+      Watch(1min);
+    return broken_.empty() ? Unrest() : broken_;
+  }
+
+  int faults = 0;
+
+ private:
+  void Watch(Duration span) {
+    timeline_.Pass(span, [this] {
+      if (broken_.empty() && std::exchange(checked_, model_.version()) != model_.version())
+        broken_ = Check();
+    });
+  }
+
+  // An app that something else has hit is excused until it has been whole for as long as the watch
+  // may have lagged.
+  std::string Check() {
+    if (!wiring_.overfilled.empty()) return wiring_.overfilled[0] + " was overfilled";
+    for (const auto& [name, app] : model_.apps) {
+      if (excused_.contains(name)) {
+        if (model_.IsWhole(app) && timeline_.now() > excused_[name]) excused_.erase(name);
+        continue;
+      }
+      const int may_be_down = app.replicas == 1 || app.kind == App::Kind::kWorkflow
+                                  ? 0
+                                  : std::min(app.max_unavailable.value_or(1), 1);
+      if (const int ready = model_.ReadyPodsOf(name); ready < app.replicas - may_be_down)
+        return fmt::format("{} has {} of {} pods Ready", name, ready, app.replicas);
+    }
+    return {};
+  }
+
+  std::string Unrest() const {
+    for (const engine::NodeIndex node : model_.cluster.nodes()) {
+      if (moves::IsDraining(model_.cluster.node(node)))
+        return model_.cluster.node(node).name + " is left tainted";
+    }
+    for (const engine::PodId id : model_.cluster.Pods()) {
+      const engine::Pod& pod = model_.cluster.pod(id);
+      if (DetachmentOf(pod)) return pod.name + " is left detached";
+      if (pod.node_name.empty() && (!pod.not_scheduled || IsStranded(pod)))
+        return pod.name + " is left pending";
+    }
+    return process_->Placeholders() > 0 ? "a place is left held" : "";
+  }
+
+  /// Whether a pending pod has all that it needs, as the autoscaler buys nodes in every zone.
+  bool IsStranded(const engine::Pod& pod) const {
+    return pod.shape->affinity.empty() || model_.ReadyPodsOf("app0") > 0;
+  }
+
+  void Autoscale() {
+    bool demand = false;
+    for (const engine::PodId id : model_.cluster.Pods()) {
+      const engine::Pod& pod = model_.cluster.pod(id);
+      demand |= pod.not_scheduled && IsStranded(pod);
+    }
+    if (demand) AddRandomNode();
+    for (const engine::NodeIndex node : model_.cluster.NodesByName()) {
+      const bool unwanted =
+          moves::IsDraining(model_.cluster.node(node)) || model_.cluster.node(node).deleting;
+      if (unwanted && model_.cluster.PodsOn(node).empty() && OneIn(3))
+        model_.RemoveNode(std::string(model_.cluster.node(node).name));
+    }
+    timeline_.After(std::chrono::milliseconds(2000 + Below(8000)), [this] { Autoscale(); });
+  }
+
+  Fault FaultFor(std::string_view call) {
+    if (!OneIn(12)) return {};
+    ++faults;
+    const Error lost = {ErrorCode::kUnavailable, "no answer"};
+    switch (Below(5)) {
+      case 0:
+        return {lost};
+      case 1:
+        return {lost, 10ms};
+      case 2:
+        return {lost, std::chrono::seconds(1 + Below(50))};
+      case 3:
+        return {Error{ErrorCode::kThrottled, "try later"}};
+      default:
+        return {call.starts_with("evict") ? Error{ErrorCode::kForbidden, "a webhook says no"}
+                                          : lost};
+    }
+  }
+
+  void Excuse(const std::string& app) {
+    excused_[app] = std::max(timeline_.now(), wiring_.watches_stall_until) + 1s;
+  }
+
+  /// Sets a fault of the app's for a while.
+  void Break(App& app, bool App::* works) {
+    app.*works = false;
+    timeline_.After(std::chrono::seconds(10 + Below(100)), [this, &app, works] {
+      app.*works = true;
+      model_.Nudge();
+    });
+  }
+
+  void KillNode() {
+    if (model_.cluster.nodes().size() < 2) return;
+    const engine::NodeIndex node =
+        model_.cluster.NodesByName()[Below(static_cast<int>(model_.cluster.nodes().size()))];
+    for (const engine::PodId id : model_.cluster.PodsOn(node))
+      Excuse(std::string(*model_.cluster.pod(id).traits->labels.Get("app")));
+    model_.RemoveNode(std::string(model_.cluster.node(node).name));
+  }
+
+  void Crash() {
+    process_.reset();
+    timeline_.After(std::chrono::seconds(Below(16)), [this] {
+      if (!process_) Lead();
+    });
+  }
+
+  void StallWatches(bool noticed) {
+    if (timeline_.now() < wiring_.watches_stall_until) return;
+    const Duration span = std::chrono::seconds(noticed ? 5 + Below(25) : 1 + Below(4));
+    wiring_.watches_stall_until = timeline_.now() + span;
+    wiring_.fresh = !noticed;
+    timeline_.After(span + 100ms, [this] { wiring_.fresh = true; });
+  }
+
+  void Release() {
+    for (const engine::NodeIndex node : model_.cluster.NodesByName())
+      std::ignore = model_.Perform(call::SetMark{NodeName::Of(model_.cluster.node(node))});
+    for (const engine::PodId id : model_.cluster.Pods()) {
+      const engine::PodPtr pod = model_.cluster.pod_ptr(id);
+      if (const std::optional<Detachment> detachment = DetachmentOf(*pod)) {
+        Excuse(std::string(*pod->traits->labels.Get("app")));
+        std::ignore = model_.Perform(call::Reattach{PodName::Of(*pod), *detachment});
+      }
+    }
+  }
+
+  void Strike() {
+    ++faults;
+    App& app = std::next(model_.apps.begin(), Below(static_cast<int>(model_.apps.size())))->second;
+    const bool deployment = app.kind == App::Kind::kDeployment;
+    const int kind = Below(24);
+    if (kind < 6) Crash();
+    if (kind == 6 || kind == 7) StallWatches(kind == 6);
+    if (kind == 8 || kind == 9) Break(app, &App::pods_start);
+    if (kind == 10) Break(app, &App::pods_are_admitted);
+    if (kind == 11) KillNode();
+    if (kind == 12 && OneIn(3)) Release();
+    if (kind == 13) timeline_.origin += std::chrono::minutes(Below(20));
+    if (kind == 14 || kind == 15) {
+      // A rollout by the model's rules takes no pod away early, so it excuses nothing.
+      if (deployment) ++app.revision;
+    } else if (kind == 16 && deployment) {
+      Excuse(app.name);
+      app.replicas = 1 + Below(4);
+    } else if (kind == 17 && app.kind != App::Kind::kWorkflow && !model_.PodsOf(app.name).empty()) {
+      Excuse(app.name);
+      model_.DeletePod(model_.PodsOf(app.name)[0]->name);
+    } else if (kind > 17) {
+      // An empty node, which the default scheduler fills, and which calls for a drain in any case.
+      AddRandomNode();
+    }
+    model_.Nudge();
+  }
+
+  std::map<std::string, Instant> excused_;
+  std::string broken_;
+  int checked_ = 0;
+};
+
+TEST(Simulation, KeepsEveryPromiseThroughCrashesLostWritesAndRollouts) {
+  int faults = 0;
+  std::map<std::string, int> events;
+  test::ForSeeds(9, [&](std::uint32_t seed) {
+    Storm storm(seed);
+    EXPECT_EQ(storm.Run(), "");
+    faults += storm.faults;
+    for (const Event& event : storm.wiring_.events) ++events[event.reason];
+  });
+  std::cout << faults << " faults:";
+  for (const auto& [reason, count] : events) std::cout << ' ' << reason << '=' << count;
+  std::cout << '\n';
+  EXPECT_GT(events["Evicted"], 0);
+}
+
+// The fault: a pod is taken for Ready as soon as it has a node.
+TEST(Simulation, FindsAFaultThatIsPutInOnPurpose) {
+  Storm storm(3);
+  storm.wiring_.distort = [](engine::Pod& pod) { pod.ready = !pod.node_name.empty(); };
+  EXPECT_THAT(storm.Run(), HasSubstr("pods Ready"));
+}
+
+TEST(Simulation, AFaultOfTheWholeClusterHurtsOnlyTheMovesThatBeganBeforeItShowed) {
+  int halts = 0;
+  test::ForSeeds(9, [&](std::uint32_t seed) {
+    RandomBench bench(seed, static_cast<RandomBench::Pods>(seed % 3));
+    bench.policy_.interval = 10s;
+    bench.policy_.replacement_timeout = 30s;
+    bench.policy_.admission_check = false;
+    const auto works = bench.OneIn(2) ? &App::pods_start : &App::pods_are_admitted;
+    for (auto& [name, app] : bench.model_.apps) app.*works = false;
+    const auto begun = [&] { return bench.Calls("evict").size() + bench.Calls("detach").size(); };
+    const auto failed = [&] {
+      std::set<engine::ObjectName> workloads;
+      for (const engine::NodeIndex node : bench.model_.cluster.nodes()) {
+        for (const SetAside& entry :
+             MarkOf(bench.model_.cluster.node(node)).value_or(Mark()).set_aside)
+          workloads.insert(entry.workload);
+      }
+      return workloads.size();
+    };
+    bench.Lead();
+    for (int i = 0; i < 1800 && failed() < 2; ++i) bench.Pass(100ms);
+    if (failed() < 2) return;
+    ++halts;
+    const std::size_t before = begun();
+    EXPECT_LE(before, 8);
+    bench.Pass(1min);
+    bench.Lead();
+    bench.Pass(3min + 50s);
+    EXPECT_EQ(begun(), before);
+    bench.Pass(5min);
+    EXPECT_LE(begun(), before + 1) << "one move is tried, and its failure stops all again";
+  });
+  EXPECT_GT(halts, 0);
+}
+
+TEST(Simulation, OnAQuietClusterARunDrainsTheNodesThatThePlanNames) {
+  std::size_t drained = 0;
+  test::ForSeeds(20, [&](std::uint32_t seed) {
+    RandomBench bench(seed, seed % 4 == 0 ? RandomBench::Pods::kSteered : RandomBench::Pods::kOwn);
+    bench.policy_.interval = 1h;
+    const std::array specs = {plugins::StowageProfile()};
+    const engine::Profiles profiles =
+        test::Must(plugins::BuildProfiles(specs, Registry(), bench.model_.cluster));
+    const planner::Plan plan = MakePlan(bench.model_.cluster, profiles, bench.policy_,
+                                        planner::Request{{bench.timeline_.wall()}});
+    std::vector<std::string> named;
+    for (const planner::Drain& drain : planner::DrainsOf(plan.actions))
+      named.push_back(drain.node->name);
+
+    bench.Lead();
+    bench.Pass(10min);
+    EXPECT_THAT(bench.NodesIn("Drained"), ::testing::UnorderedElementsAreArray(named));
+    EXPECT_THAT(bench.Calls("evict"), SizeIs(plan.evictions));
+    EXPECT_THAT(bench.wiring_.marked_unschedulable, IsEmpty());
+    drained += named.size();
+  });
+  EXPECT_GT(drained, 0);
+}
+
+}  // namespace
+}  // namespace stowage::consolidator
