@@ -178,6 +178,11 @@ TEST_F(DatasetOnNode, AnHttpOriginIsCachedOnATaintedNode) {
               ContainsRegex("96.00MiB +24.00MiB +2.00GiB +25.0% +Bound"));
   EXPECT_TRUE(Shows("datasets/hbase", "conditions/1/message",
                     "/hbase/site/: the server sends its index.html"));
+  // The fuse pod has been handed the worker's folder, which it has no volume for.
+  EXPECT_THAT(Must(ChildProcess::Run({"sh", "-c", R"(for process in /proc/[0-9]*; do
+                  if grep -qa 'dataset-agent.fuse.$' $process/cmdline; then ls -l $process/fd; fi
+                done)"})),
+              HasSubstr("-> /cache/"));
   // Direct reads pass the kernel's cache. Three of four passes are then hits.
   Must(InApp(
       "for pass in 1 2 3; do dd if=/data/hbase/bin.tar of=/dev/null bs=1M iflag=direct; done"));

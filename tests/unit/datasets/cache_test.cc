@@ -66,6 +66,14 @@ TEST(RankWorkers, SpreadsKeysEvenlyAndMovesOnlyThoseOfAWorkerThatGoes) {
   for (const WorkerAddress& worker : all) EXPECT_NEAR(shares[worker.name], 1000, 120);
 }
 
+TEST(RankWorkers, NeverChangesSinceFusePodsOfSeveralReleasesShareWorkers) {
+  std::vector<WorkerAddress> workers;
+  for (char name = 'a'; name <= 'h'; ++name) workers.push_back({.name = {name}});
+  std::string order;
+  for (const auto& worker : datasets::RankWorkers(workers, "/train/1.jpg/0")) order += worker.name;
+  EXPECT_EQ(order, "dfhbacge");
+}
+
 class OneWorker : public testing::Test {
  protected:
   void Announce(const datasets::StreamServer& server) const {

@@ -8,6 +8,7 @@
 #include <sys/mount.h>
 #include <sys/statvfs.h>
 
+#include "api/file.h"
 #include "fixture.h"
 
 namespace stowage::test {
@@ -68,6 +69,21 @@ TEST_F(Capacity, EightReadersKeepToTheQuotaAndDownloadOnceAnEpoch) {
   watching = {};
   EXPECT_GT(peak, 16 * kMiB);
   EXPECT_LE(peak, 32 * kMiB);
+}
+
+TEST_F(Capacity, ANodeReadsWhatItHoldsWithoutTheNetwork) {
+  const auto bytes_over_loopback = [] {
+    const std::string devices = Must(api::ReadFile("/proc/self/net/dev"));
+    return std::stoll(devices.substr(devices.find("lo:") + 3));
+  };
+  AddFiles(8, 5 * kMiB);
+  Serve();
+  const std::int64_t at_first = bytes_over_loopback();
+  Epoch(8);
+  const std::int64_t when_cached = bytes_over_loopback();
+  EXPECT_GT(when_cached - at_first, 8 * 5 * kMiB);
+  Epoch(8);
+  EXPECT_LT(bytes_over_loopback() - when_cached, kMiB);
 }
 
 TEST_F(Capacity, AFullTmpfsDownloadsOnceAnEpoch) {
