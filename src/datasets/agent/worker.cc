@@ -61,6 +61,7 @@ Result<> ServeCache(const AgentConfig& config, const fs::path& folder,
   Result<> running;
   do {
     running = origins->Check();
+    cache.Tidy();
     reports.Update([&](Report& report) {
       report.bytes = store->bytes();
       report.hit_bytes = cache.hit_bytes();

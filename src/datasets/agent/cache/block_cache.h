@@ -30,6 +30,9 @@ class BlockCache {
   Answer Read(const File& file, std::int64_t block, std::int64_t offset, std::int64_t length,
               Admission admission);
 
+  /// To be called now and then.
+  void Tidy() { downloads_.Tidy(); }
+
   /// For what a fuse pod has read from the store's folder by itself.
   void CountHit(std::int64_t bytes) { hit_bytes_ += bytes; }
   std::int64_t hit_bytes() const { return hit_bytes_; }
@@ -44,7 +47,8 @@ class BlockCache {
   std::atomic<std::int64_t> miss_bytes_ = 0;
   std::mutex admitting_;
   std::int64_t promised_room_ = 0;  ///< To the downloads that are under way.
-  Flights<std::string> downloads_;
+  /// A reader that was told to ask again must find its block, even if the store had no room for it.
+  Flights<std::string> downloads_{Duration(kWaitingInterval) / 2};
 };
 
 }  // namespace stowage::datasets

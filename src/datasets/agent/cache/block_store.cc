@@ -96,7 +96,7 @@ void BlockStore::Put(const std::string& name, std::string_view block) {
   }
   room_taken_ -= room;
   if (error == 0 && !by_name_.contains(name)) Add({name, std::ssize(block)});
-  if (error != 0 && error != EEXIST)
+  if (error != 0 && error != EEXIST && error != ENOSPC)
     LogWarning("Cannot cache a block", {{"error", std::system_category().message(error)}});
 }
 

@@ -34,6 +34,8 @@ Flight<T> Landed(Result<T> result) {
 template <typename T>
 class Flights {
  public:
+  /// A result that took longer than `slow` stands for a second too.
+  explicit Flights(Duration slow = std::chrono::hours(24)) : slow_(slow) {}
   ~Flights() { AwaitAll(); }
 
   void AwaitAll() {
@@ -48,19 +50,26 @@ class Flights {
     return found->second.flight;
   }
 
+  /// Frees the results that stand no longer.
+  void Tidy() {
+    const std::lock_guard lock(mutex_);
+    EraseExpired();
+  }
+
   /// Starts `work` unless there is a flight for `key`.
   Flight<T> Join(const std::string& key, std::function<Result<T>()> work) {
     const std::lock_guard lock(mutex_);
-    std::erase_if(flights_, [now = Now()](const auto& pair) { return pair.second.expiry < now; });
+    EraseExpired();
     const auto [slot, added] = flights_.try_emplace(key);
     if (!added) return slot->second.flight;
     std::promise<Result<T>> promise;
     slot->second.flight = promise.get_future();
     ++running_;
     std::thread([this, key, work = std::move(work), promise = std::move(promise)]() mutable {
+      const Deadline began = Now();
       Result<T> result = work();
       const std::lock_guard landing(mutex_);
-      if (result) {
+      if (result && Now() - began < slow_) {
         flights_.erase(key);
       } else {
         flights_.at(key).expiry = Now() + std::chrono::seconds(1);
@@ -78,6 +87,11 @@ class Flights {
     Deadline expiry = Deadline::max();
   };
 
+  void EraseExpired() {
+    std::erase_if(flights_, [now = Now()](const auto& pair) { return pair.second.expiry < now; });
+  }
+
+  const Duration slow_;
   std::mutex mutex_;
   std::condition_variable landed_;
   std::map<std::string, Slot> flights_;

@@ -26,6 +26,9 @@ struct OpenFile::HeldBlock {
   HeldBlock& operator=(const HeldBlock&) = delete;
   ~HeldBlock() { supply.held_bytes -= size; }
 
+  /// Waits for the worker's answer.
+  bool whole() const { return bytes.get() && std::ssize(*bytes.get()) == size; }
+
   BlockSupply& supply;
   const std::int64_t size;
   std::int64_t unread;
@@ -36,9 +39,14 @@ struct OpenFile::HeldBlock {
 Result<> OpenFile::Probe() {
   const std::int64_t size = file_.version.size;
   if (size == 0 || supply_.local.Has(file_.BlockName(0))) return {};
-  std::string bytes = STOWAGE_TRY(supply_.workers.Read(file_, 0, size <= kSmallFile ? size : 0,
-                                                       {Now() + kWaitingInterval, supply_.stop}));
-  if (!bytes.empty()) Hold(0, std::move(bytes), 0);
+  // Of a larger file, only a block that had to be downloaded comes back.
+  const auto first = Fetch(0, size <= kSmallFile ? size : 0);
+  if (first->bytes.wait_for(kWaitingInterval) == std::future_status::ready) {
+    if (!first->bytes.get()) return first->bytes.get().error();
+    if (!first->whole()) return {};
+  }
+  const std::lock_guard lock(mutex_);
+  if (supply_.held_bytes <= kMostHeldBytes) held_[0] = first;
   return {};
 }
 
@@ -58,7 +66,7 @@ Result<> OpenFile::ReadInBlock(std::int64_t offset, std::span<char> into) {
   const std::int64_t within = offset % kBlockSize;
   const Patience patience{.stop = supply_.stop};
   // If reading ahead has failed, that may be long ago, so the block is asked for again.
-  if (const auto held = Advance(offset, std::ssize(into)); held && held->bytes.get()) {
+  if (const auto held = Advance(offset, std::ssize(into)); held && held->whole()) {
     held->bytes.get()->copy(into.data(), into.size(), within);
     return {};
   }
@@ -91,35 +99,39 @@ std::shared_ptr<OpenFile::HeldBlock> OpenFile::Advance(std::int64_t offset, std:
     return held.first < block - 1 || held.first > block + kMostBlocksAhead + 1;
   });
 
+  const auto want = [&](std::int64_t wanted) {
+    if (!held_.contains(wanted) && !supply_.local.Has(file_.BlockName(wanted)))
+      held_[wanted] = Fetch(wanted, file_.version.SizeOfBlock(wanted));
+  };
+  if (run_ >= kSmallFile && supply_.held_bytes < kMostHeldBytes) want(block);
   // Without ranges, blocks that are asked for out of order each cost a download from the start.
   const std::int64_t ahead =
       file_.version.seekable ? std::min(kMostBlocksAhead, run_ / kNearby) : 0;
   const std::int64_t last = std::min(block + ahead, file_.version.blocks() - 1);
-  for (std::int64_t next = std::max(block, considered_ + 1); run_ >= kSmallFile && next <= last;
-       ++next) {
-    // Half is left for the blocks that readers are in.
-    if (supply_.held_bytes >= kMostHeldBytes / 2) break;
-    considered_ = next;
-    if (held_.contains(next) || supply_.local.Has(file_.BlockName(next))) continue;
-    const auto held = std::make_shared<HeldBlock>(supply_, file_.version.SizeOfBlock(next));
-    std::promise<Result<std::string>> promise;
-    held->bytes = promise.get_future();
-    held->fetching = std::jthread([this, next, size = held->size, promise = std::move(promise)](
-                                      const std::stop_token& unwanted) mutable {
-      std::stop_source either;
-      const std::stop_callback first(unwanted, [&] { either.request_stop(); });
-      const std::stop_callback second(supply_.stop, [&] { either.request_stop(); });
-      promise.set_value(
-          supply_.workers.Read(file_, next * kBlockSize, size, {.stop = either.get_token()}));
-    });
-    held_[next] = held;
-  }
+  considered_ = std::max(considered_, block);
+  // Half is left for the blocks that readers are in.
+  while (considered_ < last && supply_.held_bytes < kMostHeldBytes / 2) want(++considered_);
 
   const auto found = held_.find(block);
   if (found == held_.end()) return nullptr;
   std::shared_ptr<HeldBlock> held = found->second;
   held->unread -= length;
   if (held->unread <= 0) held_.erase(found);
+  return held;
+}
+
+std::shared_ptr<OpenFile::HeldBlock> OpenFile::Fetch(std::int64_t block, std::int64_t length) {
+  auto held = std::make_shared<HeldBlock>(supply_, file_.version.SizeOfBlock(block));
+  std::promise<Result<std::string>> promise;
+  held->bytes = promise.get_future();
+  held->fetching = std::jthread(
+      [this, block, length, promise = std::move(promise)](const std::stop_token& unwanted) mutable {
+        std::stop_source either;
+        const std::stop_callback first(unwanted, [&] { either.request_stop(); });
+        const std::stop_callback second(supply_.stop, [&] { either.request_stop(); });
+        promise.set_value(
+            supply_.workers.Read(file_, block * kBlockSize, length, {.stop = either.get_token()}));
+      });
   return held;
 }
 

@@ -42,6 +42,8 @@ class OpenFile {
   Result<> ReadInBlock(std::int64_t offset, std::span<char> into);
   /// Notes a read, starts on the blocks ahead of it, and returns its own block if that is held.
   std::shared_ptr<HeldBlock> Advance(std::int64_t offset, std::int64_t length);
+  /// Asks the workers for the start of a block, in the background.
+  std::shared_ptr<HeldBlock> Fetch(std::int64_t block, std::int64_t length);
   /// Keeps a whole block that a worker sent, of which `used` bytes have been read.
   void Hold(std::int64_t block, std::string bytes, std::int64_t used);
 

@@ -92,6 +92,18 @@ TEST_F(Capacity, AFullTmpfsDownloadsOnceAnEpoch) {
   for (int epoch = 0; epoch < 2; ++epoch) EXPECT_LE(Epoch(8), 8 * 12 * kMiB);
 }
 
+TEST_F(Capacity, ASlowOriginSendsOnceEvenWhatCannotBeCached) {
+  const HttpOrigin slow({{"/file", Noise(6 * kMiB, 1)}}, kNearAddress,
+                        std::chrono::milliseconds(600));
+  config_.origins[0].location = slow.url() + "/";
+  config_.cache_bytes = kMiB;
+  Serve();
+  const Descriptor file = OpenToRead(root_ + "/file");
+  std::this_thread::sleep_for(std::chrono::seconds(3));  // The first block arrives meanwhile.
+  EXPECT_TRUE(Must(ReadRest(file)) == slow.file("/file"));
+  EXPECT_EQ(slow.downloaded_bytes(), 6 * kMiB);
+}
+
 TEST_F(Capacity, AnOriginWithoutRangesSendsEachFileOnce) {
   AddFiles(2, 30 * kMiB);
   origin_.Set(Mood::kIgnoresRange);
