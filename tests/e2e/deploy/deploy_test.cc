@@ -75,10 +75,14 @@ TEST(Chart, GrantsExactlyWhatCheckAsksFor) {
       "config.yaml",
       "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n"
       "leaderElection: {resourceNamespace: stowage-system}\nprofiles: [{schedulerName: stowage}]");
-  for (const auto& [policy, datasets] :
-       std::map<std::string, bool>{{"mode: Observe", true},
-                                   {"mode: Enforce", false},
-                                   {"mode: Enforce, removal: DeleteNode", false}}) {
+  for (const auto& [policy, datasets] : std::map<std::string, bool>{
+           {"mode: Observe", true},
+           {"mode: Enforce", false},
+           {"mode: Observe, preset: Recommended, admissionCheck: true", false},
+           {"mode: Enforce, preset: Recommended", false},
+           {"mode: Enforce, preset: Recommended, singletons: Keep", false},
+           {"mode: Enforce, singletons: Surge, admissionCheck: true", false},
+           {"mode: Enforce, removal: DeleteNode", false}}) {
     const Objects chart = Chart(fmt::format(
         "consolidation: {{policy: {{{}}}}}\ndatasets: {{enabled: {}}}\nsteering: {{enabled: {}}}",
         policy, datasets, !datasets));
@@ -140,6 +144,8 @@ TEST(Chart, TakesEveryFieldThatAPolicyIsPrintedWith) {
                                 SourcePath("tests/compat/0.1.0/data/policy.yaml"), "-o=json"}))))
                           .at(0)
                           .value;
+  EXPECT_NO_THROW(
+      Chart("consolidation: {policy: {pools: [{nodeSelector: {pool: a}}], scratchVolumes: [a]}}"));
   const Objects chart = Chart("consolidation: {policy: " + api::ToJson(policy.at("spec")) + "}");
   EXPECT_EQ(
       Must(api::ParseYaml(client::TextAt(chart.at("ConfigMap/stowage"), {"data", "policy.yaml"})))
@@ -173,7 +179,8 @@ serviceMonitor: {enabled: true, namespace: monitoring, labels: {release: prom}, 
     expect("Deployment/ops-packer", "/spec/template" + pointer, yaml);
   };
   in_pod("/metadata/labels",
-         "{team: a, app.kubernetes.io/name: packer, app.kubernetes.io/instance: stowage}");
+         "{team: a, app.kubernetes.io/name: packer, app.kubernetes.io/instance: stowage, "
+         "app.kubernetes.io/part-of: stowage}");
   in_pod("/metadata/annotations/note", "'b: c'");
   in_pod("/spec/serviceAccountName", "robot");
   in_pod("/spec/nodeSelector",

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "e2e/support/shared_plane.h"
 #include "fixture.h"
 #include "support/paths.h"
 #include "support/results.h"
@@ -77,18 +78,33 @@ spec:
 
 TEST_F(ChartOnNode, InstallsWithRecommendedSteeringAndPrices) {
   Helm({"install", "stowage", chart_, "--create-namespace", "--set=tolerations[0].operator=Exists",
-        "--set=consolidation.policy.mode=Enforce,steering.enabled=true",
+        "--set=consolidation.policy.mode=Enforce,consolidation.policy.preset=Recommended",
+        "--set=steering.enabled=true,consolidation.policy.steering=Namespaces",
+        "--set=extraArgs[0]=--authorization-always-allow-paths=/*",
         "--set-file=prices=" +
             folder_.Write("prices", "resources: {cpu: 1000, memory: 0}\n").string()});
   ExpectSchedules("web", "stowage");
 
-  // The API server counts the calls that it made through the Service, and how they ended.
+  // Only the webhook, called through its Service, changes a pod's scheduler.
+  const std::string steered = NewNamespace(plane_.client());
+  Must(plane_.Kubectl({"label", "namespace", steered, "stowage.dev/steering=enabled"}));
+  const auto scheduler_of = [&](const std::string& labels) {
+    const auto created =
+        plane_.Kubectl({"run", "probe", "-n", steered, "--image=probe", "--labels", labels,
+                        "--dry-run=server", "-o=jsonpath={.spec.schedulerName}"});
+    return created ? *created : created.error().message;
+  };
+  EXPECT_TRUE(Soon([&] { return scheduler_of("app=probe") == "stowage"; }));
+  EXPECT_EQ(scheduler_of("app.kubernetes.io/name=stowage"), "default-scheduler");
+
+  // Only the price file makes a node cost thousands an hour.
   EXPECT_TRUE(Soon([&] {
-    Must(plane_.Kubectl({"run", "probe", "--image=probe", "--dry-run=server"}));
-    return Must(plane_.client().Send({.path = "/metrics"}))
-               .find(
-                   R"(apiserver_admission_webhook_request_total{code="404",name="steering.stowage.dev")") !=
-           std::string::npos;
+    const std::string holder = Get("lease/stowage", "{.spec.holderIdentity}");
+    const auto metrics = plane_.client().Send(
+        {.path = fmt::format("/api/v1/namespaces/stowage-system/pods/https:{}:10259/proxy/metrics",
+                             holder.substr(0, holder.find('_')))});
+    return metrics &&
+           testing::Value(*metrics, testing::ContainsRegex("fleet_hourly_cost [0-9]+000\n"));
   }));
 }
 

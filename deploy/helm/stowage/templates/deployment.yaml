@@ -7,7 +7,12 @@ spec:
     matchLabels: {{- include "stowage.labels" . | nindent 6 }}
   template:
     metadata:
-      labels: {{- merge (include "stowage.labels" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
+      {{- $labels := include "stowage.labels" . | fromYaml }}
+      {{- /* Stowage knows its own pods by their name, or else by this. */}}
+      {{- if .Values.nameOverride }}
+      {{- $_ := set $labels "app.kubernetes.io/part-of" "stowage" }}
+      {{- end }}
+      labels: {{- merge $labels (.Values.podLabels | default dict) | toYaml | nindent 8 }}
       {{- /* The configuration and the prices are read only at the start. */}}
       {{- $annotations := deepCopy (.Values.podAnnotations | default dict) }}
       {{- range $file := list "config" "prices" }}

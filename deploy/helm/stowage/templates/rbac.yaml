@@ -32,12 +32,25 @@ rules:
   - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
   - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
   {{- with .Values.consolidation }}
+  {{- if .enabled }}
+  # Foreseeing what becomes of a replacement.
+  - {apiGroups: [apps], resources: [deployments], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [limitranges, resourcequotas], verbs: [list, watch]}
+  {{- end }}
   {{- if and .enabled (ne (toString .policy.mode) "Observe") }}
   # Draining.
   - {apiGroups: [""], resources: [nodes], verbs: [get, patch]}
   - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
   {{- if eq (toString .policy.removal) "DeleteNode" }}
   - {apiGroups: [""], resources: [nodes], verbs: [delete]}
+  {{- end }}
+  {{- if eq (.policy.singletons | default (eq (toString .policy.preset) "Recommended" | ternary "Surge" "Keep")) "Surge" }}
+  # Starting a replacement first.
+  - {apiGroups: [""], resources: [pods], verbs: [patch]}
+  {{- end }}
+  {{- if .policy.admissionCheck }}
+  # Creating a replacement as a dry run, which RBAC cannot tell from a real one.
+  - {apiGroups: [""], resources: [pods], verbs: [create]}
   {{- end }}
   {{- end }}
   {{- end }}
