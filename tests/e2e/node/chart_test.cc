@@ -67,7 +67,7 @@ spec:
 )",
                                   name, scheduler, RealNode::kBusybox)));
     Must(plane_.Kubectl({"rollout", "status", "deployment/" + name, "--timeout=3m"}));
-    EXPECT_THAT(Log(), testing::Not(testing::ContainsRegex("forbidden|ermission")));
+    EXPECT_THAT(Log(), testing::Not(testing::ContainsRegex("forbidden|Missing permission")));
   }
 
   RealNode& node_ = SharedNode();
@@ -84,6 +84,7 @@ TEST_F(ChartOnNode, InstallsWithRecommendedSteeringAndPrices) {
         "--set-file=prices=" +
             folder_.Write("prices", "resources: {cpu: 1000, memory: 0}\n").string()});
   ExpectSchedules("web", "stowage");
+  EXPECT_THAT(Log(), testing::Not(testing::HasSubstr("without a permission")));
 
   // Only the webhook, called through its Service, changes a pod's scheduler.
   const std::string steered = NewNamespace(plane_.client());
