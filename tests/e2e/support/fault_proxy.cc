@@ -111,7 +111,10 @@ std::string AnswerFor(const Fault& fault) {
 /// One client's connection and its twin to the API server, on a thread of their own.
 class Link {
  public:
-  Link(int client, int port, SSL_CTX* context, FaultProxy::Policy policy)
+  /// It may change the request.
+  using Filter = std::function<Fault(ProxiedRequest&)>;
+
+  Link(int client, int port, SSL_CTX* context, Filter policy)
       : client_(client),
         port_(port),
         context_(context),
@@ -157,7 +160,7 @@ class Link {
       mode_ = data->front() == kTlsHandshake ? Mode::kTunnel : Mode::kHttp;
     if (mode_ == Mode::kTunnel) return Reach(nullptr) && server_.Write(*data);
 
-    const auto request = TakeRequest(input_ += *data);
+    auto request = TakeRequest(input_ += *data);
     if (!request) return true;
     fault_ = policy_(*request);
     if (!client::SleepFor(fault_.delay, stop) || fault_.kind == Fault::Kind::kDropRequest)
@@ -187,7 +190,7 @@ class Link {
   Channel server_{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
   const int port_;
   SSL_CTX* const context_;
-  const FaultProxy::Policy policy_;
+  const Filter policy_;
   Mode mode_ = Mode::kUnknown;
   bool connected_ = false;
   std::string input_;
@@ -212,6 +215,11 @@ class LoopbackProxy final : public FaultProxy {
   }
 
   std::filesystem::path Kubeconfig(const std::filesystem::path& direct) override {
+    const std::lock_guard lock(policy_mutex_);
+    token_ = Must(api::ParseYaml(Must(api::ReadFile(direct))))
+                 .at(0)
+                 .value.at_pointer("/users/0/user/token")
+                 .as_string();
     return Redirect(direct, "http");
   }
   std::filesystem::path TunnelKubeconfig(const std::filesystem::path& direct) override {
@@ -245,8 +253,10 @@ class LoopbackProxy final : public FaultProxy {
       ++connections_;
       const std::lock_guard lock(links_mutex_);
       links_.remove_if([](const Link& link) { return link.finished(); });
-      links_.emplace_back(client, target_, context_.get(), [this](const ProxiedRequest& request) {
+      links_.emplace_back(client, target_, context_.get(), [this](ProxiedRequest& request) {
         const std::lock_guard policy_lock(policy_mutex_);
+        if (!token_.empty() && request.head.find("\r\nAuthorization:") == std::string::npos)
+          request.head.insert(request.head.find("\r\n"), "\r\nAuthorization: Bearer " + token_);
         return policy_ ? policy_(request) : Fault();
       });
     }
@@ -269,6 +279,7 @@ class LoopbackProxy final : public FaultProxy {
   std::atomic<int> connections_ = 0;
   std::mutex policy_mutex_;
   Policy policy_;
+  std::string token_;
   std::mutex links_mutex_;
   std::list<Link> links_;
   std::jthread acceptor_;

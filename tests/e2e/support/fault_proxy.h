@@ -48,7 +48,8 @@ class FaultProxy {
   virtual ~FaultProxy() = default;
 
   /// A copy of one of the control plane's kubeconfigs that speaks plain HTTP/1.1 to the proxy, so
-  /// that the policy sees each request.
+  /// that the policy sees each request. No client sends a token that way, so the proxy adds that of
+  /// the last such copy.
   virtual std::filesystem::path Kubeconfig(const std::filesystem::path& direct) = 0;
   /// One that keeps TLS and HTTP/2 from end to end. Only faults of whole connections apply.
   virtual std::filesystem::path TunnelKubeconfig(const std::filesystem::path& direct) = 0;
