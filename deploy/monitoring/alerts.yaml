@@ -42,3 +42,8 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Drains keep being undone. The nodes' events say why.
+      - alert: StowageHasStoppedEvicting
+        expr: max(stowage_consolidation_halted{job="stowage"}) == 1
+        labels: {severity: warning}
+        annotations:
+          summary: The replacements of two workloads failed, so new pods may not start at all. See `stowage status`.

@@ -1,6 +1,6 @@
-# Lets `stowage plan` move a workload's only replica, and fills no node past 90% of its CPU.
+# Allows every move that needs no outage, and keeps the room to survive the loss of a zone.
 apiVersion: stowage.dev/v1
 kind: ConsolidationPolicy
 spec:
-  singletons: Evict
-  maxFill: {cpu: 90}
+  preset: Recommended
+  survive: Zone

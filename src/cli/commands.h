@@ -9,6 +9,7 @@ namespace stowage::cli {
 Command SimulateCommand();
 Command ExplainCommand();
 Command PlanCommand();
+Command StatusCommand();
 Command ReleaseCommand();
 Command RunCommand();
 Command CheckCommand();

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <map>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include <absl/strings/match.h>
@@ -12,6 +13,8 @@
 #include "cli/commands.h"
 #include "cli/offline.h"
 #include "config/policy.h"
+#include "planner/rightsizing.h"
+#include "snapshot/usage.h"
 
 namespace stowage::cli {
 namespace {
@@ -19,6 +22,7 @@ namespace {
 struct PlanCommandOptions : OfflineOptions {
   std::string policy;
   std::string preset;
+  std::string usage;
 };
 
 Result<moves::Policy> WithPresetFlag(moves::Policy policy, const std::string& preset) {
@@ -63,23 +67,45 @@ std::vector<std::string> NotesOnMoves(const planner::Plan& plan, const engine::P
   return notes;
 }
 
+std::string NoteOnUsage(const engine::Usage& usage, std::size_t known_pods) {
+  if (known_pods == 0) return "--usage names no pod or workload of this cluster.";
+  return fmt::format(
+      "The use of {} is known. Cutting requests is advice, which no plan carries out. {}",
+      api::Counted(known_pods, "pod"),
+      usage.sampled ? "One sample proves little: it misses every peak, and a pod with "
+                      "too little memory is killed."
+                    : "A recommendation knows only the peaks that it has seen.");
+}
+
 Result<Exit> RunPlan(const PlanCommandOptions& options, const Registry& registry) {
   const config::PolicyFile file = STOWAGE_TRY(config::LoadPolicy(options.policy));
   const moves::Policy policy = STOWAGE_TRY(WithPresetFlag(file.policy, options.preset));
+  std::optional<engine::Usage> usage;
+  if (!options.usage.empty())
+    usage = STOWAGE_TRY(snapshot::LoadUsage(options.usage, options.client));
   const auto workspace = STOWAGE_TRY(OpenWorkspace(options, registry));
   for (const std::string& warning : file.warnings) PrintWarning(warning);
 
   ProgressLine progress;
-  const planner::Plan plan = planner::MakePlan(
-      workspace->cluster, workspace->profiles, policy,
-      {.circumstances = {std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now())},
-       .price_blockers = true,
-       .offer_options = true,
-       .progress = progress.For("Trying nodes")});
+  const planner::Request request = {
+      .circumstances = {std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now())},
+      .price_blockers = true,
+      .offer_options = true,
+      .try_zone_loss = true,
+      .progress = progress.For("Trying nodes")};
+  planner::Plan plan = planner::MakePlan(workspace->cluster, workspace->profiles, policy, request);
+  std::vector<std::string> notes = NotesOnMoves(plan, workspace->profiles);
+  if (policy.survive == moves::Policy::Survive::kZone && !plan.zone_loss_after)
+    notes.emplace_back("`survive: Zone` has no effect, since the nodes are not in several zones.");
+  if (usage) {
+    const std::size_t known =
+        AddRightsizing({workspace->cluster, workspace->profiles, policy, request}, *usage, plan);
+    notes.push_back(NoteOnUsage(*usage, known));
+  }
   progress.Erase();
 
-  STOWAGE_TRY(Print(report::Render(
-      workspace->cluster, plan, ReportOptions(options, NotesOnMoves(plan, workspace->profiles)))));
+  STOWAGE_TRY(
+      Print(report::Render(workspace->cluster, plan, ReportOptions(options, std::move(notes)))));
   return Exit::kDone;
 }
 
@@ -96,10 +122,13 @@ Command PlanCommand() {
           "  stowage plan --prices prices.csv --preset Recommended\n"
           "  stowage plan -f cluster.json.gz --policy policy.yaml -o html > plan.html",
       .flags = OfflineFlags(
-          *options, {{"--policy", &options->policy,
-                      "A ConsolidationPolicy, DeschedulerPolicy, Provisioner or NodePool", "FILE"},
-                     {"--preset", &options->preset,
-                      "Basic or Recommended, in place of the policy's", "NAME"}}),
+          *options,
+          {{"--policy", &options->policy,
+            "A ConsolidationPolicy, DeschedulerPolicy, Provisioner or NodePool", "FILE"},
+           {"--preset", &options->preset, "Basic or Recommended, in place of the policy's", "NAME"},
+           {"--usage", &options->usage,
+            "Show what requests cut to use would save: vpa, metrics, or a file of either",
+            "SOURCE"}}),
       .run = [options](const Context& context) { return RunPlan(*options, context.registry); },
   };
 }

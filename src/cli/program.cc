@@ -30,6 +30,7 @@ Command Program(std::string name) {
               PlanCommand(),
               RunCommand(),
               CheckCommand(),
+              StatusCommand(),
               ReleaseCommand(),
               NewCommand(),
               GenerateCommand(),

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 #include <absl/strings/numbers.h>
 #include <boost/json/array.hpp>
@@ -117,6 +118,14 @@ void ReadWords(const Field& spec, Policy& policy) {
     if (const std::optional<std::size_t> index = spec[field.key].IndexIn(taken))
       field.set(policy, std::ranges::find(field.words, taken[*index]) - field.words.begin());
   }
+}
+
+void NameWhatIsLacking(const Field& spec, Policy& policy) {
+  if (std::exchange(policy.replacement, {}) != Policy::Replacement::kNone)
+    spec["replacement"].Warn("is not implemented, so no node is bought; read as None");
+  if (policy.spot != Policy::Spot::kBuy) return;
+  spec["spot"].Warn("is not implemented, so no node is bought; read as Existing");
+  policy.spot = Policy::Spot::kExisting;
 }
 
 // What a pool leaves unsaid is as in `pool`.
@@ -298,6 +307,7 @@ Policy ReadNativePolicy(const Field& root) {
 
   Policy policy;
   ReadWords(spec, policy);
+  NameWhatIsLacking(spec, policy);
   ReadPace(spec, policy);
   ReadScope(spec, policy);
   for (const moves::PresetField& field : moves::PresetFields()) {

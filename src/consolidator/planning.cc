@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "consolidator/demand.h"
+#include "moves/rule.h"
 
 namespace stowage::consolidator {
 namespace {
@@ -95,6 +96,11 @@ class Planning {
           now_ - known->second.second < turn_.policy.replacement_timeout)
         removable.insert(*known);
     }
+    // No watch shows a pod outlast its minReadySeconds.
+    const auto may_pass = [](const planner::Kept& kept) {
+      return kept.why.reason == &moves::rules::kWorkloadNotReady.reason;
+    };
+    if (std::ranges::any_of(plan.kept, may_pass)) state_.planned_version.reset();
     state_.removable = std::move(removable);
     state_.plan = std::move(plan.actions);
     if (std::ranges::none_of(state_.drains, &DrainState::IsInPass)) StartPass();
@@ -147,7 +153,7 @@ class Planning {
     MoveState state = {{0, PodName::Of(*move.pod), move.pod->traits->controller->uid,
                         move.workload.name, move.to, move.method, move.steered, move.spread}};
     state.from = move.pod->node_name;
-    state.size = PriceOfRequests(turn_.cluster, *move.pod);
+    state.size = turn_.cluster.prices().Of(move.pod->shape->requests);
     return state;
   }
 

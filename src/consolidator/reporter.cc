@@ -15,6 +15,8 @@ namespace stowage::consolidator {
 namespace {
 
 constexpr const char* kRemovable = "Removable";
+/// An event's note holds 1 KiB.
+constexpr std::size_t kMostBlockersInSummary = 4;
 
 struct Wording {
   const char* event;  ///< Null for none.
@@ -134,11 +136,35 @@ void Reporter::Planned(const planner::Plan& plan, const moves::Policy& policy, b
   removable_.Set(static_cast<double>(removable));
   removable_cost_.Set(saving);
   Set(kept_, std::move(kept_nodes));
+  summary_.removable_nodes = static_cast<std::int64_t>(removable);
+  summary_.removable_hourly_cost = saving;
+  Summarize(plan, policy, priced);
   if (!priced) return;
   std::map<std::string, double> costs;
   for (const planner::Blocker& blocker : plan.blockers)
     costs.try_emplace(std::string(blocker.code()), blocker.hourly_cost);
   Set(blocked_cost_, std::move(costs));
+}
+
+void Reporter::Summarize(const planner::Plan& plan, const moves::Policy& policy, bool priced) {
+  summary_.nodes = static_cast<std::int64_t>(plan.nodes);
+  summary_.hourly_cost = plan.hourly_cost;
+  if (summary_.mode.empty()) {
+    summary_.since = std::chrono::floor<std::chrono::seconds>(world_.WallTime());
+    summary_.nodes_at_start = summary_.nodes;
+    summary_.hourly_cost_at_start = summary_.hourly_cost;
+  }
+  summary_.mode = policy.mode == moves::Policy::Mode::kObserve ? "Observe" : "Enforce";
+  if (priced) summary_.blockers.clear();
+  for (const planner::Blocker& blocker : plan.blockers) {
+    if (summary_.blockers.size() == kMostBlockersInSummary) break;
+    std::string reasons;
+    for (const moves::Reason* reason : blocker.reasons)
+      reasons += fmt::format("{}{}", reasons.empty() ? "" : "+", reason->code);
+    summary_.blockers.push_back(
+        {reasons, static_cast<std::int64_t>(blocker.nodes), blocker.hourly_cost});
+  }
+  world_.Record(ToEvent(summary_));
 }
 
 void Reporter::TimedPlan(Instant::duration took) {
@@ -175,6 +201,7 @@ void Reporter::Tally(const Notice& notice) {
     case Notice::Kind::kDrained:
       return drained_total_.Add();
     case Notice::Kind::kRemoved:
+      ++summary_.removed_nodes;
       removed_total_.Add();
       return removed_cost_total_.Add(cluster_.prices().Of(*notice.node).hourly);
     case Notice::Kind::kAbandoned:
@@ -186,6 +213,7 @@ void Reporter::Tally(const Notice& notice) {
                       reason)
           .Add();
     case Notice::Kind::kEvicted:
+      ++summary_.evictions;
       return EvictionsOf(metrics_, notice.label).Add();
     default:
       return;
@@ -222,6 +250,7 @@ void Reporter::StepDown() {
   Set(blocked_cost_, {});
   verdicts_.clear();
   postponements_.clear();
+  summary_ = {};
 }
 
 void Reporter::Set(ByReason& gauges, std::map<std::string, double> values) {

@@ -6,6 +6,7 @@
 #include <stowage/metrics.h>
 
 #include "consolidator/executor.h"
+#include "consolidator/status.h"
 #include "consolidator/world.h"
 #include "engine/cluster.h"
 #include "planner/plan.h"
@@ -35,6 +36,7 @@ class Reporter {
   };
 
   void Set(ByReason& gauges, std::map<std::string, double> values);
+  void Summarize(const planner::Plan& plan, const moves::Policy& policy, bool priced);
   void Tally(const Notice& notice);
   void Record(const engine::Node& node, bool warning, std::string reason, std::string note);
 
@@ -44,6 +46,7 @@ class Reporter {
   // What each node was last told, so that only news is.
   std::map<std::string, std::string> verdicts_;
   std::map<std::string, std::string> postponements_;
+  Summary summary_;
 
   ByReason kept_;
   ByReason blocked_cost_;

@@ -68,7 +68,7 @@ class Takeover {
       if (const std::optional<engine::PodId> id = turn_.Find(move.pod)) {
         const engine::PodPtr& pod = cluster_.pod_ptr(*id);
         move.from = pod->node_name;
-        move.size = PriceOfRequests(cluster_, *pod);
+        move.size = cluster_.prices().Of(pod->shape->requests);
         if (const auto budgets = cluster_.BudgetsOf(*pod); !budgets.empty())
           move.budget = budgets[0]->id;
         present.push_back({pod, move.WorkloadId(), move.to, drain->node->name});

@@ -13,13 +13,6 @@ constexpr Duration kStatusLag = std::chrono::seconds(30);
 
 }  // namespace
 
-double PriceOfRequests(const engine::Cluster& cluster, const engine::Pod& pod) {
-  double price = 0;
-  for (const auto& [resource, amount] : pod.shape->requests)
-    price += cluster.prices().Rate(resource) * static_cast<double>(amount);
-  return price;
-}
-
 bool Turn::HasClearView() const {
   return seen.fresh &&
          std::ranges::count(state.drains, DrainStage::kReturning, &DrainState::stage) == 0;

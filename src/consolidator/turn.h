@@ -34,8 +34,6 @@ struct Setback {
 /// How long a pod counts as having just moved.
 inline constexpr Duration kJustMoved = std::chrono::minutes(10);
 
-double PriceOfRequests(const engine::Cluster& cluster, const engine::Pod& pod);
-
 /// One step of the executor while it is taken, with the changes that all its parts can make.
 class Turn {
  public:

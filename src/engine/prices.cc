@@ -37,6 +37,13 @@ bool AnyCase::operator()(std::string_view a, std::string_view b) const {
   return std::ranges::lexicographical_compare(a, b, {}, lower, lower);
 }
 
+double PriceList::Of(const Resources& amounts) const {
+  double price = 0;
+  for (const auto& [resource, amount] : amounts)
+    price += Rate(resource) * static_cast<double>(amount);
+  return price;
+}
+
 double PriceList::Rate(std::string_view resource) const {
   const auto stated = resources.find(resource);
   return (stated != resources.end() ? stated->second : DefaultRate(resource)) /

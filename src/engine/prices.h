@@ -40,6 +40,8 @@ struct PriceList {
   double spot_share = 0.4;
 
   Price Of(const Node& node) const;
+  /// At the on-demand rates.
+  double Of(const Resources& amounts) const;
   /// Nothing unless the type is listed, for that capacity type or on demand.
   std::optional<Price> OfType(std::string_view instance_type, CapacityType capacity_type) const;
   /// The hourly on-demand rate for one millicore, byte or unit.

@@ -30,7 +30,7 @@ class Drafter {
         position_(cluster_.columns().size()) {
     for (std::size_t i = 0; i < strategy.order.size(); ++i) {
       position_[At(i).node] = i;
-      if (i < strategy.targets) untried_.Add(At(i).node);
+      if (i < strategy.targets && !strategy.reserve.Has(At(i).node)) untried_.Add(At(i).node);
     }
   }
 
@@ -122,6 +122,7 @@ class Drafter {
   void TryToDrain(const Candidate& candidate, double most_to_give_up) {
     if (!untried_.Has(candidate.node)) return;
     std::optional<Hindrance> failure = OverEvictionLimit(candidate);
+    if (!failure && !FitsReserve(candidate)) failure = InReserve(problem_.policy);
     if (!failure) {
       failure = Drain(candidate, Aim::kPreferences, most_to_give_up);
       const auto aim_matters = [&](const Movable* pod) {
@@ -132,6 +133,14 @@ class Drafter {
     }
     if (failure && last_round_) draft_.failures[candidate.node] = *std::move(failure);
     untried_.Remove(candidate.node);
+  }
+
+  // The filters see to the room on the nodes, but not to what must be left over.
+  bool FitsReserve(const Candidate& candidate) const {
+    for (std::size_t r = problem_.fill_limits.size(); r < room_.size(); ++r) {
+      if (candidate.footprint[r] > room_[r]) return false;
+    }
+    return !strategy_.reserve.Has(candidate.node);
   }
 
   std::optional<Hindrance> Drain(const Candidate& candidate, Aim aim, double most_to_give_up) {
@@ -191,6 +200,7 @@ class Drafter {
       if (problem_.policy.max_evictions_per_namespace)
         ++evictions_in_[move.pod->subject.pod->namespace_name()];
     }
+    std::ranges::transform(room_, drain.candidate->footprint, room_.begin(), std::minus());
     draft_.saving += drain.candidate->price;
     draft_.evictions += drain.moves.size();
     draft_.eviction_cost += drain.candidate->eviction_cost;
@@ -234,6 +244,7 @@ class Drafter {
   NodeSet untried_;     ///< Those still to be tried in this round.
   NodeSet decided_;     ///< Drained, or given a pod and so never to be.
   std::vector<std::size_t> position_;
+  std::vector<double> room_ = problem_.room;
   bool last_round_ = false;
   std::vector<PodId> moved_;
   std::map<std::string, std::size_t> evictions_in_;

@@ -20,6 +20,7 @@ struct Strategy {
   bool all_or_nothing = false;
   Heuristic heuristic;
   std::set<engine::PodId> always_recheck;  ///< As for Recheck.
+  engine::NodeSet reserve;                 ///< Nodes that have proved necessary under `survive`.
 };
 
 /// The result of one greedy pass. It points into its problem.

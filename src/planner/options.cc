@@ -5,17 +5,14 @@
 #include <fmt/format.h>
 
 namespace stowage::planner {
-namespace {
 
 Option PlanOption(const Setting& setting, const moves::Policy& wider,
                   std::vector<Option::Field> fields) {
   Request request = setting.request;
-  request.price_blockers = request.offer_options = false;
+  request.price_blockers = request.offer_options = request.try_zone_loss = false;
   const Plan plan = MakePlan(setting.cluster, setting.profiles, wider, request);
   return {"", std::move(fields), plan.nodes_after, plan.evictions, plan.hourly_cost_after};
 }
-
-}  // namespace
 
 std::vector<Option> FindOptions(const Setting& setting, const Plan& plan) {
   using moves::Policy;

@@ -10,6 +10,7 @@
 #include "planner/blockers.h"
 #include "planner/options.h"
 #include "planner/search.h"
+#include "planner/survival.h"
 
 namespace stowage::planner {
 namespace {
@@ -69,6 +70,11 @@ Plan ToPlan(const Problem& problem, const SearchResult& found) {
         {cluster.node_ptr(node), price, WhyKept(problem, found.best, node, received[node])});
   }
   plan.hourly_cost_bound = std::max(0.0, plan.hourly_cost - found.saving_bound);
+  if (problem.request.try_zone_loss) {
+    plan.zone_loss_before = WorstZoneLoss(problem, {});
+    plan.zone_loss_after =
+        drains.empty() ? plan.zone_loss_before : WorstZoneLoss(problem, found.best.drains);
+  }
   return plan;
 }
 

@@ -23,6 +23,7 @@ inline constexpr moves::Reason kBreaksConstraint = {"BreaksConstraint"};
 inline constexpr moves::Reason kEvictionLimit = {"EvictionLimit"};
 inline constexpr moves::Reason kTooFewNodes = {"TooFewNodes"};
 inline constexpr moves::Reason kSpared = {"Spared"};
+inline constexpr moves::Reason kSurvive = {"Survive"};
 
 struct Kept {
   engine::NodePtr node;
@@ -57,14 +58,34 @@ struct Option {
   std::size_t nodes_after = 0;
   std::size_t evictions = 0;
   double hourly_cost_after = 0;
+  bool cuts_requests = false;  ///< It is for pods that request only what they use.
+};
+
+/// How many pods would fit nowhere if a zone were lost.
+struct ZoneLoss {
+  std::string zone;
+  std::size_t pods = 0;
+};
+
+/// A workload that requests more than it uses.
+struct Oversized {
+  engine::ObjectName workload;
+  std::size_t pods = 0;
+  engine::Resources requested;  ///< By its largest pod.
+  engine::Resources used;       ///< What that would request, were it cut.
+  double hourly_cost = 0;       ///< Of the excess of all its pods, at the resources' rates.
 };
 
 /// Which nodes can go, and how. A plain value, with no index into any cluster.
 struct Plan {
-  std::vector<Action> actions;    ///< They can be carried out in this order.
-  std::vector<Kept> kept;         ///< Every node that stays, in name order.
-  std::vector<Blocker> blockers;  ///< Dearest first.
-  std::vector<Option> options;    ///< The Recommended preset, then the steps toward it.
+  std::vector<Action> actions;       ///< They can be carried out in this order.
+  std::vector<Kept> kept;            ///< Every node that stays, in name order.
+  std::vector<Blocker> blockers;     ///< Dearest first.
+  std::vector<Option> options;       ///< The Recommended preset, then the steps toward it.
+  std::vector<Oversized> oversized;  ///< Dearest first.
+  /// For the zone that is worst at each time. Absent unless asked for, and there are several.
+  std::optional<ZoneLoss> zone_loss_before;
+  std::optional<ZoneLoss> zone_loss_after;
   std::size_t nodes = 0;
   std::size_t nodes_after = 0;
   std::size_t evictions = 0;
@@ -85,6 +106,7 @@ struct Request {
   bool expect_scatter = false;
   bool price_blockers = false;
   bool offer_options = false;
+  bool try_zone_loss = false;
   engine::Progress progress;
 };
 

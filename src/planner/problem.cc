@@ -8,6 +8,7 @@
 #include "engine/columns.h"
 #include "engine/simulation.h"
 #include "planner/scatter.h"
+#include "planner/survival.h"
 
 namespace stowage::planner {
 namespace {
@@ -37,6 +38,12 @@ double ShareOfNode(const engine::Cluster& cluster, const moves::Subject& subject
 
 }  // namespace
 
+moves::Hindrance InReserve(const moves::Policy& policy) {
+  return {&kSurvive,
+          fmt::format("is kept in reserve for the loss of a {}",
+                      policy.survive == moves::Policy::Survive::kZone ? "zone" : "node")};
+}
+
 Problem::Problem(const Setting& setting, const moves::Reasons& lifted)
     : Setting(setting), mobility(cluster, profiles, policy, request.circumstances, lifted) {
   for (const NodeIndex node : cluster.nodes()) {
@@ -47,6 +54,12 @@ Problem::Problem(const Setting& setting, const moves::Reasons& lifted)
   FindCandidates();
   MeasureRoom();
   if (request.expect_scatter) FavourSmallPods(*this);
+  ReserveRoom(*this);
+}
+
+bool Problem::Limits(const std::string& resource) const {
+  return std::ranges::all_of(profiles.all,
+                             [&](const auto& profile) { return profile->Limits(resource); });
 }
 
 void Problem::FindPending() {
@@ -130,9 +143,7 @@ void Problem::MeasureRoom() {
     };
     room.push_back(0);
     for (const NodeIndex node : receivers) room.back() += room_on(node);
-    // A configuration can have the filters overlook a resource, and then nothing runs out of it.
-    const bool limited = std::ranges::all_of(
-        profiles.all, [&](const auto& profile) { return profile->Limits(column.name); });
+    const bool limited = Limits(column.name);
     for (Candidate& candidate : candidates) {
       auto moving = static_cast<double>(column.requested[candidate.node]);
       for (const PodId id : staying[candidate.node]) {

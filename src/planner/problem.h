@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <deque>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "engine/cluster.h"
@@ -42,15 +43,22 @@ struct Candidate {
   /// Between plans that save the same, the lower sum of this wins. Usually the number of pods.
   std::size_t eviction_cost = 0;
   double largest_unsteered = 0;  ///< The size of the largest pod that another scheduler places.
-  /// By resource column: the room that the cluster loses with the node, and that its pods take.
+  /// As `Problem::room`: what the cluster loses with the node, and what its pods take.
   std::vector<double> footprint;
 };
+
+/// Why a node stays under `survive`.
+moves::Hindrance InReserve(const moves::Policy& policy);
 
 /// What one search for a plan works on. It reads the cluster as it was when made, and keeps
 /// placeholders there while it lives, so only one can exist at a time.
 struct Problem : Setting {
   /// Reasons in `lifted` hold nothing in place.
   explicit Problem(const Setting& setting, const moves::Reasons& lifted = {});
+
+  /// Whether the filters keep nodes from running out of it; a configuration can have them overlook
+  /// it.
+  bool Limits(const std::string& resource) const;
 
   mutable moves::Mobility mobility;
   /// The pods that need room first: pending ones that fit somewhere, in queue order, and then those
@@ -64,8 +72,10 @@ struct Problem : Setting {
   /// By resource column: each node's allocatable, lowered to the policy's maxFill.
   std::vector<std::vector<std::int64_t>> fill_limits;
   /// By resource column: the free room on all receivers, which the footprints of drained nodes
-  /// cannot exceed.
+  /// cannot exceed. Further such limits follow under `survive`.
   std::vector<double> room;
+  /// Under `survive`: the pods that would find no place after a loss even without the plan.
+  std::set<engine::PodId> excused;
 
  private:
   void FindPending();

@@ -10,6 +10,7 @@
 
 #include "engine/columns.h"
 #include "planner/bound.h"
+#include "planner/survival.h"
 
 namespace stowage::planner {
 namespace {
@@ -55,8 +56,9 @@ class Searcher {
   double PricePerScarceRoom(const Candidate& candidate) const {
     double worth = 1e-12;
     for (std::size_t r = 0; r < problem_.room.size(); ++r) {
+      const auto& resources = problem_.cluster.columns().resources();
       const double rate =
-          problem_.cluster.prices().Rate(problem_.cluster.columns().resources()[r].name);
+          r < problem_.fill_limits.size() ? problem_.cluster.prices().Rate(resources[r].name) : 0;
       worth += candidate.footprint[r] * (relaxation_.shadow_prices[r] + 1e-4 * rate);
     }
     return candidate.price / worth;
@@ -154,24 +156,27 @@ class Searcher {
 
   void Consider(Strategy strategy, const engine::Progress& progress = {}) {
     ++drafts_without_gain_;
-    while (true) {
+    for (bool again = true; again;) {
       Draft draft = MakeDraft(problem_, strategy, progress);
+      const auto is_best = [&] { return !best_ || IsBetter(draft, *best_); };
+      const engine::NodeIndex needed = is_best() ? TrimToSurvive(problem_, draft) : engine::kNoNode;
       steps_ += draft.steps + problem_.candidates.size();
-      if (best_ && !IsBetter(draft, *best_)) return;
+      again = needed != engine::kNoNode && steps_ < step_budget_;
+      if (again) strategy.reserve.Add(needed);
+      if (!is_best()) continue;
       if (draft.broken.empty()) {
         best_ = std::move(draft);
         drafts_without_gain_ = 0;
-        return;
+        continue;
       }
       // Something that Recheck cannot foresee, such as a user's plugin, has turned against these
       // pods. Rechecked after every drain, they cannot break again, unless a plugin answers at
       // random.
       const std::size_t known = strategy.always_recheck.size();
       strategy.always_recheck.insert(draft.broken.begin(), draft.broken.end());
-      if (strategy.always_recheck.size() > known) continue;
-      if (!best_) best_.emplace();
-      return;
+      again |= strategy.always_recheck.size() > known;
     }
+    if (!best_) best_.emplace();
   }
 
   const Problem& problem_;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "engine/workload.h"
 #include "report/wording.h"
 
 namespace stowage::report {
@@ -69,7 +70,28 @@ boost::json::value OptionData(const planner::Option& option) {
           {"policy", std::move(policy)},
           {"nodesAfter", option.nodes_after},
           {"evictions", option.evictions},
-          {"hourlyCostAfter", RoundedDollars(option.hourly_cost_after)}};
+          {"hourlyCostAfter", RoundedDollars(option.hourly_cost_after)},
+          {"cutsRequests", option.cuts_requests}};
+}
+
+boost::json::value ShareData(const Costs::Share& share) {
+  return {{"name", share.name}, {"pods", share.pods}, {"hourlyCost", RoundedDollars(share.hourly)}};
+}
+
+boost::json::value OversizedData(const planner::Oversized& entry) {
+  const auto amounts = [](const engine::Resources& resources) -> boost::json::value {
+    return {{"milliCpu", resources.Get(engine::kCpu)},
+            {"memoryBytes", resources.Get(engine::kMemory)}};
+  };
+  return {{"workload", engine::DescribeWorkload(entry.workload)},
+          {"pods", entry.pods},
+          {"requested", amounts(entry.requested)},
+          {"used", amounts(entry.used)},
+          {"hourlyCost", RoundedDollars(entry.hourly_cost)}};
+}
+
+boost::json::value ZoneLossData(const planner::ZoneLoss& loss) {
+  return {{"zone", loss.zone}, {"unplacedPods", loss.pods}};
 }
 
 template <typename T>
@@ -81,13 +103,21 @@ boost::json::array ListOf(const std::vector<T>& items, boost::json::value (*conv
 
 }  // namespace
 
-boost::json::value PlanData(const planner::Plan& plan, bool prices_estimated,
+boost::json::value PlanData(const planner::Plan& plan, const Costs& costs, bool prices_estimated,
                             std::span<const std::string> notes) {
   boost::json::object data;
   AddDrains(plan, data);
   data["kept"] = ListOf(plan.kept, KeptData);
   data["blockers"] = ListOf(plan.blockers, BlockerData);
   data["options"] = ListOf(plan.options, OptionData);
+  if (!plan.oversized.empty()) data["oversized"] = ListOf(plan.oversized, OversizedData);
+  if (plan.zone_loss_before && plan.zone_loss_after) {
+    data["zoneLoss"] = {{"before", ZoneLossData(*plan.zone_loss_before)},
+                        {"after", ZoneLossData(*plan.zone_loss_after)}};
+  }
+  data["costs"] = {{"idleHourlyCost", RoundedDollars(costs.idle)},
+                   {"namespaces", ListOf(costs.namespaces, ShareData)},
+                   {"workloads", ListOf(costs.workloads, ShareData)}};
   data["summary"] = {{"nodes", plan.nodes},
                      {"nodesAfter", plan.nodes_after},
                      {"evictions", plan.evictions},

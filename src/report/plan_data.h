@@ -6,11 +6,12 @@
 #include <boost/json/value.hpp>
 
 #include "planner/plan.h"
+#include "report/costs.h"
 
 namespace stowage::report {
 
 /// A plan for programs. Its fields are promised to later releases.
-boost::json::value PlanData(const planner::Plan& plan, bool prices_estimated,
+boost::json::value PlanData(const planner::Plan& plan, const Costs& costs, bool prices_estimated,
                             std::span<const std::string> notes);
 
 }  // namespace stowage::report

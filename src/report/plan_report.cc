@@ -9,6 +9,7 @@
 #include "api/text.h"
 #include "report/plan_data.h"
 #include "report/report.h"
+#include "report/spending_sections.h"
 #include "report/view.h"
 #include "report/wording.h"
 
@@ -23,12 +24,13 @@ class PlanReport {
       : cluster_(cluster),
         plan_(plan),
         drains_(planner::DrainsOf(plan.actions)),
+        costs_(ShareCosts(cluster)),
         wide_(options.format == Format::kWide),
         notes_(options.notes) {
     estimated_ = NoteEstimates(cluster, cluster.nodes(), notes_);
   }
 
-  boost::json::value Data() const { return PlanData(plan_, estimated_, notes_); }
+  boost::json::value Data() const { return PlanData(plan_, costs_, estimated_, notes_); }
 
   View MakeView() const {
     const auto figure = [](const char* label, double hourly, std::string_view detail) {
@@ -47,9 +49,16 @@ class PlanReport {
     }
     view.figures.push_back(
         figure("Bound", plan_.hourly_cost_bound, "no plan under this policy costs less"));
-    view.sections = {WiderPolicies(), Drains(), wide_ ? Moves() : Section(),
+    if (plan_.zone_loss_before && plan_.zone_loss_after)
+      view.figures.push_back(ZoneLoss(*plan_.zone_loss_before, *plan_.zone_loss_after));
+    view.sections = {WiderPolicies(),
+                     Drains(),
+                     wide_ ? Moves() : Section(),
                      wide_ || plan_.kept.size() <= kMostKeptListed ? KeptNodes() : KeptByReason(),
-                     Blockers()};
+                     Blockers(),
+                     OversizedWorkloads(plan_.oversized),
+                     CostsByNamespace(costs_, plan_.hourly_cost),
+                     CostsByWorkload(costs_, plan_.hourly_cost)};
     return view;
   }
 
@@ -82,13 +91,23 @@ class PlanReport {
         fmt::format("{} of {} can go, which saves {} a month.", api::WithCommas(drains_.size()),
                     api::Counted(plan_.nodes, "node"),
                     MonthlyDollars(plan_.hourly_cost - plan_.hourly_cost_after));
-    if (plan_.options.empty()) return drains_.empty() ? "No node can go." : own;
+    if (plan_.options.empty() || plan_.options[0].cuts_requests)
+      return drains_.empty() ? "No node can go." : own;
     const double saving = plan_.hourly_cost - plan_.options[0].hourly_cost_after;
     return fmt::format(
         "{} a month ({}) can be saved without an outage: set `preset: Recommended`. Under this "
         "policy, {}",
         MonthlyDollars(saving), Percent(saving, plan_.hourly_cost),
         drains_.empty() ? "no node can go." : own);
+  }
+
+  Figure ZoneLoss(const planner::ZoneLoss& before, const planner::ZoneLoss& after) const {
+    std::string detail = fmt::format("would fit nowhere if {} were lost",
+                                     after.pods > 0 ? after.zone : "any one zone");
+    if (!drains_.empty())
+      detail += fmt::format(" after the plan; {} today", api::WithCommas(before.pods));
+    if (after.pods > before.pods) detail += "; see `survive: Zone`";
+    return {"At risk", api::Counted(after.pods, "pod"), detail};
   }
 
   static std::string DestinationsOf(const planner::Drain& drain) {
@@ -192,6 +211,7 @@ class PlanReport {
   const engine::Cluster& cluster_;
   const planner::Plan& plan_;
   std::vector<planner::Drain> drains_;
+  Costs costs_;
   bool wide_;
   std::vector<std::string> notes_;
   bool estimated_ = false;

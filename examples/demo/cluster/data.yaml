@@ -19,7 +19,6 @@ items:
     template:
       metadata: {labels: {app: postgres}}
       spec: &spec
-        schedulerName: stowage
         containers:
         - name: postgres
           image: registry.example/postgres:1
@@ -92,7 +91,6 @@ items:
     template:
       metadata: {labels: {app: ingest}}
       spec: &spec
-        schedulerName: stowage
         containers:
         - name: ingest
           image: registry.example/ingest:1
@@ -125,7 +123,6 @@ items:
     template:
       metadata: {labels: {app: embedder}}
       spec: &spec
-        schedulerName: stowage
         containers:
         - name: embedder
           image: registry.example/embedder:1

@@ -1,4 +1,5 @@
-# An agent on every node, and two tools with a single replica each.
+# An agent on every node, the cluster's DNS, and two tools with a single replica each. The wiki keeps
+# its data in an emptyDir.
 ---
 apiVersion: v1
 kind: List
@@ -11,7 +12,6 @@ items:
     template:
       metadata: {labels: {app: agent}}
       spec: &spec
-        schedulerName: stowage
         containers:
         - name: agent
           image: registry.example/agent:1
@@ -52,11 +52,12 @@ items:
     template:
       metadata: {labels: {app: dashboards}}
       spec: &spec
-        schedulerName: stowage
         containers:
         - name: dashboards
           image: registry.example/dashboards:1
           resources: {requests: {cpu: 250m, memory: 512Mi}}
+          volumeMounts: [{name: tmp, mountPath: /tmp}]
+        volumes: [{name: tmp, emptyDir: {}}]
 - apiVersion: v1
   kind: Pod
   metadata:
@@ -79,11 +80,12 @@ items:
     template:
       metadata: {labels: {app: wiki}}
       spec: &spec
-        schedulerName: stowage
         containers:
         - name: wiki
           image: registry.example/wiki:1
           resources: {requests: {cpu: 500m, memory: 1Gi}}
+          volumeMounts: [{name: pages, mountPath: /data}]
+        volumes: [{name: pages, emptyDir: {}}]
 - apiVersion: v1
   kind: Pod
   metadata:
@@ -93,3 +95,32 @@ items:
     ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: wiki-xhg6k6, controller: true}]
   spec: {<<: *spec, nodeName: general-b2}
   status: {phase: Running}
+---
+apiVersion: v1
+kind: List
+items:
+- apiVersion: apps/v1
+  kind: Deployment
+  metadata: {name: coredns, namespace: kube-system}
+  spec:
+    replicas: 2
+    selector: {matchLabels: {app: coredns}}
+    template:
+      metadata: {labels: {app: coredns}}
+      spec: &spec
+        priorityClassName: system-cluster-critical
+        containers:
+        - name: coredns
+          image: registry.example/coredns:1
+          resources: {requests: {cpu: 100m, memory: 70Mi}}
+- &pod
+  apiVersion: v1
+  kind: Pod
+  metadata: &meta
+    name: coredns-x7c6d9-q2w8n
+    namespace: kube-system
+    labels: {app: coredns, pod-template-hash: x7c6d9}
+    ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: coredns-x7c6d9, controller: true}]
+  spec: {<<: *spec, nodeName: general-a1}
+  status: {phase: Running}
+- {<<: *pod, metadata: {<<: *meta, name: coredns-x7c6d9-m4t7b}, spec: {<<: *spec, nodeName: large-b1}}

@@ -1,4 +1,5 @@
-# Each list is a workload and its running pods, spread out as kube-scheduler leaves them.
+# Each list is a workload and its running pods, spread out as kube-scheduler leaves them. One has
+# a service mesh's sidecar, with its socket in an emptyDir.
 ---
 apiVersion: v1
 kind: List
@@ -12,7 +13,6 @@ items:
     template:
       metadata: {labels: {app: web}}
       spec: &spec
-        schedulerName: stowage
         containers:
         - name: web
           image: registry.example/web:1
@@ -53,11 +53,15 @@ items:
     template:
       metadata: {labels: {app: api}}
       spec: &spec
-        schedulerName: stowage
         containers:
         - name: api
           image: registry.example/api:1
-          resources: {requests: {cpu: 1500m, memory: 3Gi}}
+          resources: {requests: {cpu: 1400m, memory: 3Gi}}
+        - name: istio-proxy
+          image: registry.example/istio-proxy:1
+          resources: {requests: {cpu: 100m, memory: 128Mi}}
+          volumeMounts: [{name: workload-socket, mountPath: /var/run/secrets/workload-spiffe-uds}]
+        volumes: [{name: workload-socket, emptyDir: {}}]
 - &pod
   apiVersion: v1
   kind: Pod
@@ -90,7 +94,6 @@ items:
     template:
       metadata: {labels: {app: cart}}
       spec: &spec
-        schedulerName: stowage
         containers:
         - name: cart
           image: registry.example/cart:1
@@ -125,7 +128,6 @@ items:
     template:
       metadata: {labels: {app: search}}
       spec: &spec
-        schedulerName: stowage
         containers:
         - name: search
           image: registry.example/search:1

@@ -80,7 +80,8 @@ spec: {{taints: [{{key: status-taint.cluster-autoscaler.kubernetes.io/stowage-dr
                               "deleteOptions: {{preconditions: {{uid: {}}}}}}}",
                               TextAt(metadata, "/name"), TextAt(metadata, "/uid")));
   }
-  Run();
+  // That release did not store that the replicas began on one node.
+  Run("spread: Evict");
   ASSERT_TRUE(Logs(*stowage_, "Taking over a tainted node"));
   ASSERT_TRUE(Eventually([&] { return stage_.PodsByNode()["target"] == 1; }));
   EXPECT_EQ(Evictions(), 1);

@@ -36,8 +36,7 @@ class Steering : public Consolidation {
 };
 
 TEST_F(Steering, OnlyTheReplacementsOfMovedPodsAreTaken) {
-  AddLastingNode("empty", "16");
-  AddLastingNode("tight", "2");
+  AddLastingNode("target");
   AddNodes({"source"});
   Deploy({.name = "web", .nodes = {"source", "source"}, .scheduler = "default-scheduler"});
   AwaitSteadyState(2);
@@ -46,7 +45,10 @@ TEST_F(Steering, OnlyTheReplacementsOfMovedPodsAreTaken) {
   WritePolicy("steering: Moves");
 
   ASSERT_TRUE(Reaches("source", "Drained"));
-  EXPECT_THAT(NodesOf("web"), Contains("tight")) << "kube-scheduler would choose the empty node";
+  for (const boost::json::value& pod : stage_.Pods()) {
+    EXPECT_EQ(TextAt(pod, "/spec/schedulerName"), "stowage");
+    EXPECT_EQ(TextAt(pod, "/metadata/annotations/stowage.dev~1steered-from"), "default-scheduler");
+  }
   ExpectNoOutage();
   EXPECT_EQ(SchedulerOfNew("bystander"), "default-scheduler");
 }

@@ -108,6 +108,13 @@ TEST(Policy, RecommendedPermitsExactlyThis) {
             expected);
 }
 
+TEST(Policy, BuyingIsNamedAsNotImplemented) {
+  EXPECT_THAT(
+      Converted(kNativeHead + std::string("spec: {replacement: Karpenter, spot: Buy}")).warnings,
+      ElementsAre(HasSubstr("replacement: is not implemented"),
+                  HasSubstr("spot: is not implemented")));
+}
+
 TEST(Policy, APoolInheritsWhatItLeavesUnsaid) {
   const Policy policy = Converted(kNativeHead + std::string(R"(spec:
   consolidateAfter: 3m

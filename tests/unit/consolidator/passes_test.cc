@@ -88,7 +88,7 @@ TEST_F(FourSources, ObservingPlansOnlyAfterAChangeAndWritesNothing) {
   Pass(2min);
   EXPECT_THAT(process_->RenderMetrics(), HasSubstr("plan_duration_seconds_count 2\n"));
   EXPECT_THAT(process_->RenderMetrics(), HasSubstr("removable_nodes 5\n"));
-  EXPECT_THAT(wiring_.events, SizeIs(5));
+  EXPECT_EQ(std::ranges::count(wiring_.events, "Removable", &Event::reason), 5);
   EXPECT_THAT(Calls(), IsEmpty());
 }
 

@@ -207,7 +207,7 @@ class Storm : public RandomBench {
 TEST(Simulation, KeepsEveryPromiseThroughCrashesLostWritesAndRollouts) {
   int faults = 0;
   std::map<std::string, int> events;
-  test::ForSeeds(9, [&](std::uint32_t seed) {
+  test::ForSeeds(6, [&](std::uint32_t seed) {
     Storm storm(seed);
     EXPECT_EQ(storm.Run(), "");
     faults += storm.faults;

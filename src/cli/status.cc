@@ -1,0 +1,170 @@
+#include "consolidator/status.h"
+
+#include <algorithm>
+#include <chrono>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "api/text.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "engine/workload.h"
+#include "report/view.h"
+#include "report/wording.h"
+
+namespace stowage::cli {
+namespace {
+
+using consolidator::Status;
+using consolidator::Summary;
+
+struct StatusFlags {
+  ClientOptions client;
+  std::string lease = "stowage";
+  std::string output = "table";
+};
+
+/// Something that is left alone for a while.
+struct Wait {
+  std::string subject;
+  std::string reason;
+  Time until;
+};
+
+std::vector<Wait> WaitsOf(const Status& status, Time now) {
+  std::vector<Wait> waits;
+  Time halted;
+  for (const auto& [node, mark] : status.marks) {
+    halted = std::max(halted, mark.halt.until);
+    if (!mark.WantsTaint()) waits.push_back({"Node " + node, mark.reason, mark.retry_after});
+    for (const consolidator::SetAside& entry : mark.set_aside)
+      waits.push_back({engine::DescribeWorkload(entry.workload), "SetAside", entry.backoff.until});
+  }
+  waits.insert(waits.begin(), {"All evictions", "Halted", halted});
+  std::erase_if(waits, [&](const Wait& wait) { return wait.until <= now; });
+  return waits;
+}
+
+boost::json::value StatusData(const Status& status, Time now) {
+  boost::json::object data;
+  boost::json::array& leaders = data["leaders"].emplace_array();
+  for (const auto& [lease, holder, renewed, expired] : status.leaders) {
+    leaders.push_back({{"lease", lease},
+                       {"holder", holder},
+                       {"renewed", FormatTime(renewed)},
+                       {"expired", expired}});
+  }
+  if (status.summary) {
+    boost::json::object summary = ToData(*status.summary);
+    summary["reported"] = FormatTime(status.reported);
+    data["summary"] = std::move(summary);
+  }
+  boost::json::array drains;
+  for (const auto& [node, mark] : status.marks) {
+    if (!mark.WantsTaint()) continue;
+    boost::json::array moves;
+    for (const consolidator::StoredMove& move : mark.moves)
+      moves.push_back({{"pod", move.pod.Key()}, {"to", move.to}, {"stage", NameOf(move.stage)}});
+    drains.push_back({{"node", node},
+                      {"phase", NameOf(mark.phase)},
+                      {"since", FormatTime(mark.since)},
+                      {"moves", std::move(moves)}});
+  }
+  data["drains"] = std::move(drains);
+  boost::json::array& backoffs = data["backoffs"].emplace_array();
+  for (const auto& [subject, reason, until] : WaitsOf(status, now))
+    backoffs.push_back({{"subject", subject}, {"reason", reason}, {"until", FormatTime(until)}});
+  data["notes"] = report::JsonStrings(status.gaps);
+  return data;
+}
+
+void AddSummary(const Summary& summary, report::View& view) {
+  const auto add = [&](const char* label, double hourly, std::int64_t nodes,
+                       const std::string& more = {}) {
+    view.figures.push_back({label, report::MonthlyDollars(hourly) + " a month",
+                            api::Counted(static_cast<std::size_t>(nodes), "node") + more});
+  };
+  add("At start", summary.hourly_cost_at_start, summary.nodes_at_start,
+      ", at " + FormatTime(summary.since));
+  add("Now", summary.hourly_cost, summary.nodes);
+  const double saved = summary.hourly_cost_at_start - summary.hourly_cost;
+  add(saved < 0 ? "Grown by" : "Saved", std::abs(saved), summary.removed_nodes,
+      " removed, " + api::Counted(static_cast<std::size_t>(summary.evictions), "eviction"));
+  add("Removable", summary.removable_hourly_cost, summary.removable_nodes);
+
+  report::Section blockers{"What blocks more (`stowage plan` has the remedies)",
+                           {{"REASON"}, {"NODES", true}, {"A MONTH", true}}};
+  for (const auto& [reasons, nodes, hourly] : summary.blockers)
+    blockers.rows.push_back({reasons, std::to_string(nodes), report::MonthlyDollars(hourly)});
+  view.sections.push_back(std::move(blockers));
+}
+
+report::View StatusView(const Status& status, Time now) {
+  report::View view{.command = "status", .notes = status.gaps};
+  view.headline =
+      status.summary
+          ? fmt::format("The mode is {}, as reported {} ago.", status.summary->mode,
+                        FormatDuration(std::chrono::floor<std::chrono::seconds>(
+                            std::max(now - status.reported, Duration()))))
+          : "No consolidator has reported lately; `stowage run` needs --policy to be one.";
+
+  report::Section leaders{"Leader", {{"HOLDER"}, {"LEASE"}, {"RENEWED"}}};
+  for (const auto& [lease, holder, renewed, expired] : status.leaders)
+    leaders.rows.push_back({holder, lease, FormatTime(renewed) + (expired ? " (expired)" : "")});
+  report::Section drains{"Drains", {{"NODE"}, {"PHASE"}, {"SINCE"}}};
+  report::Section moves{"Moves", {{"POD"}, {"FROM"}, {"TO"}, {"STAGE"}}};
+  for (const auto& [node, mark] : status.marks) {
+    if (!mark.WantsTaint()) continue;
+    drains.rows.push_back({node, std::string(NameOf(mark.phase)), FormatTime(mark.since)});
+    for (const consolidator::StoredMove& move : mark.moves)
+      moves.rows.push_back({move.pod.Key(), node, move.to, std::string(NameOf(move.stage))});
+  }
+  report::Section waits{"Left alone", {{"WHAT"}, {"REASON"}, {"UNTIL"}}};
+  for (const auto& [subject, reason, until] : WaitsOf(status, now))
+    waits.rows.push_back({subject, reason, FormatTime(until)});
+  view.sections = {leaders, drains, moves, waits};
+  if (status.summary) AddSummary(*status.summary, view);
+  return view;
+}
+
+Result<Exit> RunStatus(const StatusFlags& flags) {
+  const Client client = STOWAGE_TRY(Client::Connect(flags.client));
+  const Time now = std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
+  const Status status = STOWAGE_TRY(consolidator::ReadStatus(client, flags.lease, now));
+  if (flags.output == "json") {
+    STOWAGE_TRY(Print(api::ToPrettyJson(StatusData(status, now))));
+  } else if (flags.output == "yaml") {
+    STOWAGE_TRY(Print(api::ToYaml(StatusData(status, now))));
+  } else {
+    const auto format = flags.output == "wide" ? report::Format::kWide : report::Format::kTable;
+    STOWAGE_TRY(Print(report::LayOutText(StatusView(status, now),
+                                         {format, WantsColor(stdout), TerminalWidth()})));
+  }
+  return Exit::kDone;
+}
+
+}  // namespace
+
+Command StatusCommand() {
+  const auto flags = std::make_shared<StatusFlags>();
+  return {
+      .name = "status",
+      .summary = "Show what a running Stowage is doing, what blocks it, and what it has saved",
+      .details = "It only lists nodes, events and leases.",
+      .flags =
+          {
+              {"--kubeconfig", &flags->client.kubeconfig,
+               "By default $KUBECONFIG, ~/.kube/config or the pod's account", "FILE"},
+              {"--context", &flags->client.context, "The kubeconfig's context to use", "NAME"},
+              {"--lease", &flags->lease, "The name of the leader's Lease; by default stowage",
+               "NAME"},
+              {"-o,--output", &flags->output, "The format", "", {"table", "wide", "json", "yaml"}},
+          },
+      .run = [flags](const Context& /*context*/) { return RunStatus(*flags); },
+  };
+}
+
+}  // namespace stowage::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+// The parts of a plan's report that say where the money goes.
+
+#include <span>
+
+#include "planner/plan.h"
+#include "report/costs.h"
+#include "report/view.h"
+
+namespace stowage::report {
+
+Section CostsByNamespace(const Costs& costs, double hourly_cost);
+Section CostsByWorkload(const Costs& costs, double hourly_cost);
+Section OversizedWorkloads(std::span<const planner::Oversized> oversized);
+
+}  // namespace stowage::report

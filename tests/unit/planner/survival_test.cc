@@ -1,0 +1,72 @@
+#include <string>
+
+#include "planner/rightsizing.h"
+#include "unit/planner/fixture.h"
+
+namespace stowage::test {
+namespace {
+
+/// Nine nodes of 4 CPUs in three zones, with one pod of 1 CPU on each.
+class ThreeZones : public Planner {
+ protected:
+  ThreeZones() {
+    request.try_zone_loss = true;
+    for (const char* zone : {"a", "b", "c"}) {
+      for (int i = 0; i < 3; ++i) {
+        const std::string node = fmt::format("{}{}", zone, i);
+        world.Node(node, "cpu: 4",
+                   fmt::format("metadata: {{labels: {{topology.kubernetes.io/zone: {}}}}}", zone));
+        world.Replica("web", node, "cpu: 1");
+      }
+    }
+  }
+};
+
+TEST_F(ThreeZones, APlanSaysWhatTheLossOfItsWorstZoneWouldStrand) {
+  EXPECT_EQ(Plan().nodes_after, 3);
+  EXPECT_EQ(plan.zone_loss_before->pods, 0);
+  EXPECT_GE(plan.zone_loss_after->pods, 1);
+}
+
+TEST_F(ThreeZones, SurvivingANodeKeepsOneMore) {
+  policy.survive = Policy::Survive::kNode;
+  EXPECT_EQ(Plan().nodes_after, 4);
+}
+
+// Any two zones must have three nodes between them.
+TEST_F(ThreeZones, SurvivingAZoneKeepsRoomOutsideEach) {
+  policy.survive = Policy::Survive::kZone;
+  EXPECT_EQ(Plan().nodes_after, 5);
+  EXPECT_EQ(plan.zone_loss_after->pods, 0);
+  EXPECT_GT(plan.hourly_cost_bound, plan.hourly_cost / 3);
+  EXPECT_LE(plan.hourly_cost_bound, plan.hourly_cost_after + 1e-9);
+}
+
+TEST_F(ThreeZones, APodThatIsTiedToItsZoneDoesNotHoldTheWholePlanBack) {
+  policy.survive = Policy::Survive::kZone;
+  world.Replica("db", "a0", "cpu: 0", "spec: {nodeSelector: {topology.kubernetes.io/zone: a}}");
+  EXPECT_EQ(Plan().nodes_after, 5);
+  EXPECT_EQ(plan.zone_loss_before->pods, 1);
+  EXPECT_EQ(plan.zone_loss_after->zone, "a");
+  EXPECT_EQ(plan.zone_loss_after->pods, 1);
+}
+
+TEST_F(ThreeZones, CuttingRequestsToTheBusiestReplicaIsAnOptionAndChangesNothing) {
+  engine::Usage usage;
+  std::int64_t millicores = 0;
+  for (const engine::PodId id : world.cluster.Pods()) {
+    const engine::Pod& pod = world.cluster.pod(id);
+    usage.of[{"default", "Pod/" + pod.name}][pod.shape->containers[0].name] = {
+        {"cpu", millicores += 50}};
+  }
+  Plan();
+  EXPECT_EQ(AddRightsizing({world.cluster, world.profiles, policy, request}, usage, plan), 9);
+  ASSERT_EQ(plan.oversized.size(), 1);
+  EXPECT_EQ(plan.oversized[0].used.Get("cpu"), 450);
+  ASSERT_EQ(plan.options.size(), 1);
+  EXPECT_EQ(plan.options[0].nodes_after, 2);
+  EXPECT_EQ(Plan().nodes_after, 3);
+}
+
+}  // namespace
+}  // namespace stowage::test
