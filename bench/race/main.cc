@@ -22,6 +22,7 @@ cli::Command Describe(Settings& settings) {
           "basic and constrained: every pod exists before the scheduler starts.\n"
           "bulky: the same, with 100 KB of environment in each pod.\n"
           "steady: pods arrive at a fixed rate. blocked: the same, behind pods that fit nowhere.\n"
+          "planning: as steady, while Stowage plans 15 pods a node under budgets every 3 seconds.\n"
           "start-up: one pod is pending in a full cluster.\n"
           "churn: pods and nodes come and go, each with a label value never seen before.\n"
           "stowage scores as kube-scheduler does; stowage-pack uses Stowage's own profile.",
@@ -31,7 +32,8 @@ cli::Command Describe(Settings& settings) {
                &settings.workloads,
                "Repeatable; by default basic and constrained",
                "NAME",
-               {"basic", "constrained", "bulky", "steady", "blocked", "start-up", "churn"}},
+               {"basic", "constrained", "bulky", "steady", "blocked", "planning", "start-up",
+                "churn"}},
               {"--contender",
                &settings.contenders,
                "Repeatable; by default all",
@@ -58,12 +60,14 @@ Result<> RunWorkload(const Settings& settings, const std::string& workload) {
   for (int run = 1; run <= settings.runs; ++run) {
     for (const std::string& contender : settings.contenders) {
       if (contender == "bind-only" && !backlog) continue;
+      if (contender == "kube-scheduler" && workload == "planning") continue;
       fmt::print(stderr, "{}: {}, run {} of {}\n", workload, contender, run, settings.runs);
       runs[contender].push_back(STOWAGE_TRY(Race(settings, workload, contender)));
     }
   }
   std::string size = fmt::format("{} pods", settings.pods);
-  if (workload == "steady") size = fmt::format("{} pods a second", settings.steady_rate);
+  if (workload == "steady" || workload == "planning")
+    size = fmt::format("{} pods a second", settings.steady_rate);
   if (workload == "blocked") size = fmt::format("{} pods that fit nowhere", settings.huge_pods);
   if (workload == "start-up") size = fmt::format("{} bound pods", settings.bound_pods);
   if (workload == "churn") size = FormatDuration(settings.churn_length);

@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -111,8 +112,10 @@ double RateOf(const Timeline& timeline) {
 
 Result<std::unique_ptr<ChildProcess>> StartContender(const Settings& settings,
                                                      const ControlPlane& plane,
-                                                     const std::string& contender) {
+                                                     const std::string& contender,
+                                                     const std::vector<std::string>& flags = {}) {
   std::vector<std::string> command = {settings.program, "run"};
+  command.insert(command.end(), flags.begin(), flags.end());
   if (contender == "kube-scheduler") command = {contender};
   command.insert(command.end(), {"--leader-elect=false", "--secure-port=0"});
   if (contender == "stowage-pack") {
@@ -161,9 +164,10 @@ Result<Figures> RaceBacklog(const Settings& settings, const ControlPlane& plane,
 }
 
 Result<Figures> RaceSteady(const Settings& settings, const ControlPlane& plane,
-                           const std::string& contender, int huge_pods) {
+                           const std::string& contender, int huge_pods,
+                           const std::vector<std::string>& flags = {}) {
   // One pod shows that the scheduler has started, and is left out of the figures.
-  const auto scheduler = STOWAGE_TRY(StartContender(settings, plane, contender));
+  const auto scheduler = STOWAGE_TRY(StartContender(settings, plane, contender, flags));
   STOWAGE_TRY(plane.client().Send(CreatePod(0, false)));
   std::ifstream log = OpenAuditLog(plane);
   STOWAGE_TRY(AwaitBinds(log, 1, *scheduler));
@@ -174,6 +178,8 @@ Result<Figures> RaceSteady(const Settings& settings, const ControlPlane& plane,
   STOWAGE_TRY(AwaitBinds(log, settings.steady_pods, *scheduler));
 
   Figures figures;
+  const std::vector<std::string> plans = absl::StrSplit(scheduler->Errors(), " Planned ");
+  if (plans.size() > 1) figures[Figure::kPlans] = static_cast<double>(plans.size() - 1);
   STOWAGE_TRY(AddCosts(plane, *scheduler, settings.steady_pods + 1, figures));
   Timeline timeline = STOWAGE_TRY(ReadTimeline(plane));
   timeline.bound.erase(timeline.bound.begin());
@@ -185,7 +191,23 @@ Result<Figures> RaceSteady(const Settings& settings, const ControlPlane& plane,
   std::ranges::sort(waits);
   figures[Figure::kMedianLatency] = waits[waits.size() / 2];
   figures[Figure::kTailLatency] = waits[(waits.size() - 1) * 99 / 100];
+  figures[Figure::kLongestLatency] = waits.back();
   return figures;
+}
+
+Result<Figures> RacePlanning(const Settings& settings, const ControlPlane& plane,
+                             const std::string& contender) {
+  const int replicas = settings.nodes * kReplicasUnderBudget;
+  STOWAGE_TRY(SendAll(plane.client(), replicas,
+                      [&](int i) { return CreateReplica(i, i % settings.nodes); }));
+  STOWAGE_TRY(SendAll(plane.client(), replicas, MarkReplicaReady));
+  STOWAGE_TRY(SendAll(plane.client(), settings.nodes, CreateBudget));
+  STOWAGE_TRY(SendAll(plane.client(), settings.nodes, ReportBudget));
+  const std::string policy =
+      plane.folder().Write("policy.yaml",
+                           "{apiVersion: stowage.dev/v1, kind: ConsolidationPolicy, spec: {mode: "
+                           "Observe, interval: 3s}}");
+  return RaceSteady(settings, plane, contender, 0, {"-v=2", "--policy", policy});
 }
 
 Result<Figures> RaceStartUp(const Settings& settings, const ControlPlane& plane,
@@ -235,12 +257,13 @@ Result<Figures> Race(const Settings& settings, const std::string& workload,
                      const std::string& contender) {
   ControlPlaneOptions options{.audited = {"pods/binding"}};
   const bool arriving = workload == "steady" || workload == "blocked";
-  if (arriving) options.audited.emplace_back("pods");
+  if (arriving || workload == "planning") options.audited.emplace_back("pods");
   const auto plane = STOWAGE_TRY(ControlPlane::Start(options));
   STOWAGE_TRY(SendAll(plane->client(), settings.nodes, CreateNode));
   if (arriving) {
     return RaceSteady(settings, *plane, contender, workload == "blocked" ? settings.huge_pods : 0);
   }
+  if (workload == "planning") return RacePlanning(settings, *plane, contender);
   if (workload == "bulky") return RaceBacklog(settings, *plane, contender, CreateBulkyPod);
   if (workload == "churn") return RaceChurn(settings, *plane, contender);
   if (workload == "start-up") return RaceStartUp(settings, *plane, contender);

@@ -31,6 +31,8 @@ enum class Figure {
   kEvents,
   kMedianLatency,
   kTailLatency,
+  kLongestLatency,
+  kPlans,
   kFirstBind,
   kEarlyMemory,
   kLateMemory,

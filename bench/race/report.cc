@@ -15,12 +15,14 @@ struct Column {
 };
 
 // In the order of Figure.
-constexpr std::array<Column, 10> kColumns = {{{"Pods/s", 0},
+constexpr std::array<Column, 12> kColumns = {{{"Pods/s", 0},
                                               {"CPU s", 2},
                                               {"Peak MiB", 0},
                                               {"Events", 0},
                                               {"Median ms", 1},
                                               {"99th percentile ms", 1},
+                                              {"Longest ms", 1},
+                                              {"Plans", 0},
                                               {"First bind s", 2},
                                               {"MiB at half time", 1},
                                               {"MiB at the end", 1},

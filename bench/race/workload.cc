@@ -12,6 +12,7 @@ namespace stowage::bench {
 namespace {
 
 constexpr const char* kPodsPath = "/api/v1/namespaces/default/pods";
+constexpr const char* kBudgetsPath = "/apis/policy/v1/namespaces/default/poddisruptionbudgets";
 constexpr int kReplicas = 50;
 
 constexpr const char* kRequests =
@@ -90,6 +91,40 @@ Request CreateBoundPod(int index, int node) {
         "volumeMounts": [{{"name": "config", "mountPath": "/etc/service"}},
                          {{"name": "scratch", "mountPath": "/tmp"}}]}}]}}}})",
                       index, index / kReplicas, node, kRequests, environment)};
+}
+
+Request CreateReplica(int index, int node) {
+  const int app = index / kReplicasUnderBudget;
+  return {"POST", kPodsPath,
+          fmt::format(R"({{
+    "metadata": {{"name": "replica-{0:06}", "labels": {{"app": "shop-{1}"}},
+      "ownerReferences": [{{"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": "shop-{1}",
+                            "uid": "shop-{1}", "controller": true}}]}},
+    "spec": {{"schedulerName": "{2}", "nodeName": "node-{3:05}", "containers": [{{"name": "app",
+      "image": "app:1", "resources": {{"requests": {{"cpu": "{4}m", "memory": "{5}Mi"}}}}}}]}}}})",
+                      index, app, kSchedulerName, node, 100 + app % 7 * 100, 256 << app % 4)};
+}
+
+Request MarkReplicaReady(int index) {
+  return {
+      "PATCH", fmt::format("{}/replica-{:06}/status", kPodsPath, index),
+      R"({"status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}})",
+      kMergePatch};
+}
+
+Request CreateBudget(int app) {
+  return {"POST", kBudgetsPath,
+          fmt::format(R"({{"metadata": {{"name": "shop-{0}"}},
+    "spec": {{"maxUnavailable": 1, "selector": {{"matchLabels": {{"app": "shop-{0}"}}}}}}}})",
+                      app)};
+}
+
+Request ReportBudget(int app) {
+  return {"PATCH", fmt::format("{}/shop-{}/status", kBudgetsPath, app),
+          fmt::format(R"({{"status": {{"observedGeneration": 1, "disruptionsAllowed": 1,
+    "currentHealthy": {0}, "desiredHealthy": {1}, "expectedPods": {0}}}}})",
+                      kReplicasUnderBudget, kReplicasUnderBudget - 1),
+          kMergePatch};
 }
 
 Request BindPod(int index, int node) {

@@ -9,6 +9,7 @@
 namespace stowage::bench {
 
 inline constexpr const char* kSchedulerName = "racer";
+inline constexpr int kReplicasUnderBudget = 15;
 
 /// Of 16 CPUs and 64 GiB, in one of three zones.
 Request CreateNode(int index);
@@ -21,6 +22,12 @@ Request CreateBulkyPod(int index);
 Request CreateHugePod(int index);
 /// Already on a node, with the labels, probes, environment and volumes of a real service.
 Request CreateBoundPod(int index, int node);
+/// On a node. Its app is of one of several sizes.
+Request CreateReplica(int index, int node);
+Request MarkReplicaReady(int index);
+/// For an app of those replicas; it allows one disruption.
+Request CreateBudget(int app);
+Request ReportBudget(int app);
 Request BindPod(int index, int node);
 /// A constrained pod that is an app of its own.
 Request CreateUniquePod(int index);

@@ -73,6 +73,19 @@ makeIPTablesUtilChains: false
 resolvConf: ""
 )";
 
+// Takes its name, a kubeconfig, its address and an image. It shares the first node's network, and
+// hides that one's state from itself.
+constexpr const char* kSecondNode = R"(
+ctr -n k8s.io images export /var/lib/node/image.tar "$4"
+for folder in /run /var/log /var/lib/kubelet /var/lib/containerd; do mount -t tmpfs tmpfs $folder; done
+mount --make-rshared /var/lib
+containerd --config=/var/lib/node/containerd.toml &
+until [ -S /run/containerd/containerd.sock ]; do sleep 0.1; done
+ctr -n k8s.io images import --snapshotter native /var/lib/node/image.tar
+exec kubelet --config=/var/lib/node/kubelet.yaml --hostname-override="$1" --kubeconfig="$2" \
+  --node-ip="$3" --port=10260 --healthz-port=0 --volume-plugin-dir=/var/lib/node/volume-plugins
+)";
+
 // Takes the folder, and then pairs of a path in the image and a program.
 constexpr const char* kMakeLayer = R"(
 cd "$1"; shift
@@ -167,8 +180,19 @@ RealNode::RealNode() {
        "--kubeconfig=" + plane_->kubeconfig().string(),
        "--volume-plugin-dir=/var/lib/node/volume-plugins",
        fmt::format("--hostname-override={}", kName), fmt::format("--node-ip={}", kAddress)}));
-  AwaitProgram("kubelet", *kubelet_, [this] {
-    const auto node = plane_->client().Send({.path = fmt::format("/api/v1/nodes/{}", kName)});
+  AwaitKubelet(*kubelet_, kName);
+}
+
+std::unique_ptr<ChildProcess> RealNode::StartSecondNode(const std::string& name) {
+  auto kubelet = Must(ChildProcess::Start({"unshare", "--mount", "sh", "-ec", kSecondNode, "sh",
+                                           name, plane_->kubeconfig(), kAddress, kBusybox}));
+  AwaitKubelet(*kubelet, name);
+  return kubelet;
+}
+
+void RealNode::AwaitKubelet(ChildProcess& kubelet, const std::string& name) {
+  AwaitProgram("kubelet", kubelet, [&] {
+    const auto node = plane_->client().Send({.path = "/api/v1/nodes/" + name});
     return node && node->find("KubeletReady") != std::string::npos;
   });
 }

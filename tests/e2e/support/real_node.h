@@ -44,6 +44,8 @@ class RealNode {
   /// Imports "stowage" or "stowage-datasets" as scripts/release makes it of this build, under the
   /// name that the chart and --dataset-image use by default.
   void ImportReleased(const std::string& image) const;
+  /// Starts a further kubelet and containerd, with `kBusybox` alone. Once only.
+  std::unique_ptr<ChildProcess> StartSecondNode(const std::string& name);
   /// The stdout of a busybox shell script in a pod of `kBusybox`.
   Result<std::string> Shell(const std::string& namespace_, const std::string& pod,
                             const std::string& script);
@@ -51,6 +53,8 @@ class RealNode {
   std::string Diagnosis();
 
  private:
+  void AwaitKubelet(ChildProcess& kubelet, const std::string& name);
+
   TempDir release_;
   std::unique_ptr<ChildProcess> containerd_;
   std::unique_ptr<ControlPlane> plane_;
