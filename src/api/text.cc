@@ -1,47 +1,29 @@
 #include "api/text.h"
 
-#include <array>
 #include <cstdint>
-#include <utility>
+#include <cstring>
+#include <iterator>
 
+#include <boost/nowide/utf/convert.hpp>
 #include <fmt/format.h>
 
 namespace stowage::api {
 namespace {
 
-constexpr char32_t kReplacementCharacter = 0xfffd;
-
-bool IsSurrogate(char32_t unit) { return unit >= 0xd800 && unit <= 0xdfff; }
+using Utf8 = boost::nowide::utf::utf_traits<char>;
 
 }  // namespace
 
 std::optional<char32_t> TakeCharacter(std::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  text.remove_prefix(1);
-  if (lead < 0x80) return lead;
-  const std::size_t more = lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : 1;
-  if (lead < 0xc0 || lead > 0xf4 || text.size() < more) return std::nullopt;
-  char32_t character = lead & (0x3fU >> more);
-  for (const char byte : text.substr(0, more)) {
-    if ((byte & 0xc0) != 0x80) return std::nullopt;
-    character = character << 6 | (byte & 0x3f);
-  }
-  constexpr std::array<char32_t, 4> kSmallest = {0, 0x80, 0x800, 0x10000};
-  if (character < kSmallest[more] || character > 0x10ffff || IsSurrogate(character)) {
-    return std::nullopt;
-  }
-  text.remove_prefix(more);
-  return character;
+  const auto* next = text.begin();
+  const char32_t character = Utf8::decode(next, text.end());
+  const bool valid = boost::nowide::utf::is_valid_codepoint(character);
+  text.remove_prefix(valid ? next - text.begin() : 1);
+  return valid ? std::optional(character) : std::nullopt;
 }
 
 void AppendCharacter(std::string& text, char32_t character) {
-  if (character < 0x80) {
-    text += static_cast<char>(character);
-    return;
-  }
-  int more = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-  text += static_cast<char>(0xff80U >> more | character >> (6 * more));
-  while (more-- > 0) text += static_cast<char>(0x80 | (character >> (6 * more) & 0x3f));
+  Utf8::encode(character, std::back_inserter(text));
 }
 
 bool IsControl(char32_t character) {
@@ -52,7 +34,22 @@ bool IsControl(char32_t character) {
          between(0x2028, 0x202e) || between(0x2066, 0x2069);
 }
 
+std::string WithoutPasswords(std::string_view text) {
+  std::string hidden;
+  for (std::size_t at = text.find("://"); at != std::string_view::npos; at = text.find("://")) {
+    hidden += text.substr(0, at + 3);
+    text.remove_prefix(at + 3);
+    const std::size_t host = text.substr(0, text.find_first_of("/ \n\"")).rfind('@');
+    if (host == std::string_view::npos) continue;
+    hidden += "***";
+    text.remove_prefix(host);
+  }
+  return hidden.append(text);
+}
+
 std::string Printable(std::string_view text) {
+  std::string hidden;
+  if (text.find('@') != std::string_view::npos) text = hidden = WithoutPasswords(text);
   std::string shown;
   shown.reserve(text.size());
   while (!text.empty()) {
@@ -73,7 +70,8 @@ std::string Printable(std::string_view text) {
 
 std::string Quoted(std::string_view text) {
   constexpr int kLongest = 80;
-  std::string_view rest = text;
+  const std::string hidden = WithoutPasswords(text);
+  std::string_view rest = text = hidden;
   for (int i = 0; i < kLongest && !rest.empty(); ++i) TakeCharacter(rest);
   return fmt::format("\"{}{}\"", Printable(text.substr(0, text.size() - rest.size())),
                      rest.empty() ? "" : "...");
@@ -102,40 +100,26 @@ Transcoder::Transcoder(std::string_view start) {
     mark_size_ = 3;
   } else if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff")) {
     mark_size_ = 2;
-    wide_ = true;
-    big_endian_ = start.front() == '\xfe';
+    utf16_ = start.front() == '\xfe' ? std::endian::big : std::endian::little;
   } else if (start.size() >= 2 && (start[0] == 0) != (start[1] == 0)) {
-    wide_ = true;
-    big_endian_ = start[0] == 0;
+    utf16_ = start[0] == 0 ? std::endian::big : std::endian::little;
   }
 }
 
+// Not iconv, which loads modules that a program bundled with its own glibc lacks.
 std::string Transcoder::Convert(std::string_view bytes) {
-  if (!wide_) return std::string(bytes);
-  std::string text;
-  text.reserve(bytes.size() / 2);
-  for (const char c : bytes) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (!first_byte_) {
-      first_byte_ = byte;
-      continue;
-    }
-    const char32_t first = *std::exchange(first_byte_, std::nullopt);
-    const char32_t unit = big_endian_ ? first << 8 | byte : char32_t{byte} << 8 | first;
-    const char32_t high = std::exchange(high_surrogate_, 0);
-    const bool low = IsSurrogate(unit) && unit >= 0xdc00;
-    if (high != 0 && low) {
-      AppendCharacter(text, 0x10000 + ((high & 0x3ff) << 10 | (unit & 0x3ff)));
-      continue;
-    }
-    if (high != 0 || low) AppendCharacter(text, kReplacementCharacter);
-    if (!IsSurrogate(unit)) {
-      AppendCharacter(text, unit);
-    } else if (!low) {
-      high_surrogate_ = unit;
-    }
+  if (!utf16_) return std::string(bytes);
+  pending_ += bytes;
+  std::u16string units(pending_.size() / 2, 0);
+  std::memcpy(units.data(), pending_.data(), units.size() * 2);
+  if (utf16_ != std::endian::native) {
+    for (char16_t& unit : units) unit = std::rotl(static_cast<std::uint16_t>(unit), 8);
   }
-  return text;
+  if (!units.empty() && boost::nowide::utf::utf_traits<char16_t>::trail_length(units.back()) > 0) {
+    units.pop_back();
+  }
+  pending_.erase(0, units.size() * 2);
+  return boost::nowide::utf::convert_string<char>(units.data(), units.data() + units.size());
 }
 
 std::string ToUtf8(std::string_view bytes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -9,7 +10,11 @@ namespace stowage::api {
 
 /// Text from a cluster or a file, made safe for one line of a terminal or a log: control
 /// characters, changes of direction and bytes that are not UTF-8 are spelt out, as in "\x1b".
+/// It is also `WithoutPasswords`.
 std::string Printable(std::string_view text);
+
+/// With *** for the credentials in each URL.
+std::string WithoutPasswords(std::string_view text);
 
 /// A value as an error message shows it: printable, in quotes, and cut short if it is long.
 std::string Quoted(std::string_view text);
@@ -39,16 +44,14 @@ class Transcoder {
   /// The length of the byte-order mark, which the caller skips.
   std::size_t mark_size() const { return mark_size_; }
   /// Whether the bytes after the mark are UTF-8 already.
-  bool passes_through() const { return !wide_; }
+  bool passes_through() const { return !utf16_; }
   /// Converts the next piece, which may end anywhere.
   std::string Convert(std::string_view bytes);
 
  private:
   std::size_t mark_size_ = 0;
-  bool wide_ = false;
-  bool big_endian_ = false;
-  std::optional<unsigned char> first_byte_;
-  char32_t high_surrogate_ = 0;
+  std::optional<std::endian> utf16_;
+  std::string pending_;  // The start of a character that the last piece cut off.
 };
 
 /// A whole file through a Transcoder.

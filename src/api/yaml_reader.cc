@@ -168,7 +168,7 @@ class YamlReader {
     const auto found = anchors_.find(name);
     if (found == anchors_.end()) {
       return Here(
-          fmt::format("the alias {} has no anchor before it in this document", Quoted(name)));
+          "this alias has no anchor before it in this document; quote text that starts with *");
     }
     const Anchored& anchored = found->second;
     aliased_bytes_ += anchored.bytes;

@@ -38,6 +38,10 @@ Result<engine::PodId> FindNamedPod(const Workspace& workspace, const ExplainOpti
   const bool searches = (!qualified || namespace_name == "pod") && options.namespace_name.empty();
   if (searches && exact == 1) return similar.front();
 
+  const auto elsewhere = [&](engine::PodId id) {
+    return cluster.pod(id).namespace_name() != namespace_name;
+  };
+  if (!searches && !std::ranges::all_of(similar, elsewhere)) std::erase_if(similar, elsewhere);
   std::vector<std::string> keys;
   for (std::size_t i = 0; i < similar.size() && i < 3; ++i)
     keys.push_back(cluster.pod(similar[i]).Key());
@@ -67,15 +71,16 @@ std::vector<std::string> ExplainNotes(const Workspace& workspace, engine::PodId 
   return notes;
 }
 
-Result<Exit> RunExplain(const ExplainOptions& options, const Registry& registry) {
+Result<Exit> RunExplain(ExplainOptions options, const Registry& registry) {
+  options.roll_out = options.simulated;
   const auto workspace = STOWAGE_TRY(OpenWorkspace(options, registry));
+  if (options.simulated) SimulateWithProgress(*workspace);
   const engine::PodId pod = STOWAGE_TRY(FindNamedPod(*workspace, options));
   std::vector<std::string> notes = ExplainNotes(*workspace, pod, options.simulated);
-  if (options.simulated) SimulateWithProgress(*workspace);
   const engine::Explanation explanation =
       STOWAGE_TRY(engine::Explain(workspace->cluster, workspace->profiles, pod));
-  STOWAGE_TRY(Print(
-      report::Render(workspace->cluster, explanation, ReportOptions(options, std::move(notes)))));
+  STOWAGE_TRY(Print(report::Render(workspace->cluster, explanation,
+                                   ReportOptions(options, *workspace, std::move(notes)))));
   return Exit::kDone;
 }
 
@@ -91,12 +96,12 @@ Command ExplainCommand() {
           "Examples:\n"
           "  stowage explain shop/web-0\n"
           "  stowage explain web-0 -f cluster.json --config scheduler.yaml -o json",
-      .flags = OfflineFlags(*options, {{"--simulated", &options->simulated,
-                                        "Explain it in the state that `simulate` ends in"},
-                                       {.names = "POD",
-                                        .target = &options->pod,
-                                        .help = "NAME or NAMESPACE/NAME",
-                                        .required = true}}),
+      .flags = ScenarioFlags(*options, {{"--simulated", &options->simulated,
+                                         "Explain it in the state that `simulate` ends in"},
+                                        {.names = "POD",
+                                         .target = &options->pod,
+                                         .help = "NAME or NAMESPACE/NAME",
+                                         .required = true}}),
       .run = [options](const Context& context) { return RunExplain(*options, context.registry); },
   };
 }

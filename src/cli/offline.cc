@@ -19,7 +19,11 @@ constexpr std::array<const char*, 5> kOutputFormats = {"table", "wide", "json", 
 
 Result<snapshot::Inputs> InputsOf(const OfflineOptions& options) {
   if (std::ranges::count(options.paths, "-") > 1) return Invalid("-f - can be given only once");
-  snapshot::Inputs inputs{.paths = options.paths, .kustomizations = options.kustomizations};
+  snapshot::Inputs inputs{.paths = options.paths,
+                          .kustomizations = options.kustomizations,
+                          .lost_nodes = options.lose,
+                          .autoscalers_at_maximum = options.scale == "max",
+                          .roll_out = options.roll_out};
   if (options.live || (options.paths.empty() && options.kustomizations.empty())) {
     Result<Client> client = Client::Connect(options.client);
     if (!client && options.live) return client.error();
@@ -58,6 +62,20 @@ std::vector<Flag> OfflineFlags(OfflineOptions& options, const std::vector<Flag>&
   return flags;
 }
 
+std::vector<Flag> ScenarioFlags(OfflineOptions& options, std::vector<Flag> own) {
+  own.insert(own.begin(),
+             {{"--lose", &options.lose,
+               "These nodes vanish, and their pods are placed again; a label selector or a name, "
+               "repeatable",
+               "SELECTOR"},
+              {"--scale",
+               &options.scale,
+               "Put each HorizontalPodAutoscaler at its maximum",
+               "",
+               {"max"}}});
+  return OfflineFlags(options, own);
+}
+
 Result<std::unique_ptr<Workspace>> OpenWorkspace(const OfflineOptions& options,
                                                  const Registry& registry) {
   const config::SchedulerConfig config =
@@ -78,6 +96,9 @@ Result<std::unique_ptr<Workspace>> OpenWorkspace(const OfflineOptions& options,
                  ": extenders are called only by `run`, so it may decide otherwise");
   }
   for (const std::string& warning : snapshot.warnings) PrintWarning(warning);
+  if (!snapshot.caveat.empty()) PrintWarning(snapshot.caveat);
+  workspace->caveat = std::move(snapshot.caveat);
+  workspace->scenario = std::move(snapshot.scenario);
   std::move(snapshot).MoveInto(workspace->cluster);
   for (const std::string& doubt : report::DoubtsAboutPrices(workspace->cluster)) {
     PrintWarning(options.prices + ": " + doubt);
@@ -88,16 +109,19 @@ Result<std::unique_ptr<Workspace>> OpenWorkspace(const OfflineOptions& options,
 
 engine::Simulation SimulateWithProgress(Workspace& workspace) {
   ProgressLine progress;
-  return engine::Simulate(workspace.cluster, workspace.profiles, progress.For("Placing pods"));
+  return engine::Simulate(workspace.cluster, workspace.profiles, progress.For("Placing pods"),
+                          workspace.scenario);
 }
 
-report::Options ReportOptions(const OfflineOptions& options, std::vector<std::string> notes) {
+report::Options ReportOptions(const OfflineOptions& options, const Workspace& workspace,
+                              std::vector<std::string> notes) {
   const auto format = static_cast<report::Format>(
       std::ranges::find(kOutputFormats, options.output) - kOutputFormats.begin());
   if (format != report::Format::kTable && format != report::Format::kWide) {
     for (const std::string& note : notes) PrintWarning(note);
   }
-  return {format, WantsColor(stdout), TerminalWidth(), std::move(notes)};
+  if (!workspace.caveat.empty()) notes.insert(notes.begin(), workspace.caveat);
+  return {format, WantsColor(stdout), TerminalWidth(), std::move(notes), !workspace.caveat.empty()};
 }
 
 std::string UnknownSchedulerNote(std::string_view pods, std::string_view scheduler,

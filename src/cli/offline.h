@@ -30,10 +30,18 @@ struct OfflineOptions {
   std::string config;
   std::string prices;
   std::string output = "table";
+
+  // Only with ScenarioFlags.
+  std::vector<std::string> lose;
+  std::string scale;
+  bool roll_out = false;
 };
 
 /// The common flags, which point into `options`, and then the command's `own`.
 std::vector<Flag> OfflineFlags(OfflineOptions& options, const std::vector<Flag>& own);
+
+/// The same, with --lose and --scale.
+std::vector<Flag> ScenarioFlags(OfflineOptions& options, std::vector<Flag> own);
 
 /// A cluster that is loaded and ready to be asked. Not thread-safe.
 struct Workspace {
@@ -41,7 +49,9 @@ struct Workspace {
 
   engine::Cluster cluster;
   engine::Profiles profiles;
+  engine::Scenario scenario;
   std::string default_namespace;
+  std::string caveat;  ///< Why the input seems to lack most pods, if it does.
 };
 
 /// Reads all that the flags name, and prints the warnings.
@@ -51,7 +61,8 @@ Result<std::unique_ptr<Workspace>> OpenWorkspace(const OfflineOptions& options,
 engine::Simulation SimulateWithProgress(Workspace& workspace);
 
 /// The report options for stdout. Unless the notes will be seen in a table, they are also warnings.
-report::Options ReportOptions(const OfflineOptions& options, std::vector<std::string> notes);
+report::Options ReportOptions(const OfflineOptions& options, const Workspace& workspace,
+                              std::vector<std::string> notes);
 
 /// Says that `pods`, such as "3 pods", asked for a scheduler that no profile serves.
 std::string UnknownSchedulerNote(std::string_view pods, std::string_view scheduler,

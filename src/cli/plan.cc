@@ -84,6 +84,9 @@ Result<Exit> RunPlan(const PlanCommandOptions& options, const Registry& registry
   if (!options.usage.empty())
     usage = STOWAGE_TRY(snapshot::LoadUsage(options.usage, options.client));
   const auto workspace = STOWAGE_TRY(OpenWorkspace(options, registry));
+  if (workspace->cluster.nodes().empty()) {
+    return Invalid("a plan needs nodes; add `kubectl get nodes -o json` to the input, or --live");
+  }
   for (const std::string& warning : file.warnings) PrintWarning(warning);
 
   ProgressLine progress;
@@ -104,8 +107,8 @@ Result<Exit> RunPlan(const PlanCommandOptions& options, const Registry& registry
   }
   progress.Erase();
 
-  STOWAGE_TRY(
-      Print(report::Render(workspace->cluster, plan, ReportOptions(options, std::move(notes)))));
+  STOWAGE_TRY(Print(report::Render(workspace->cluster, plan,
+                                   ReportOptions(options, *workspace, std::move(notes)))));
   return Exit::kDone;
 }
 

@@ -23,8 +23,8 @@ Result<Exit> RunSimulate(const SimulateOptions& options, const Registry& registr
     notes.push_back(
         UnknownSchedulerNote(api::Counted(pods, "pod"), scheduler, workspace->profiles));
   }
-  STOWAGE_TRY(Print(
-      report::Render(workspace->cluster, simulation, ReportOptions(options, std::move(notes)))));
+  STOWAGE_TRY(Print(report::Render(workspace->cluster, simulation,
+                                   ReportOptions(options, *workspace, std::move(notes)))));
   return options.fail_on_unplaced && !simulation.unplaced.empty() ? Exit::kUnplaced : Exit::kDone;
 }
 
@@ -32,16 +32,19 @@ Result<Exit> RunSimulate(const SimulateOptions& options, const Registry& registr
 
 Command SimulateCommand() {
   const auto options = std::make_shared<SimulateOptions>();
+  options->roll_out = true;
   return {
       .name = "simulate",
       .summary = "Show where the pending pods would go",
       .details =
-          "It never writes to a cluster. Workloads are expanded to their missing replicas.\n\n"
+          "It never writes to a cluster. Workloads are expanded to their missing replicas, and "
+          "changed ones are rolled out.\n\n"
           "Examples:\n"
           "  stowage simulate -f nodes.yaml -f manifests/\n"
+          "  stowage simulate --lose topology.kubernetes.io/zone=us-east-1a --scale max\n"
           "  helm template shop | stowage simulate --live -f - --fail-on-unplaced",
-      .flags = OfflineFlags(*options, {{"--fail-on-unplaced", &options->fail_on_unplaced,
-                                        "Exit with 3 if a pod fits nowhere"}}),
+      .flags = ScenarioFlags(*options, {{"--fail-on-unplaced", &options->fail_on_unplaced,
+                                         "Exit with 3 if a pod fits nowhere"}}),
       .run = [options](const Context& context) { return RunSimulate(*options, context.registry); },
   };
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <absl/strings/numbers.h>
 #include <fmt/format.h>
 
 #include "api/spelling.h"
@@ -20,7 +21,9 @@ Requirement ReadRequirement(const Field& field) {
                                                      {"Exists", Operator::kExists},
                                                      {"DoesNotExist", Operator::kDoesNotExist},
                                                      {"Gt", Operator::kGt},
-                                                     {"Lt", Operator::kLt}}),
+                                                     {"Lt", Operator::kLt},
+                                                     {"Gte", Operator::kGt},
+                                                     {"Lte", Operator::kLt}}),
       .values = field["values"].Texts()};
   const bool bare =
       requirement.op == Operator::kExists || requirement.op == Operator::kDoesNotExist;
@@ -34,6 +37,12 @@ Requirement ReadRequirement(const Field& field) {
     };
     if (requirement.values.size() != 1 || !whole(requirement.values[0])) {
       field["values"].Fail("this operator needs one whole number, in quotes");
+    } else if (field["operator"].Text().ends_with('e')) {
+      // Karpenter's Gte and Lte include their bound.
+      std::int32_t bound = 0;
+      if (!absl::SimpleAtoi(requirement.values[0], &bound)) field["values"].Fail("is too large");
+      requirement.values[0] =
+          std::to_string(std::int64_t{bound} + (requirement.op == Operator::kGt ? -1 : 1));
     }
   }
   return requirement;

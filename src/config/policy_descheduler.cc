@@ -19,10 +19,29 @@ Words WithEvictorFlags(Words keys) {
   return keys;
 }
 
-void RefuseStrategy(const Field& field, std::string_view name) {
-  field.Fail(fmt::format(
-      "{} is not implemented, only HighNodeUtilization; remove it, or leave it to the descheduler",
-      name));
+void LeaveStrategy(const Field& field, std::string_view name) {
+  field.Warn(
+      fmt::format("{} is not converted, only HighNodeUtilization; {}", name,
+                  name == "LowNodeUtilization"
+                      ? "it spreads the pods that Stowage packs, so do not run both on one node"
+                      : "leave it to the descheduler"));
+}
+
+// Where the descheduler's evictor keeps a pod that Stowage moves, or the other way around.
+void NameChangedProtections(const Field& root, const Policy& policy) {
+  const auto keeps = [](Policy::Handling handling) { return handling == Policy::Handling::kKeep; };
+  if (keeps(policy.local_storage)) {
+    root["kind"].Warn("the descheduler keeps pods whose emptyDir is in memory; Stowage moves them");
+  }
+  if (keeps(policy.local_storage) || keeps(policy.pods_with_claims) ||
+      keeps(policy.pods_without_budget)) {
+    root["kind"].Warn(
+        "Stowage moves a pod with local storage, a claim or no budget if it has the annotation "
+        "cluster-autoscaler.kubernetes.io/safe-to-evict: \"true\", which the descheduler ignores");
+  }
+  root["kind"].Warn(
+      "the annotation descheduler.alpha.kubernetes.io/evict lifts no protection in Stowage, and "
+      "Cluster Autoscaler's and Karpenter's opt-outs hold too");
 }
 
 void ReadEvictorFlags(const Field& field, Policy& policy) {
@@ -102,7 +121,7 @@ bool ReadStrategies(const Field& strategies, Policy& policy) {
     strategy.Allow({"enabled", "weight", "params"});
     if (!strategy["enabled"].Flag()) continue;
     if (name != kHighUtilization) {
-      RefuseStrategy(strategy, name);
+      LeaveStrategy(strategy, name);
       continue;
     }
     found = true;
@@ -144,6 +163,12 @@ void ReadEvictorArgs(const Field& args, Policy& policy) {
   policy.min_pod_age = args["minPodAge"].Span({});
 }
 
+bool IsEnabled(const Field& plugins, const std::string& name) {
+  return std::ranges::any_of(plugins.Entries(), [&](const auto& point) {
+    return std::ranges::count(point.second["enabled"].Texts(), name) > 0;
+  });
+}
+
 bool EnablesHighUtilization(const Field& plugins) {
   plugins.Allow({"presort", "sort", "deschedule", "balance", "filter", "preevictionfilter",
                  "preEvictionFilter", "evict"});
@@ -154,35 +179,32 @@ bool EnablesHighUtilization(const Field& plugins) {
     for (const Field& item : set["enabled"].Items()) {
       const std::string name = item.Text();
       enabled |= name == kHighUtilization;
-      if (name != kHighUtilization && name != kDefaultEvictor) RefuseStrategy(item, name);
+      if (name != kHighUtilization && name != kDefaultEvictor) LeaveStrategy(item, name);
     }
   }
   return enabled;
 }
 
-bool ReadDeschedulerProfile(const Field& profile, Policy& policy) {
-  profile.Allow({"name", "pluginConfig", "plugins"});
-  if (!EnablesHighUtilization(profile["plugins"])) return false;
+void ReadDeschedulerProfile(const Field& profile, bool consolidates, Policy& policy) {
   for (const Field& item : profile["pluginConfig"].Items()) {
     item.Allow({"name", "args"});
     const std::string name = item["name"].RequiredText();
     const Field args = item["args"];
     if (name == kDefaultEvictor) {
       ReadEvictorArgs(args, policy);
-    } else if (name == kHighUtilization) {
+    } else if (name == kHighUtilization && consolidates) {
       args.Allow({"thresholds", "targetThresholds", "numberOfNodes", "useDeviationThresholds",
                   "evictableNamespaces", "evictionModes"});
       ReadUtilization(args, policy);
       ReadNamespaceLists(args["evictableNamespaces"], policy);
       args["evictionModes"].Ignore("a node is emptied whole or left alone");
-    } else {
+    } else if (!IsEnabled(profile["plugins"], name)) {
       item.Ignore(fmt::format("{} is not enabled", name));
     }
   }
-  if (policy.thresholds.empty()) {
+  if (consolidates && policy.thresholds.empty()) {
     profile["pluginConfig"].Fail("HighNodeUtilization needs an entry with args.thresholds");
   }
-  return true;
 }
 
 }  // namespace
@@ -212,12 +234,25 @@ Policy ReadDeschedulerPolicy(const Field& root) {
   policy.max_evictions = ReadOptionalInt(root["maxNoOfPodsToEvictTotal"]);
   ReadEvictorFlags(root, policy);
   bool found = ReadStrategies(root["strategies"], policy);
-  for (const Field& profile : root["profiles"].Items()) {
-    if (ReadDeschedulerProfile(profile, policy) && std::exchange(found, true)) {
-      profile.Fail("HighNodeUtilization is enabled a second time; keep one");
+  const std::vector<Field> profiles = root["profiles"].Items();
+  for (const Field& profile : profiles) {
+    profile.Allow({"name", "pluginConfig", "plugins"});
+    if (!EnablesHighUtilization(profile["plugins"])) continue;
+    if (std::exchange(found, true)) {
+      profile.Warn("HighNodeUtilization is enabled a second time; only the first is converted");
+    } else {
+      ReadDeschedulerProfile(profile, true, policy);
     }
   }
-  if (!found) root.Fail("enables nothing that Stowage does; enable HighNodeUtilization");
+  if (!found) {
+    if (!profiles.empty()) ReadDeschedulerProfile(profiles.front(), false, policy);
+    // The file never asked for a node to be emptied.
+    policy.mode = Policy::Mode::kObserve;
+    root["kind"].Warn(
+        "does not enable HighNodeUtilization, so only its protections and limits are converted, "
+        "with mode: Observe, in which nothing is evicted");
+  }
+  NameChangedProtections(root, policy);
   return policy;
 }
 

@@ -42,24 +42,78 @@ Result<void> SearchConfigMap(const api::Document& map, const Words& kinds,
   return {};
 }
 
+// The value at `path`, with the lines of its fields.
+api::Document PartOf(const api::Document& whole, const std::string& path,
+                     boost::json::value value) {
+  api::Document part{std::move(value), whole.LineOf(path)};
+  const std::string prefix = path + '.';
+  for (auto line = whole.lines.lower_bound(prefix);
+       line != whole.lines.end() && line->first.starts_with(prefix); ++line) {
+    part.lines.emplace(line->first.substr(prefix.size()), line->second);
+  }
+  return part;
+}
+
+// The descheduler's chart has the policy in its values, which may be a subchart's or a
+// HelmRelease's.
+void SearchChartValues(const api::Document& document, const boost::json::value& value,
+                       const std::string& path, std::vector<Source>& found) {
+  const boost::json::object* values = value.if_object();
+  if (values == nullptr) return;
+  for (const auto& entry : *values) {
+    const std::string inner = (path.empty() ? "" : path + '.') + std::string(entry.key());
+    if (entry.key() != "deschedulerPolicy" || !entry.value().is_object()) {
+      SearchChartValues(document, entry.value(), inner, found);
+      continue;
+    }
+    boost::json::object policy = entry.value().get_object();
+    const boost::json::value* version = values->if_contains("deschedulerPolicyAPIVersion");
+    const char* implied =
+        policy.contains("strategies") ? "descheduler/v1alpha1" : "descheduler/v1alpha2";
+    policy["apiVersion"] = version != nullptr ? *version : boost::json::value(implied);
+    policy["kind"] = "DeschedulerPolicy";
+    found.push_back({PartOf(document, inner, std::move(policy))});
+  }
+}
+
+Result<void> Search(api::Document document, const Words& kinds, std::vector<Source>& found) {
+  const std::string_view kind = KindOf(document);
+  if (IsOneOf(document, kinds)) {
+    found.push_back({std::move(document)});
+  } else if (kind == "ConfigMap") {
+    STOWAGE_TRY(SearchConfigMap(document, kinds, found));
+  } else if (kind.ends_with("List")) {
+    const boost::json::value* items = document.value.get_object().if_contains("items");
+    for (std::size_t i = 0; items != nullptr && items->is_array() && i < items->get_array().size();
+         ++i) {
+      STOWAGE_TRY(
+          Search(PartOf(document, fmt::format("items[{}]", i), items->at(i)), kinds, found));
+    }
+  } else if (std::ranges::count(kinds, "DeschedulerPolicy") > 0) {
+    SearchChartValues(document, document.value, "", found);
+  }
+  return {};
+}
+
 }  // namespace
 
-Result<Source> FindDocument(std::string_view bytes, const Words& kinds) {
+Result<std::vector<Source>> FindDocuments(std::string_view bytes, const Words& kinds) {
   if (bytes.size() > kMaxConfigBytes) return Invalid("is larger than the limit of 1 MiB");
   std::vector<Source> found;
   std::string other = "it is empty";
   for (api::Document& document : STOWAGE_TRY(api::ParseYaml(bytes, kStrictYaml))) {
     const std::string_view kind = KindOf(document);
-    if (IsOneOf(document, kinds)) {
-      found.push_back({std::move(document)});
-      continue;
-    }
-    if (kind == "ConfigMap") STOWAGE_TRY(SearchConfigMap(document, kinds, found));
     other = fmt::format("line {} has {}", document.LineOf("kind"),
                         kind.empty() ? "no kind" : "kind " + std::string(kind));
+    STOWAGE_TRY(Search(std::move(document), kinds, found));
   }
   if (found.empty())
     return Invalid(fmt::format("holds no {}: {}", fmt::join(kinds, " or "), other));
+  return found;
+}
+
+Result<Source> FindDocument(std::string_view bytes, const Words& kinds) {
+  std::vector<Source> found = STOWAGE_TRY(FindDocuments(bytes, kinds));
   if (found.size() > 1) {
     return Invalid(fmt::format("line {}: a second document, of kind {}; keep one in a file",
                                found[1].document.line + found[1].line_offset,

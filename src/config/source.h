@@ -11,7 +11,10 @@
 
 namespace stowage::config {
 
-/// The only document of one of `kinds`, looking into ConfigMaps too.
+/// The documents of any of `kinds`, at least one. It looks into Lists, ConfigMaps and the values of
+/// the descheduler's chart too.
+Result<std::vector<Source>> FindDocuments(std::string_view bytes, const Words& kinds);
+/// The only one.
 Result<Source> FindDocument(std::string_view bytes, const Words& kinds);
 
 void PrefixWithPath(const std::filesystem::path& path, std::vector<std::string>& messages);

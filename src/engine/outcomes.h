@@ -76,6 +76,9 @@ struct Explanation {
   NodeIndex chosen = kNoNode;
   std::string message;                 ///< Where the pod would go, or why nowhere.
   std::vector<NodeExplanation> nodes;  ///< In name order.
+  /// If no node is chosen: where preempting `victims` would make room.
+  NodeIndex preempts_on = kNoNode;
+  std::vector<PodPtr> victims;
 };
 
 }  // namespace stowage::engine

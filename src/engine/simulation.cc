@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <tuple>
 #include <utility>
 
 namespace stowage::engine {
@@ -15,16 +16,16 @@ class Simulator {
   Simulator(Cluster& cluster, const Profiles& profiles, const Progress& progress)
       : cluster_(cluster), profiles_(profiles), progress_(progress) {}
 
-  Simulation Run() {
-    std::vector<PodId> queue = Admit();
-    total_ = queue.size();
+  Simulation Run(const Scenario& scenario) {
+    result_.lost_nodes = scenario.lost_nodes;
+    result_.removed = scenario.removed;
+    std::vector<PodId> pending = PendingPods(cluster_, profiles_);
+    // A daemon has only one node to go to, and in a cluster it is there before the rest.
+    std::ranges::stable_partition(pending,
+                                  [&](PodId id) { return cluster_.pod(id).BelongsToNode(); });
     cluster_.TakeChanges();
-    while (!queue.empty()) {
-      for (std::size_t first = 0; first < queue.size(); first += kBacklogWindow) {
-        PlaceAll(std::span(queue).subspan(first, std::min(kBacklogWindow, queue.size() - first)));
-      }
-      queue = TakeThoseWorthRetrying();
-    }
+    PlaceWhileItHelps(Admit(pending));
+    if (!scenario.rollouts.empty()) RollOut(scenario.rollouts);
     for (Waiting& waiting : waiting_) {
       result_.unplaced.push_back({cluster_.pod_ptr(waiting.pod), std::move(waiting.message)});
     }
@@ -39,9 +40,41 @@ class Simulator {
     Changes retry_on = kNoChange;
   };
 
-  std::vector<PodId> Admit() {
+  void PlaceWhileItHelps(std::vector<PodId> queue) {
+    do {
+      for (std::size_t first = 0; first < queue.size(); first += kBacklogWindow) {
+        PlaceAll(std::span(queue).subspan(first, std::min(kBacklogWindow, queue.size() - first)));
+      }
+      queue = TakeThoseWorthRetrying();
+    } while (!queue.empty());
+  }
+
+  // Other pods that wait are tried again once, at the end, and not after each of the many steps.
+  void RollOut(const std::vector<Rollout>& rollouts) {
+    std::vector<PodId> others;
+    for (const Waiting& waiting : std::exchange(waiting_, {})) others.push_back(waiting.pod);
+    std::vector<RolloutController> controllers;
+    controllers.reserve(rollouts.size());
+    for (const Rollout& rollout : rollouts) controllers.emplace_back(cluster_, rollout);
+    for (bool moved = true; std::exchange(moved, false);) {
+      std::vector<PodId> created;
+      for (RolloutController& one : controllers) moved |= one.Step(created, result_.removed);
+      PlaceWhileItHelps(Admit(created));
+      if (!moved && !others.empty()) {
+        PlaceWhileItHelps(std::exchange(others, {}));
+        moved = true;
+      }
+    }
+    for (std::size_t i = 0; i < rollouts.size(); ++i) {
+      result_.rollouts.push_back(
+          {rollouts[i].workload, controllers[i].Updated(), rollouts[i].new_pods.size()});
+    }
+  }
+
+  std::vector<PodId> Admit(std::span<const PodId> pending) {
     std::vector<PodId> queue;
-    for (const PodId id : PendingPods(cluster_, profiles_)) {
+    total_ += pending.size();
+    for (const PodId id : pending) {
       const Pod& pod = cluster_.pod(id);
       if (profiles_.Find(pod) == nullptr) ++result_.unknown_schedulers[pod.shape->scheduler_name];
       if (auto gated = profiles_.FindOrFirst(pod).Gate(pod)) {
@@ -134,14 +167,23 @@ std::vector<PodId> PendingPods(const Cluster& cluster, const Profiles& profiles)
     return cluster.NodeOf(id) != kNoNode || !pod.node_name.empty() || pod.Finished() ||
            pod.terminating;
   });
+  // Shorter names come first, so that web-2 is before web-10.
+  std::ranges::sort(pending, {}, [&](PodId id) {
+    const Pod& pod = cluster.pod(id);
+    const std::optional<Owner>& owner = pod.traits->controller;
+    return std::tuple(pod.created, std::string_view(pod.namespace_name()),
+                      owner ? std::string_view(owner->name) : "", pod.name.size(),
+                      std::string_view(pod.name));
+  });
   Profile& first = *profiles.all.front();
   std::ranges::stable_sort(
       pending, [&](PodId a, PodId b) { return first.Before(cluster.pod(a), cluster.pod(b)); });
   return pending;
 }
 
-Simulation Simulate(Cluster& cluster, const Profiles& profiles, const Progress& progress) {
-  return Simulator(cluster, profiles, progress).Run();
+Simulation Simulate(Cluster& cluster, const Profiles& profiles, const Progress& progress,
+                    const Scenario& scenario) {
+  return Simulator(cluster, profiles, progress).Run(scenario);
 }
 
 Result<Explanation> Explain(Cluster& cluster, const Profiles& profiles, PodId pod) {
@@ -153,6 +195,15 @@ Result<Explanation> Explain(Cluster& cluster, const Profiles& profiles, PodId po
   if (auto gated = profile.Gate(cluster.pod(pod))) {
     explanation.chosen = kNoNode;
     explanation.message = std::move(gated->reason);
+  } else if (explanation.chosen == kNoNode) {
+    const Preemption preemption =
+        STOWAGE_TRY(profile.Preempt(attempt, STOWAGE_TRY(profile.Diagnose(attempt))));
+    if (!preemption.options.empty() && !preemption.options.front().victims.empty()) {
+      explanation.preempts_on = preemption.options.front().node;
+      for (const PodId victim : preemption.options.front().victims) {
+        explanation.victims.push_back(cluster.pod_ptr(victim));
+      }
+    }
   }
   return explanation;
 }

@@ -53,7 +53,8 @@ class ExplanationReport {
  public:
   ExplanationReport(const engine::Cluster& cluster, const engine::Explanation& explanation,
                     const Options& options)
-      : cluster_(cluster), explanation_(explanation), options_(options) {
+      : cluster_(cluster), explanation_(explanation), options_(options), notes_(options.notes) {
+    NoteEstimates(cluster, cluster.nodes(), notes_);
     for (const engine::NodeExplanation& node : explanation.nodes) {
       (node.fits                         ? fitting_
        : PoolObstacleOf(node) == nullptr ? missing_
@@ -94,17 +95,19 @@ class ExplanationReport {
                                 {"message", explanation_.message},
                                 {"profile", explanation_.profile}};
     if (explanation_.chosen != engine::kNoNode) data["chosen"] = NameOf(explanation_.chosen);
+    if (!explanation_.victims.empty()) {
+      data["preemption"] = {{"node", NameOf(explanation_.preempts_on)},
+                            {"victims", JsonStrings(KeysOf(explanation_.victims))}};
+    }
     data["nodes"] = std::move(nodes);
-    data["notes"] = JsonStrings(options_.notes);
+    data["notes"] = JsonStrings(notes_);
     return data;
   }
 
   View MakeView() const {
     const engine::Pod& pod = *explanation_.pod;
-    View view{.command = "explain", .notes = options_.notes};
-    view.headline = explanation_.chosen == engine::kNoNode
-                        ? fmt::format("{} cannot be placed.", pod.Key())
-                        : fmt::format("{} would go to {}.", pod.Key(), NameOf(explanation_.chosen));
+    View view{.command = "explain", .notes = notes_};
+    view.headline = Headline();
     view.figures = {
         {"Fits on", api::WithCommas(fitting_.size()),
          "of " + api::Counted(explanation_.nodes.size(), "node")},
@@ -112,7 +115,7 @@ class ExplanationReport {
         {"Profile", explanation_.profile, fmt::format("priority {}", pod.shape->priority)}};
     if (!pod.node_name.empty())
       view.figures.push_back({"Bound to", pod.node_name, "explained as if it were pending"});
-    view.sections = {Scores(view.notes), NearestMisses(), OtherPools()};
+    view.sections = {Scores(view.notes), Victims(), NearestMisses(), OtherPools()};
     if (explanation_.chosen == engine::kNoNode) {
       view.sections.push_back(
           {.title = "In the scheduler's words", .rows = {{explanation_.message}}, .urgent = true});
@@ -123,7 +126,14 @@ class ExplanationReport {
   Drawing Draw() const {
     using Tone = Drawing::Tone;
     const engine::Pod& pod = *explanation_.pod;
-    Drawing drawing{.steps = {{&pod, cluster_.FindNode(pod.node_name), explanation_.chosen}}};
+    const engine::NodeIndex from = cluster_.FindNode(pod.node_name);
+    const engine::NodeIndex to =
+        explanation_.victims.empty() ? explanation_.chosen : explanation_.preempts_on;
+    // A running pod stays where it is, wherever it would go if it were pending.
+    Drawing drawing{.steps = {{&pod, from, pod.node_name.empty() ? to : from}}};
+    for (const engine::PodPtr& victim : explanation_.victims) {
+      if (pod.node_name.empty()) drawing.steps.push_back({victim.get(), to, engine::kNoNode});
+    }
     for (const engine::NodeExplanation* node : fitting_) {
       drawing.nodes.push_back({node->node, Tone::kGood,
                                node->node == explanation_.chosen ? "Chosen" : "Fits",
@@ -140,6 +150,33 @@ class ExplanationReport {
 
  private:
   const std::string& NameOf(engine::NodeIndex node) const { return cluster_.node(node).name; }
+
+  std::string Headline() const {
+    const engine::Pod& pod = *explanation_.pod;
+    const std::string subject =
+        pod.node_name.empty()
+            ? pod.Key()
+            : fmt::format("{} is on {}. If it were pending, it", pod.Key(), pod.node_name);
+    if (explanation_.chosen != engine::kNoNode) {
+      return fmt::format("{} would go to {}.", subject, NameOf(explanation_.chosen));
+    }
+    if (explanation_.victims.empty()) {
+      return fmt::format("{} {} be placed.", subject,
+                         pod.node_name.empty() ? "cannot" : "could not");
+    }
+    return fmt::format("{} would go to {} by preempting {}.", subject,
+                       NameOf(explanation_.preempts_on),
+                       api::Counted(explanation_.victims.size(), "pod"));
+  }
+
+  Section Victims() const {
+    Section section{
+        .title = "Would be preempted", .columns = {{"POD"}, {"PRIORITY", true}}, .urgent = true};
+    for (const engine::PodPtr& victim : explanation_.victims) {
+      section.rows.push_back({victim->Key(), std::to_string(victim->shape->priority)});
+    }
+    return section;
+  }
 
   Figure Requests() const {
     const engine::Resources& requests = explanation_.pod->shape->requests;
@@ -216,6 +253,7 @@ class ExplanationReport {
   const engine::Cluster& cluster_;
   const engine::Explanation& explanation_;
   const Options& options_;
+  std::vector<std::string> notes_;
   Verdicts fitting_;    // Best first.
   Verdicts missing_;    // Nearest first.
   Verdicts elsewhere_;  // Not meant for this pod.

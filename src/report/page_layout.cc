@@ -44,10 +44,13 @@ boost::json::object ViewData(const View& view) {
       columns.push_back({{"name", name}, {"numeric", numeric}});
     boost::json::array rows;
     for (const auto& row : section.rows) rows.push_back(ShownStrings(row));
+    boost::json::array names;
+    for (const auto& list : section.names) names.push_back(ShownStrings(list));
     sections.push_back({{"title", section.title},
                         {"urgent", section.urgent},
                         {"columns", std::move(columns)},
-                        {"rows", std::move(rows)}});
+                        {"rows", std::move(rows)},
+                        {"names", std::move(names)}});
   }
   return {{"command", view.command},
           {"headline", api::Printable(view.headline)},
@@ -80,6 +83,13 @@ class DrawingData {
           AddPod(pod, node.index, node.removed ? engine::kNoNode : node.index);
       }
     }
+    for (const engine::PodId id : cluster_.Pods()) {
+      const engine::Pod& pod = cluster_.pod(id);
+      const bool pending =
+          pod.node_name.empty() && !pod.Finished() && cluster_.NodeOf(id) == engine::kNoNode;
+      if (pending && !stepping.contains(&pod)) AddPod(pod, engine::kNoNode, engine::kNoNode);
+    }
+    data["workloads"] = std::move(workloads_);
     data["resources"] = ShownStrings(resources_);
     data["nodes"] = std::move(nodes);
     data["pods"] = std::move(pods_);
@@ -128,8 +138,11 @@ class DrawingData {
       requests_.push_back(AmountsOf(pod.shape->requests));
       requests_.back().get_array().back() = 1;
     }
+    const auto [workload, is_new] =
+        workload_rows_.try_emplace(WorkloadOf(cluster_, pod), workloads_.size());
+    if (is_new) workloads_.emplace_back(api::Printable(workload->first));
     pods_.push_back(boost::json::array{api::Printable(pod.Key()), request->second, RowOf(from),
-                                       RowOf(to), pod.BelongsToNode() ? 1 : 0});
+                                       RowOf(to), pod.BelongsToNode() ? 1 : 0, workload->second});
   }
 
   std::int64_t RowOf(engine::NodeIndex node) const {
@@ -142,6 +155,8 @@ class DrawingData {
   std::vector<std::string> resources_;
   absl::flat_hash_map<engine::NodeIndex, std::size_t> rows_;
   absl::flat_hash_map<const engine::PodShape*, std::size_t> request_rows_;
+  absl::flat_hash_map<std::string, std::size_t> workload_rows_;
+  boost::json::array workloads_;
   boost::json::array pods_;
   boost::json::array requests_;
 };

@@ -200,6 +200,7 @@ class PlanReport {
                        blocker.culprits.size() == 1 && blocker.reasons.size() == 1 ? "s" : "",
                        blocker.estimated ? "about " : "", api::Counted(blocker.nodes, "node"),
                        MonthlyDollars(blocker.hourly_cost), blocker.remedy)});
+      section.names.push_back(blocker.culprits);
       if (!blocker.culprits.empty()) {
         section.rows.back().push_back(
             Listed(blocker.culprits, wide_ ? blocker.culprits.size() : 3));

@@ -27,6 +27,7 @@ struct Options {
   bool color = false;
   std::size_t width = 0;           ///< Of the terminal; with 0, no line is wrapped.
   std::vector<std::string> notes;  ///< Shown with the report's own.
+  bool input_lacks_pods = false;   ///< The headline then says so.
 };
 
 /// `cluster` is as the simulation left it.

@@ -37,13 +37,6 @@ struct Pool {
   }
 };
 
-std::vector<std::string> KeysOf(const std::vector<engine::PodPtr>& pods) {
-  std::vector<std::string> keys;
-  keys.reserve(pods.size());
-  for (const engine::PodPtr& pod : pods) keys.push_back(pod->Key());
-  return keys;
-}
-
 class SimulationReport {
  public:
   SimulationReport(const engine::Cluster& cluster, const engine::Simulation& simulation,
@@ -74,8 +67,18 @@ class SimulationReport {
     for (const auto& [pod, message] : simulation_.unplaced) {
       unplaced.push_back({{"pod", pod->Key()}, {"message", message}});
     }
+    boost::json::array rollouts;
+    for (const auto& [workload, updated, wanted] : simulation_.rollouts) {
+      rollouts.push_back({{"workload", workload},
+                          {"updated", updated},
+                          {"wanted", wanted},
+                          {"complete", updated == wanted}});
+    }
     return {{"placements", std::move(placements)},
             {"unplaced", std::move(unplaced)},
+            {"rollouts", std::move(rollouts)},
+            {"removed", JsonStrings(KeysOf(simulation_.removed))},
+            {"lostNodes", JsonStrings(simulation_.lost_nodes)},
             {"summary",
              {{"nodes", all_.nodes},
               {"nodesInUse", all_.in_use},
@@ -96,8 +99,17 @@ class SimulationReport {
           ", " + Percent(all_.requested[2], all_.allocatable[2]) + " of GPUs";
     }
     if (all_.in_use == 0) view.figures.resize(1);
+    if (const auto& lost = simulation_.lost_nodes; !lost.empty()) {
+      view.figures.push_back(
+          {"Lost", api::Counted(lost.size(), "node"), Listed(lost, wide_ ? lost.size() : 1)});
+    }
     const bool each_pod = wide_ || simulation_.placements.size() <= kMostPodsListed;
-    view.sections = {each_pod ? PlacedPods() : PlacedWorkloads(), Preempted(), Unplaced(), Pools()};
+    view.sections = {each_pod ? PlacedPods() : PlacedWorkloads(),
+                     Preempted(),
+                     Removed(),
+                     Rollouts(),
+                     Unplaced(),
+                     Pools()};
     if (!simulation_.unplaced.empty()) {
       view.notes.insert(view.notes.begin(),
                         fmt::format("`explain --simulated {}` shows the nearest misses.",
@@ -109,6 +121,13 @@ class SimulationReport {
   Drawing Draw() const {
     Drawing drawing{.steps_title = "Placements"};
     std::map<engine::NodeIndex, std::size_t> arrivals;
+    std::map<engine::NodeIndex, std::size_t> departures;
+    for (const engine::PodPtr& pod : simulation_.removed) {
+      const engine::NodeIndex node = cluster_.FindNode(pod->node_name);
+      if (node == engine::kNoNode) continue;
+      drawing.steps.push_back({pod.get(), node, engine::kNoNode});
+      ++departures[node];
+    }
     for (const auto& [pod, node, preempts] : simulation_.placements) {
       for (const engine::PodPtr& victim : preempts)
         drawing.steps.push_back({victim.get(), node, engine::kNoNode});
@@ -119,6 +138,9 @@ class SimulationReport {
       if (arrivals.contains(node)) {
         drawing.nodes.push_back(
             {node, Drawing::Tone::kGood, "Receives", api::Counted(arrivals[node], "pod")});
+      } else if (departures.contains(node)) {
+        drawing.nodes.push_back(
+            {node, Drawing::Tone::kPlain, "Loses", api::Counted(departures[node], "pod")});
       } else if (cluster_.nodes_in_use().Has(node)) {
         drawing.nodes.push_back({node, Drawing::Tone::kPlain, "Unchanged"});
       } else {
@@ -131,14 +153,35 @@ class SimulationReport {
 
  private:
   std::string Headline() const {
+    std::string headline = Outcome();
+    const auto stuck = std::ranges::count_if(
+        simulation_.rollouts, [](const auto& rollout) { return rollout.updated < rollout.wanted; });
+    if (stuck > 0) {
+      headline += fmt::format(" {} stuck.", api::Counted(stuck, "rollout is", "rollouts are"));
+    } else if (!simulation_.rollouts.empty()) {
+      headline += fmt::format(" {}.", api::Counted(simulation_.rollouts.size(), "rollout completes",
+                                                   "rollouts complete"));
+    }
+    if (simulation_.unknown_schedulers.contains("default-scheduler")) {
+      headline += " The default scheduler's pods are placed as Stowage would place them.";
+    }
+    return headline;
+  }
+
+  std::string Outcome() const {
     const std::size_t placed = simulation_.placements.size();
     const std::size_t pending = placed + simulation_.unplaced.size();
     if (pending == 0) return "No pod is pending.";
-    if (placed == pending)
-      return fmt::format("Placed {}{}.", pending > 1 ? "all " : "",
-                         api::Counted(pending, "pending pod"));
-    return fmt::format("Placed {} of {}; {} nowhere.", api::WithCommas(placed),
-                       api::Counted(pending, "pending pod"),
+    std::size_t victims = 0;
+    for (const auto& placement : simulation_.placements) victims += placement.preempts.size();
+    const std::string preempting =
+        victims == 0 ? "" : ", preempting " + api::Counted(victims, "running pod");
+    if (placed == pending) {
+      return fmt::format("Placed {}{}{}.", pending > 1 ? "all " : "",
+                         api::Counted(pending, "pending pod"), preempting);
+    }
+    return fmt::format("Placed {} of {}{}; {} nowhere.", api::WithCommas(placed),
+                       api::Counted(pending, "pending pod"), preempting,
                        api::Counted(pending - placed, "fits", "fit"));
   }
 
@@ -185,6 +228,28 @@ class SimulationReport {
     return section;
   }
 
+  Section Removed() const {
+    Section section{"Removed by their workloads", {{"POD"}, {"NODE"}}, {}, 5, false};
+    for (const engine::PodPtr& pod : simulation_.removed) {
+      section.rows.push_back({pod->Key(), pod->node_name.empty() ? "pending" : pod->node_name});
+    }
+    return section;
+  }
+
+  Section Rollouts() const {
+    Section section{.title = "Rollouts",
+                    .columns = {{"WORKLOAD"}, {"UPDATED", true}, {"OUTCOME"}},
+                    .urgent = true};
+    for (const auto& [workload, updated, wanted] : simulation_.rollouts) {
+      section.rows.push_back(
+          {workload, fmt::format("{} of {}", api::WithCommas(updated), api::WithCommas(wanted)),
+           updated == wanted ? "completes" : "is stuck"});
+    }
+    std::ranges::stable_partition(section.rows,
+                                  [](const auto& row) { return row.back() == "is stuck"; });
+    return section;
+  }
+
   Section Unplaced() const {
     std::vector<std::pair<std::string_view, std::vector<std::string>>> groups;
     std::map<std::string_view, std::size_t> positions;
@@ -196,6 +261,7 @@ class SimulationReport {
     Section section{.title = "Unplaced", .short_rows = 8, .urgent = true};
     for (const auto& [message, pods] : groups) {
       section.rows.push_back({Listed(pods, wide_ ? pods.size() : 3), std::string(message)});
+      section.names.push_back(pods);
     }
     return section;
   }

@@ -34,6 +34,8 @@ struct Section {
   std::size_t short_rows = 12;  ///< How many a table shows.
   bool on_page = true;          ///< False if the page's drawing of the nodes says the same.
   bool urgent = false;          ///< On the page it stands above the nodes.
+  /// For each statement that names only a few of them, all the objects that it is about.
+  std::vector<std::vector<std::string>> names;
 };
 
 struct View {
@@ -72,18 +74,12 @@ std::string LayOutPage(const View& view, const Drawing& drawing, const engine::C
 /// Gives the format that `options` asks for. A `Report` has Data(), MakeView() and Draw().
 template <typename Report>
 std::string RenderAs(const Report& report, const engine::Cluster& cluster, const Options& options) {
-  switch (options.format) {
-    case Format::kJson:
-      return api::ToPrettyJson(report.Data());
-    case Format::kYaml:
-      return api::ToYaml(report.Data());
-    case Format::kHtml:
-      return LayOutPage(report.MakeView(), report.Draw(), cluster);
-    case Format::kTable:
-    case Format::kWide:
-      break;
-  }
-  return LayOutText(report.MakeView(), options);
+  if (options.format == Format::kJson) return api::ToPrettyJson(report.Data());
+  if (options.format == Format::kYaml) return api::ToYaml(report.Data());
+  View view = report.MakeView();
+  if (options.input_lacks_pods) view.headline += " But the input seems to lack most pods.";
+  return options.format == Format::kHtml ? LayOutPage(view, report.Draw(), cluster)
+                                         : LayOutText(view, options);
 }
 
 }  // namespace stowage::report

@@ -48,6 +48,13 @@ boost::json::array JsonStrings(std::span<const std::string> strings) {
   return array;
 }
 
+std::vector<std::string> KeysOf(const std::vector<engine::PodPtr>& pods) {
+  std::vector<std::string> keys;
+  keys.reserve(pods.size());
+  for (const engine::PodPtr& pod : pods) keys.push_back(pod->Key());
+  return keys;
+}
+
 bool IsGpu(std::string_view resource) { return resource.ends_with("/gpu"); }
 
 std::string TypeOf(const engine::Node& node) {

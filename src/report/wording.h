@@ -24,6 +24,7 @@ std::string Percent(double part, double whole);
 /// "a", "a and b", "a, b and 7 more".
 std::string Listed(std::span<const std::string> names, std::size_t most);
 boost::json::array JsonStrings(std::span<const std::string> strings);
+std::vector<std::string> KeysOf(const std::vector<engine::PodPtr>& pods);
 
 /// Its instance type, or else its size: "32 CPU, 256Gi, 2 GPU".
 std::string TypeOf(const engine::Node& node);

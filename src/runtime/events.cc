@@ -11,6 +11,7 @@
 #include <stowage/log.h>
 
 #include "api/json.h"
+#include "api/text.h"
 #include "client/url.h"
 #include "runtime/host.h"
 
@@ -54,6 +55,7 @@ class EventRecorder::State {
   }
 
   void Record(Event event) {
+    event.note = api::Printable(event.note);
     TruncateUtf8(event.note, 1024);
     if (event.action.empty()) event.action = event.reason;
     const auto& subject = event.regarding;

@@ -6,6 +6,7 @@
 
 #include <stowage/log.h>
 
+#include "api/text.h"
 #include "client/waiting.h"
 #include "scheduler/requests.h"
 
@@ -44,6 +45,7 @@ void Reporter::Scheduled(const engine::Pod& pod, std::string_view node) {
 
 void Reporter::Failed(engine::PodId id, std::string_view reason, std::string message) {
   const engine::Pod& pod = cluster_.pod(id);
+  message = api::Printable(message);
   engine::NotScheduled why{std::string(reason), std::move(message)};
   Note& note = notes_[id];
   const Instant now = loop_.Now();

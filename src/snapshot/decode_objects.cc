@@ -11,20 +11,6 @@
 namespace stowage::snapshot {
 namespace {
 
-std::optional<engine::CountOrPercent> DecodeCountOrPercent(Field field) {
-  if (!field) return std::nullopt;
-  if (!field.IsString()) return engine::CountOrPercent{field.Int()};
-  const std::string_view text = field.View();
-  std::int32_t percent = 0;
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), percent);
-  if (error != std::errc() || text.substr(stop - text.data()) != "%" || percent < 0 ||
-      percent > 100) {
-    field.Complain(api::Quoted(text) + " is neither a number without quotes nor 0% to 100%");
-    return std::nullopt;
-  }
-  return engine::CountOrPercent{percent, true};
-}
-
 std::optional<engine::DisruptionBudget::Status> DecodeBudgetStatus(Field object) {
   const Field status = object["status"];
   const std::int64_t observed = status["observedGeneration"].Int64();
@@ -43,6 +29,20 @@ std::optional<engine::DisruptionBudget::Status> DecodeBudgetStatus(Field object)
 }
 
 }  // namespace
+
+std::optional<engine::CountOrPercent> DecodeCountOrPercent(Field field) {
+  if (!field) return std::nullopt;
+  if (!field.IsString()) return engine::CountOrPercent{field.Int()};
+  const std::string_view text = field.View();
+  std::int32_t percent = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), percent);
+  if (error != std::errc() || text.substr(stop - text.data()) != "%" || percent < 0 ||
+      percent > 100) {
+    field.Complain(api::Quoted(text) + " is neither a number without quotes nor 0% to 100%");
+    return std::nullopt;
+  }
+  return engine::CountOrPercent{percent, true};
+}
 
 engine::Node DecodeNode(Field object, const DecodeContext& context) {
   const Field metadata = object["metadata"];

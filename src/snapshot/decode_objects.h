@@ -12,6 +12,8 @@
 namespace stowage::snapshot {
 
 /// A field that this reads must also be in `NodeProjection`.
+std::optional<engine::CountOrPercent> DecodeCountOrPercent(Field field);
+
 engine::Node DecodeNode(Field object, const DecodeContext& context);
 engine::Namespace DecodeNamespace(Field object, const DecodeContext& context);
 engine::Service DecodeService(Field object, const DecodeContext& context);

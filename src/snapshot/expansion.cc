@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #include <absl/container/flat_hash_set.h>
@@ -12,8 +13,10 @@
 
 #include "api/text.h"
 #include "snapshot/decode_common.h"
+#include "snapshot/left_out.h"
 #include "snapshot/ownership.h"
 #include "snapshot/pod_template.h"
+#include "snapshot/template_change.h"
 
 namespace stowage::snapshot {
 namespace {
@@ -53,25 +56,34 @@ bool DaemonRunsOn(const engine::PodShape& shape, const engine::Node& node) {
          (!shape.required_nodes || shape.required_nodes->Matches(node));
 }
 
-// The node that a DaemonSet's pod is on, or is meant for.
-std::string_view NodeOfDaemon(const engine::Pod& pod) {
-  if (!pod.node_name.empty() || !pod.shape->required_nodes) return pod.node_name;
-  for (const engine::NodeSelectorTerm& term : pod.shape->required_nodes->terms) {
-    for (const Requirement& field : term.fields.requirements) {
-      if (field.op == Requirement::Operator::kIn && !field.values.empty())
-        return field.values.front();
-    }
+engine::Owner OwnerForHash(const Record& deployment, std::string_view hash) {
+  const std::string name = fmt::format("{}-{}", deployment.id.name, hash);
+  return {"apps/v1", "ReplicaSet", name,
+          fmt::format("ReplicaSet/{}/{}", deployment.id.namespace_name, name)};
+}
+
+ReplicaSet MadeUpReplicaSet(const Record& deployment, const engine::Owner& owner,
+                            std::optional<std::string_view> hash) {
+  engine::Controller set{.id = {deployment.id.namespace_name, "ReplicaSet/" + owner.name},
+                         .selector = deployment.controller->object.selector,
+                         .replicas = 0,
+                         .controller = deployment.controller->self};
+  if (hash) {
+    set.selector.requirements.push_back(
+        {std::string(kTemplateHashLabel), Requirement::Operator::kIn, {std::string(*hash)}});
   }
-  return {};
+  return {owner, std::move(set)};
 }
 
 class Expander {
  public:
-  Expander(Inventory& inventory, const DecodeContext& context, NewClaims& claims, Time created)
+  Expander(Inventory& inventory, const DecodeContext& context, NewClaims& claims, Time created,
+           const Retirements& retirements)
       : inventory_(inventory),
         context_(context),
         claims_(claims),
         created_(created),
+        retirements_(retirements),
         ownership_(inventory) {
     for (const Record& record : inventory.records()) {
       if (record.node) nodes_.push_back(record.node.get());
@@ -99,6 +111,7 @@ class Expander {
   Result<> Expand(const Record& record) {
     const Field object = STOWAGE_TRY(context_.document.Parse(record.text));
     const Field spec = object["spec"];
+    const std::size_t rollouts_before = expansion_.rollouts.size();
     if (!record.stored) CheckManifest(record, spec);
     if (record.kind == "StatefulSet") {
       ExpandStatefulSet(record, spec);
@@ -112,25 +125,23 @@ class Expander {
       AddReplicas(record, spec, record.controller->self, {}, MissingReplicas(record));
     }
     const Result<> sound = context_.document.TakeComplaint();
-    if (sound) return {};
+    if (sound) {
+      if (expansion_.pods.contains(&record) && RunningPodOf(record) == nullptr) {
+        WarnOfSidecar(inventory_, record, spec["template"]["metadata"]);
+      }
+      return {};
+    }
+    expansion_.rollouts.resize(rollouts_before);
     if (over_limit_) return Invalid(record.Locate(sound.error().message));
     expansion_.pods.erase(&record);
     return inventory_.Refuse(record, sound.error().message, "its missing pods are left out");
   }
 
   void CheckManifest(const Record& record, Field spec) {
-    const PodTemplate pods = TemplateOf(record, spec, record.controller->self, {});
+    TemplateOf(record, spec, record.controller->self, {});
     const Field labels = spec["template"]["metadata"]["labels"];
     if (record.kind != "Job" && !record.controller->object.selector.Matches(DecodeLabels(labels))) {
       spec["selector"].Complain("does not match the labels of spec.template");
-    }
-    const auto differs = [&](const engine::Pod* pod) {
-      return !pod->Finished() && pod->shape->requests != pods.shape().requests;
-    };
-    if (std::ranges::any_of(ownership_.PodsOf(record), differs)) {
-      inventory_.Warn(
-          {"rollout",
-           record.Locate("its existing pods keep their requests; a rollout is not simulated")});
     }
   }
 
@@ -139,6 +150,7 @@ class Expander {
   }
 
   void ExpandDeployment(const Record& record, Field spec) {
+    if (!OutdatedPodsOf(record).empty()) return RollOutDeployment(record, spec);
     const std::int64_t missing = MissingReplicas(record);
     std::map<std::string, ReplicaSet> sets = ReplicaSetsOf(record);
     auto& [owner, largest] = std::ranges::max_element(sets, {}, [](const auto& set) {
@@ -161,18 +173,39 @@ class Expander {
     }
   }
 
+  void RollOutDeployment(const Record& record, Field spec) {
+    const std::vector<engine::PodPtr>& outdated = OutdatedPodsOf(record);
+    const std::int64_t count = MissingReplicas(record) + std::ssize(outdated);
+    if (!HasRoomFor(count, spec)) return;
+    const std::string hash = HashOfName(record.id.name + "/next");
+    ReplicaSet set = MadeUpReplicaSet(record, OwnerForHash(record, hash), hash);
+    set.workload.replicas = record.controller->object.replicas;
+    const PodTemplate pods =
+        TemplateOf(record, spec, set.self, {{std::string(kTemplateHashLabel), hash}});
+    expansion_.replica_sets.push_back(std::move(set.workload));
+
+    engine::Rollout& rollout = StartRollout(record, spec, record.controller->object.replicas);
+    rollout.old_pods = outdated;
+    for (std::size_t index = 0; std::ssize(rollout.new_pods) < count;) {
+      rollout.new_pods.push_back(Created(pods.Make(FreeName(record, index))));
+    }
+  }
+
+  engine::Rollout& StartRollout(const Record& record, Field spec, std::int32_t replicas) {
+    return expansion_.rollouts.emplace_back(DecodeRolloutStrategy(record, spec, replicas));
+  }
+
+  const std::vector<engine::PodPtr>& OutdatedPodsOf(const Record& record) const {
+    static const std::vector<engine::PodPtr> kNone;
+    const auto found = retirements_.outdated.find(&record);
+    return found == retirements_.outdated.end() ? kNone : found->second;
+  }
+
   // Those that have or want pods, by name, each with the number that it has; at least one.
   std::map<std::string, ReplicaSet> ReplicaSetsOf(const Record& deployment) {
     std::map<std::string, ReplicaSet> sets;
     const auto make_up = [&](const engine::Owner& owner, std::optional<std::string_view> hash) {
-      engine::Controller set{.id = {deployment.id.namespace_name, "ReplicaSet/" + owner.name},
-                             .selector = deployment.controller->object.selector,
-                             .replicas = 0,
-                             .controller = deployment.controller->self};
-      if (hash)
-        set.selector.requirements.push_back(
-            {std::string(kTemplateHashLabel), Requirement::Operator::kIn, {std::string(*hash)}});
-      sets.emplace(owner.name, ReplicaSet{owner, std::move(set)});
+      sets.emplace(owner.name, MadeUpReplicaSet(deployment, owner, hash));
     };
     for (const Record* known : replica_sets_[&deployment]) {
       if (!known->controller->active) continue;
@@ -187,10 +220,7 @@ class Expander {
     }
     if (sets.empty()) {
       const std::string hash = HashOfName(deployment.id.name);
-      const std::string name = deployment.id.name + '-' + hash;
-      make_up({"apps/v1", "ReplicaSet", name,
-               fmt::format("ReplicaSet/{}/{}", deployment.id.namespace_name, name)},
-              hash);
+      make_up(OwnerForHash(deployment, hash), hash);
     }
     return sets;
   }
@@ -217,19 +247,29 @@ class Expander {
   void ExpandStatefulSet(const Record& record, Field spec) {
     const std::int64_t first = spec["ordinals"]["start"].Int();
     const std::int64_t replicas = record.controller->object.replicas;
-    if (!HasRoomFor(MissingReplicas(record), spec)) return;
+    const std::vector<engine::PodPtr>& outdated = OutdatedPodsOf(record);
+    if (!HasRoomFor(MissingReplicas(record) + std::ssize(outdated), spec)) return;
     std::optional<PodTemplate> pods;
-    for (std::int64_t ordinal = first; ordinal < first + replicas; ++ordinal) {
-      const std::string name = fmt::format("{}-{}", record.id.name, ordinal);
-      const Record* existing = inventory_.Find("Pod", record.id.namespace_name, name);
-      if (existing != nullptr && existing->pod && !existing->pod->Finished()) continue;
+    const auto make = [&](const std::string& name) {
       if (!pods) {
         pods.emplace(TemplateOf(record, spec, record.controller->self, {}));
         pods->AddClaimTemplates(spec["volumeClaimTemplates"]);
       }
+      return pods->Make(name, {{"statefulset.kubernetes.io/pod-name", name},
+                               {"apps.kubernetes.io/pod-index", name.substr(name.rfind('-') + 1)}});
+    };
+    if (!outdated.empty()) {
+      engine::Rollout& rollout = StartRollout(record, spec, record.controller->object.replicas);
+      rollout.old_pods = outdated;
+      for (const engine::PodPtr& old : outdated)
+        rollout.new_pods.push_back(Created(make(old->name)));
+    }
+    for (std::int64_t ordinal = first; ordinal < first + replicas; ++ordinal) {
+      const std::string name = fmt::format("{}-{}", record.id.name, ordinal);
+      const Record* existing = inventory_.Find("Pod", record.id.namespace_name, name);
+      if (existing != nullptr && existing->pod && !existing->pod->Finished()) continue;
       taken_names_.insert(record.id.namespace_name + '/' + name);
-      Add(record, pods->Make(name, {{"statefulset.kubernetes.io/pod-name", name},
-                                    {"apps.kubernetes.io/pod-index", std::to_string(ordinal)}}));
+      Add(record, make(name));
     }
   }
 
@@ -242,15 +282,30 @@ class Expander {
     for (const engine::Node* node : nodes_) {
       if (!served.contains(node->name)) lacking.push_back(node);
     }
-    if (lacking.empty()) return;
+    const std::vector<engine::PodPtr>& outdated = OutdatedPodsOf(record);
+    if (lacking.empty() && outdated.empty()) return;
     PodTemplate pods = TemplateOf(record, spec, record.controller->self, {});
     pods.TolerateNodeConditions();
     std::erase_if(lacking,
                   [&](const engine::Node* node) { return !DaemonRunsOn(pods.shape(), *node); });
-    if (!HasRoomFor(std::ssize(lacking), spec)) return;
+    if (!HasRoomFor(std::ssize(lacking) + std::ssize(outdated), spec)) return;
     std::size_t index = 0;
     for (const engine::Node* node : lacking)
       Add(record, pods.MakeFor(FreeName(record, index), node->name));
+    if (outdated.empty()) return;
+
+    // Pods on nodes that it no longer selects have no successor.
+    engine::Rollout& rollout = StartRollout(record, spec, static_cast<std::int32_t>(served.size()));
+    rollout.old_pods = outdated;
+    const auto unwanted = std::ranges::stable_partition(rollout.old_pods, [&](const auto& old) {
+      const Record* node = inventory_.Find("Node", "", old->node_name);
+      return node != nullptr && node->node && DaemonRunsOn(pods.shape(), *node->node);
+    });
+    std::ranges::move(unwanted, std::back_inserter(expansion_.removed));
+    rollout.old_pods.erase(unwanted.begin(), unwanted.end());
+    for (const engine::PodPtr& old : rollout.old_pods) {
+      rollout.new_pods.push_back(Created(pods.MakeFor(FreeName(record, index), old->node_name)));
+    }
   }
 
   void AddReplicas(const Record& record, Field spec, const engine::Owner& owner,
@@ -262,7 +317,38 @@ class Expander {
 
   PodTemplate TemplateOf(const Record& record, Field spec, const engine::Owner& owner,
                          const Labels& labels) {
-    return {spec.Required("template"), record.id.namespace_name, owner, labels, context_, claims_};
+    PodTemplate pods(spec.Required("template"), record.id.namespace_name, owner, labels, context_,
+                     claims_);
+    if (const engine::Pod* running = RunningPodOf(record)) CopySidecars(record, *running, pods);
+    return pods;
+  }
+
+  const engine::Pod* RunningPodOf(const Record& record) const {
+    const engine::Pod* newest = nullptr;
+    for (const engine::Pod* pod : ownership_.PodsOf(record)) {
+      if (newest == nullptr ||
+          std::tie(pod->created, pod->name) > std::tie(newest->created, newest->name))
+        newest = pod;
+    }
+    return newest;
+  }
+
+  // What a pod has and its own template lacks was injected, and would be again.
+  void CopySidecars(const Record& record, const engine::Pod& running, PodTemplate& pods) {
+    const auto has = [](const engine::PodShape& shape, const engine::Container& container) {
+      return std::ranges::count(shape.containers, container.name, &engine::Container::name) > 0;
+    };
+    const Record* source = SourceOf(inventory_, record, running);
+    for (const engine::Container& container : running.shape->containers) {
+      if (container.runs_to_completion || has(pods.shape(), container)) continue;
+      if (source == nullptr) {
+        inventory_.Warn({"sidecar " + container.name,
+                         record.Locate(fmt::format("new pods lack the container {} that {} has",
+                                                   container.name, running.name))});
+      } else if (!has(*source->controller->object.shape, container)) {
+        pods.AddSidecar(container);
+      }
+    }
   }
 
   // Each pod counts with the claims that it brings, and with the bulk that may be copied for it.
@@ -298,14 +384,19 @@ class Expander {
   }
 
   void Add(const Record& record, engine::Pod pod) {
+    expansion_.pods[&record].push_back(Created(std::move(pod)));
+  }
+
+  engine::PodPtr Created(engine::Pod pod) const {
     pod.created = created_;
-    expansion_.pods[&record].push_back(std::make_shared<const engine::Pod>(std::move(pod)));
+    return std::make_shared<const engine::Pod>(std::move(pod));
   }
 
   Inventory& inventory_;
   const DecodeContext& context_;
   NewClaims& claims_;
   const Time created_;
+  const Retirements& retirements_;
   const Ownership ownership_;
   std::vector<const engine::Node*> nodes_;
   std::map<const Record*, std::vector<const Record*>> replica_sets_;  // By their Deployment.
@@ -318,8 +409,17 @@ class Expander {
 }  // namespace
 
 Result<Expansion> ExpandWorkloads(Inventory& inventory, const DecodeContext& context,
-                                  NewClaims& claims, Time created) {
-  return Expander(inventory, context, claims, created).Run();
+                                  NewClaims& claims, Time created, const Retirements& retirements) {
+  return Expander(inventory, context, claims, created, retirements).Run();
+}
+
+void WarnOfSidecar(Inventory& inventory, const Record& record, Field metadata) {
+  std::string_view request = SidecarRequestOf(metadata);
+  const Record* space = inventory.Find("Namespace", "", record.id.namespace_name);
+  if (request.empty() && space != nullptr) request = space->sidecar_request;
+  if (request.empty() || request == "false") return;
+  inventory.Warn({std::string(request),
+                  record.Locate(fmt::format("the sidecar that {} asks for is left out", request))});
 }
 
 }  // namespace stowage::snapshot

@@ -8,8 +8,10 @@
 
 #include "engine/objects.h"
 #include "engine/pod.h"
+#include "engine/rollout.h"
 #include "snapshot/claims.h"
 #include "snapshot/inventory.h"
+#include "snapshot/scenario.h"
 
 namespace stowage::snapshot {
 
@@ -21,11 +23,16 @@ struct Expansion {
   std::map<const Record*, std::vector<engine::PodPtr>> pods;  ///< By their workload.
   /// The ReplicaSets of Deployments, where the input has none or they are scaled.
   std::vector<engine::Controller> replica_sets;
+  std::vector<engine::Rollout> rollouts;
+  std::vector<engine::PodPtr> removed;  ///< Of DaemonSets that no longer select their nodes.
 };
 
-/// Makes the pods that workloads lack, as of the time `created`. The inventory's own pods must all
-/// be decoded.
+/// Makes the pods that workloads lack or roll out, as of the time `created`. The inventory's own
+/// pods must all be decoded.
 Result<Expansion> ExpandWorkloads(Inventory& inventory, const DecodeContext& context,
-                                  NewClaims& claims, Time created);
+                                  NewClaims& claims, Time created, const Retirements& retirements);
+
+/// Warns if a webhook would add a sidecar to a new pod that has this metadata.
+void WarnOfSidecar(Inventory& inventory, const Record& record, Field metadata);
 
 }  // namespace stowage::snapshot

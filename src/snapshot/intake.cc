@@ -46,10 +46,16 @@ Result<> Intake::Drain() {
 Result<> Intake::SettleUntyped(const TypeName& type, bool in_folder) {
   Expect(type);
   for (const Record& item : std::exchange(untyped_, {})) {
-    STOWAGE_TRY(Add(item.text, {.origin = item.origin, .in_folder = in_folder}));
+    STOWAGE_TRY(Add(item.text, {.origin = item.origin, .in_folder = in_folder, .was_item = true}));
   }
   Expect({});
   return {};
+}
+
+void Intake::GiveUpFile(const Error& cause) {
+  untyped_.clear();
+  Expect({});
+  inventory_.Warn({"broken", cause.message + "; skipped, since it holds no kind that is read"});
 }
 
 Result<Reading> Intake::Decode(const Batch& batch, const DecodeContext& shared) {

@@ -33,6 +33,8 @@ class Intake {
   Result<> Drain();
   /// After `Drain`, reads the items that stated no type as `type`.
   Result<> SettleUntyped(const TypeName& type, bool in_folder);
+  /// After an error, makes a warning of it and gets ready for the next file.
+  void GiveUpFile(const Error& cause);
 
   std::size_t count() const { return count_; }
 

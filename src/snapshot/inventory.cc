@@ -26,10 +26,19 @@ Result<> Inventory::Add(Record record) {
       RecordKey(record.kind, record.id.namespace_name, record.id.name), records_.size());
   if (!added) {
     Record& earlier = records_[entry->second];
-    // A manifest that replaces an object from a cluster is a what-if; two manifests may be a slip.
-    if (!earlier.stored && !earlier.origin.live()) {
+    // A manifest and an object from a cluster are a what-if, in either order. Two manifests may be
+    // a slip.
+    const auto is_real = [](const Record& one) { return one.stored || one.origin.live(); };
+    if (is_real(record) && !is_real(earlier)) {
+      std::swap(record, earlier);
+    } else if (!is_real(earlier)) {
       Warn({"twice", record.Locate(fmt::format("replaces the one on line {} of {}",
                                                earlier.origin.line, *earlier.origin.file))});
+    }
+    if (record.controller && earlier.replaced) {
+      record.replaced = std::move(earlier.replaced);
+    } else if (record.controller && is_real(earlier)) {
+      record.replaced = std::make_unique<Record>(std::move(earlier));
     }
     earlier = std::move(record);
     return {};
@@ -51,6 +60,12 @@ void Inventory::Truncate(std::size_t size) {
 
 const Record* Inventory::Find(std::string_view kind, std::string_view namespace_name,
                               std::string_view name) const {
+  const auto found = positions_.find(RecordKey(kind, namespace_name, name));
+  return found == positions_.end() ? nullptr : &records_[found->second];
+}
+
+Record* Inventory::Find(std::string_view kind, std::string_view namespace_name,
+                        std::string_view name) {
   const auto found = positions_.find(RecordKey(kind, namespace_name, name));
   return found == positions_.end() ? nullptr : &records_[found->second];
 }

@@ -20,13 +20,15 @@ inline constexpr std::size_t kMaxObjects = 2'000'000;
 /// The input's objects in their order, one for each name, and what to warn of. Not thread-safe.
 class Inventory {
  public:
-  /// A record takes the place of an earlier one of its kind and name.
+  /// A record takes the place of an earlier one of its kind and name, except that one from a
+  /// cluster never replaces a manifest.
   Result<> Add(Record record);
   /// Forgets the records from the `size`th on.
   void Truncate(std::size_t size);
   std::vector<Record>& records() { return records_; }
   const Record* Find(std::string_view kind, std::string_view namespace_name,
                      std::string_view name) const;
+  Record* Find(std::string_view kind, std::string_view namespace_name, std::string_view name);
 
   void Warn(Warning warning);
   /// An error for an object in a file. For one that a cluster holds it is a warning, since the

@@ -10,8 +10,8 @@
 
 namespace stowage::snapshot {
 
-/// Every kind that a snapshot reads: WatchedKinds, and those that make or admit pods, which have no
-/// `decode`. Pods come last.
+/// Every kind that a snapshot reads: WatchedKinds, and those that make, scale or admit pods, which
+/// have no `decode`. Pods come last.
 std::span<const WatchedKind> SnapshotKinds();
 
 /// "v1" or "apps/v1".

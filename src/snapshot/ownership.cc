@@ -80,4 +80,15 @@ const Record* Ownership::AdopterOf(const engine::PodTraits& pod) const {
   return nullptr;
 }
 
+std::string_view NodeOfDaemon(const engine::Pod& pod) {
+  if (!pod.node_name.empty() || !pod.shape->required_nodes) return pod.node_name;
+  for (const engine::NodeSelectorTerm& term : pod.shape->required_nodes->terms) {
+    for (const Requirement& field : term.fields.requirements) {
+      if (field.op == Requirement::Operator::kIn && !field.values.empty())
+        return field.values.front();
+    }
+  }
+  return {};
+}
+
 }  // namespace stowage::snapshot

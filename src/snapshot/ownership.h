@@ -34,4 +34,7 @@ class Ownership {
   std::map<const Record*, std::vector<const engine::Pod*>> pods_;
 };
 
+/// The node that a DaemonSet's pod is on, or is meant for.
+std::string_view NodeOfDaemon(const engine::Pod& pod);
+
 }  // namespace stowage::snapshot

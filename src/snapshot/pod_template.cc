@@ -41,6 +41,17 @@ void PodTemplate::TolerateNodeConditions() {
   shape_ = context_.parts.Share(std::move(shape));
 }
 
+void PodTemplate::AddSidecar(const engine::Container& sidecar) {
+  engine::PodShape shape = *shape_;
+  shape.containers.push_back(sidecar);
+  for (const auto& [name, amount] : sidecar.requests) {
+    shape.requests.Set(name, shape.requests.Get(name) + amount);
+  }
+  shape.scoring_cpu += sidecar.requests.Get(engine::kCpu);
+  shape.scoring_memory += sidecar.requests.Get(engine::kMemory);
+  shape_ = context_.parts.Share(std::move(shape));
+}
+
 void PodTemplate::AddClaimTemplates(Field templates) {
   for (const Field claim_template : templates.Items()) {
     engine::Claim claim = claims_.FromTemplate(claim_template);

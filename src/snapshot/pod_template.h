@@ -25,6 +25,7 @@ class PodTemplate {
   const engine::PodShape& shape() const { return *shape_; }
   /// Adds the tolerations that the DaemonSet controller does.
   void TolerateNodeConditions();
+  void AddSidecar(const engine::Container& sidecar);
   /// Gives each pod a claim of its own from each of a StatefulSet's templates.
   void AddClaimTemplates(Field templates);
 

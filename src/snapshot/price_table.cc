@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include "api/text.h"
@@ -191,7 +192,18 @@ Result<> AddPrice(std::string_view name, std::string_view text, double hours,
 }
 
 Result<engine::PriceList> ReadPriceTable(const Table& table) {
-  Row headings = FindHeadings(table.rows);
+  Error no_prices =
+      Invalid("line 1: no prices; write rows like `m5.large,0.096`, or YAML with instanceTypes");
+  // Then it may be any file, whose cells no message should repeat.
+  const auto has_digits = [](const Row& row) {
+    return row.cells.size() > 1 && std::ranges::any_of(row.cells, [](const std::string& cell) {
+             return cell.find_first_of("0123456789") < cell.size() &&
+                    std::ranges::count_if(cell, absl::ascii_isalpha) == 0;
+           });
+  };
+  if (std::ranges::none_of(table.rows, HasNumber) && std::ranges::none_of(table.rows, has_digits))
+    return no_prices;
+  const Row headings = FindHeadings(table.rows);
   const bool wide =
       headings.Filled().cells.size() > 2 && std::ranges::any_of(table.rows, [](const Row& row) {
         return row.Filled().cells.size() > 2 && HasNumber(row);
@@ -223,10 +235,7 @@ Result<engine::PriceList> ReadPriceTable(const Table& table) {
     const Result<> added = AddRow(row, *layout, table.separator, list);
     if (!added) return row.Refuse(added.error().message);
   }
-  if (!list.ListsTypes()) {
-    return Invalid(
-        "line 1: no prices; write rows like `m5.large,0.096`, or YAML with instanceTypes");
-  }
+  if (!list.ListsTypes()) return no_prices;
   return list;
 }
 

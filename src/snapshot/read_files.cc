@@ -5,6 +5,9 @@
 #include <vector>
 
 #include "api/folder.h"
+#include "api/input_limits.h"
+#include "api/text.h"
+#include "snapshot/dumps.h"
 #include "snapshot/readers.h"
 #include "snapshot/splitter.h"
 
@@ -13,11 +16,29 @@ namespace {
 
 namespace fs = std::filesystem;
 
+Result<std::string> WholeText(const std::string& path) {
+  Source source = STOWAGE_TRY(Source::Open(path));
+  std::string text;
+  while (text.size() <= api::kMaxWholeFileBytes) {
+    const std::string_view piece = STOWAGE_TRY(source.Peek());
+    if (piece.empty()) return text;
+    text += piece;
+    source.Skip(piece.size());
+  }
+  return Invalid("is too large");
+}
+
 Result<> ReadOneFile(const std::string& path, bool in_folder, Intake& intake) {
   const std::string name = path == "-" ? "standard input" : path;
   Result<Source> source = Source::Open(path);
   if (!source) return source.error().In(name);
-  return ReadSource(*source, name, in_folder, intake);
+  Result<> read = ReadSource(*source, name, in_folder, intake);
+  if (read || !in_folder) return read;
+  // Support bundles break files by redacting them.
+  const Result<std::string> text = WholeText(path);
+  if (!text || MayHoldKindThatIsRead(*text)) return read;
+  intake.GiveUpFile(read.error());
+  return {};
 }
 
 TypeName TypeOfItems(std::string_view list) {
@@ -59,11 +80,18 @@ Result<> ReadSource(Source& source, const std::string& name, bool in_folder, Int
 
 Result<> ReadPath(const std::string& path, Intake& intake) {
   if (path.starts_with("http://") || path.starts_with("https://")) {
-    return Invalid("URLs are not fetched; download it, or pipe it to `-f -`").In(path);
+    return Invalid("URLs are not fetched; download it, or pipe it to `-f -`")
+        .In(api::WithoutPasswords(path.substr(0, path.find('?'))));
   }
   std::error_code unknown;
   if (path == "-" || !fs::is_directory(path, unknown)) return ReadOneFile(path, false, intake);
-  for (const fs::path& file : STOWAGE_TRY(api::ManifestsBelow(path))) {
+  const std::vector<fs::path> files = STOWAGE_TRY(api::ManifestsBelow(path));
+  const auto chart = std::ranges::find(files, "Chart.yaml", &fs::path::filename);
+  if (chart != files.end()) {
+    return Invalid("is a Helm chart; render it with `helm template`, and pipe that to `-f -`")
+        .In(chart->parent_path().native());
+  }
+  for (const fs::path& file : files) {
     STOWAGE_TRY(ReadOneFile(file, true, intake));
   }
   return {};

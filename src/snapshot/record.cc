@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <variant>
 
@@ -9,11 +10,12 @@
 #include <fmt/format.h>
 
 #include "api/json.h"
-#include "api/text.h"
 #include "api/yaml.h"
 #include "snapshot/decode_common.h"
 #include "snapshot/decode_objects.h"
+#include "snapshot/dumps.h"
 #include "snapshot/kinds.h"
+#include "snapshot/left_out.h"
 #include "snapshot/schema.h"
 
 namespace stowage::snapshot {
@@ -32,7 +34,8 @@ bool IsControllerKind(std::string_view kind) {
 bool IsNamespaced(std::string_view kind) {
   return IsControllerKind(kind) || kind == "Pod" || kind == "Service" || kind == "LimitRange" ||
          kind == "PodDisruptionBudget" || kind == "PersistentVolumeClaim" ||
-         kind == "CSIStorageCapacity" || kind == "ResourceQuota";
+         kind == "HorizontalPodAutoscaler" || kind == "CSIStorageCapacity" ||
+         kind == "ResourceQuota";
 }
 
 // The API server gives every pod a priority. Tools that shrink dumps may drop a zero.
@@ -56,23 +59,6 @@ bool IsDefaultClass(Field object) {
   const Field annotations = object["metadata"]["annotations"];
   return annotations["storageclass.kubernetes.io/is-default-class"].View() == "true" ||
          annotations["storageclass.beta.kubernetes.io/is-default-class"].View() == "true";
-}
-
-// Why leaving out an object of an unrelated kind may surprise; empty if it will not.
-std::string_view WhyIgnoringMatters(std::string_view kind, Field object) {
-  if (kind == "KubeSchedulerConfiguration") return "ignored here; pass it with --config";
-  if (kind == "ConsolidationPolicy" || kind == "DeschedulerPolicy") {
-    return "ignored here; pass it with --policy";
-  }
-  if (kind == "Kustomization") return "ignored here; pass its folder with -k";
-  if (kind == "Table") return "is a view for people; save the objects with -o json or -o yaml";
-  // An object from a cluster has made its pods already.
-  if (Peek(Peek(object, "metadata"), "uid")) return {};
-  const Field spec = Peek(object, "spec");
-  if (kind == "CronJob" || Peek(Peek(Peek(spec, "template"), "spec"), "containers")) {
-    return "this kind is not expanded, so its pods are not placed";
-  }
-  return {};
 }
 
 class ObjectReader {
@@ -101,18 +87,26 @@ class ObjectReader {
     std::string_view api_version = PeekText(object, "apiVersion");
     if (kind.empty()) kind = type.kind;
     if (api_version.empty() && kind == type.kind) api_version = type.api_version;
-    if (kind.ends_with("List") && Peek(object, "items").IsArray()) return ReadList(object);
+    const Field items = Peek(object, "items");
+    if (items.IsArray() ? kind.empty() || kind.ends_with("List")
+                        : !items && kind.ends_with("List")) {
+      return ReadList(object);
+    }
     if (kind.empty()) return ReadUntyped(object, is_item);
 
     const Result<const WatchedKind*> known = ResolveKind(api_version, kind);
     if (!known) return Invalid(Locate(kind, object, known.error().message));
     if (*known == nullptr) {
-      if (const std::string_view why = WhyIgnoringMatters(kind, object); !why.empty()) {
+      if (const std::string_view why = WhyIgnoringMatters(api_version, kind, object);
+          !why.empty()) {
         Warn(kind, kind, object, why);
       }
+      // Its maps may be larger than those of the kinds that are read.
+      std::ignore = context_.document.TakeComplaint();
       return {};
     }
-    if (const std::string current = ApiVersionOf(**known); api_version != current) {
+    if (const std::string current = ApiVersionOf(**known);
+        api_version != current && api_version != "autoscaling/v1") {
       Warn(api_version, kind, object,
            fmt::format("{} is not served; read as {}", api_version, current));
     }
@@ -122,6 +116,7 @@ class ObjectReader {
   Result<> ReadList(Field list) {
     const TypeName type = TypeName::OfItems(list);
     for (const Field item : list["items"].Items(SIZE_MAX)) {
+      in_list_ = true;
       STOWAGE_TRY(Read(item, type, false));
       ++nested_;
     }
@@ -131,6 +126,8 @@ class ObjectReader {
   Result<> ReadUntyped(Field object, bool is_item) {
     if (is_item && object.IsObject()) {
       reading_.untyped.push_back({.origin = position_.origin, .text = object.ToText()});
+    } else if (const WatchedKind* kind = in_list_ ? InferKind(object) : nullptr) {
+      return ReadKnown(*kind, object);
     } else if (position_.in_folder && !Peek(object, "apiVersion")) {
       reading_.warnings.push_back(
           {"untyped", position_.origin.Locate("not a Kubernetes object; skipped")});
@@ -139,9 +136,9 @@ class ObjectReader {
     } else if (object.IsObject()) {
       return Invalid(position_.origin.Locate("kind is required in every Kubernetes object"));
     } else {
-      return Invalid(position_.origin.Locate(fmt::format(
-          "{} is not a Kubernetes object; save objects with `kubectl get -o json` or `-o yaml`",
-          api::Quoted(object.IsString() ? object.String() : object.ToText()))));
+      // The text is not shown, since the wrong file may hold secrets.
+      return Invalid(position_.origin.Locate(
+          "not a Kubernetes object; save objects with `kubectl get -o json` or `-o yaml`"));
     }
     return {};
   }
@@ -194,6 +191,7 @@ class ObjectReader {
     } else {
       record.object =
           std::make_unique<engine::Object>(std::get<engine::Object>(std::move(decoded)));
+      if (kind.kind == "Namespace") record.sidecar_request = SidecarRequestOf(object["metadata"]);
       if (kind.kind == "LimitRange") record.text = object.ToText();
       record.wants_default_class =
           kind.kind == "PersistentVolumeClaim" && WantsDefaultClass(object);
@@ -208,6 +206,9 @@ class ObjectReader {
                           .self = {ApiVersionOf(kind), std::string(kind.kind), record.id.name,
                                    object["metadata"]["uid"].String(made_up_uid)}};
     controller.active = WantsPods(object, controller.object);
+    controller.states_replicas = static_cast<bool>(object["spec"]["replicas"]);
+    controller.ready_pods =
+        object["status"]["readyReplicas"].Int(object["status"]["numberReady"].Int());
     // Old ReplicaSets and finished Jobs are much of a cluster, so only the rest keep any text.
     if (controller.active) {
       record.text = fmt::format(R"({{"spec":{},"status":{}}})", object.Required("spec").ToText(),
@@ -228,6 +229,7 @@ class ObjectReader {
   const DecodeContext& context_;
   Reading& reading_;
   std::size_t nested_ = 0;
+  bool in_list_ = position_.was_item;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -34,6 +35,8 @@ struct Controller {
   engine::Controller object;
   engine::Owner self;
   bool active = true;  ///< False if it is being deleted, is suspended, or wants no pods.
+  bool states_replicas = true;
+  std::int32_t ready_pods = 0;  ///< As its status says.
 };
 
 /// One object of the input. Which parts are set depends on its kind. Movable.
@@ -44,11 +47,14 @@ struct Record {
   bool stored = false;               ///< It has been through an API server.
   bool wants_default_class = false;  ///< Of a claim.
   bool is_default_class = false;     ///< Of a StorageClass.
+  std::string_view sidecar_request;  ///< Of a Namespace.
 
   engine::PodPtr pod;
   engine::NodePtr node;
   std::unique_ptr<engine::Object> object;
   std::unique_ptr<Controller> controller;
+  /// Of a workload: the one from a cluster whose place it took.
+  std::unique_ptr<Record> replaced;
   /// JSON, of what can be decoded only when all objects are in: new pods, workloads' templates,
   /// and what admits them.
   std::string text;
@@ -79,8 +85,9 @@ struct Reading {
 struct Position {
   Origin origin;
   std::size_t serial = 0;  ///< Counts through all the input.
-  bool is_item = false;
+  bool is_item = false;    ///< Of a list that may yet state its kind.
   bool in_folder = false;  ///< Its file was not named, so it may be something else entirely.
+  bool was_item = false;   ///< Of a list that has ended.
 };
 
 /// Adds what `json` holds to `reading`: nothing for an unrelated kind, and several records for a

@@ -11,9 +11,11 @@
 #include "snapshot/admission.h"
 #include "snapshot/claims.h"
 #include "snapshot/decoder.h"
+#include "snapshot/dumps.h"
 #include "snapshot/expansion.h"
 #include "snapshot/pod_template.h"
 #include "snapshot/readers.h"
+#include "snapshot/scenario.h"
 
 namespace stowage::snapshot {
 namespace {
@@ -70,6 +72,7 @@ Result<> AdmitPods(Inventory& inventory, const DecodeContext& context, NewClaims
     if (pod.node_name.empty()) {
       if (pod.created == Time()) pod.created = now;
       CreateEphemeralClaims(object["spec"], pod, claims);
+      WarnOfSidecar(inventory, record, object["metadata"]);
     }
     if (const Result<> sound = context.document.TakeComplaint(); !sound) {
       STOWAGE_TRY(inventory.Refuse(record, sound.error().message, "that field is ignored"));
@@ -104,8 +107,8 @@ void WarnOfGaps(Inventory& inventory, const Expansion& expansion, const NewClaim
   bool has_nodes = false;
   for (const Record& record : inventory.records()) {
     if (record.pod) WarnOfPod(record, *record.pod, claims, inventory);
+    has_nodes |= record.kind == "Node";
     if (!record.node) continue;
-    has_nodes = true;
     if (!record.node->allocatable.Has(engine::kPods)) {
       inventory.Warn({"podless", record.Locate("takes no pods; set status.allocatable.pods")});
     }
@@ -161,9 +164,20 @@ Result<Snapshot> Load(const Inputs& inputs) {
   NewClaims claims(inventory);
   const Time now = LatestCreation(inventory);
   STOWAGE_TRY(AdmitPods(inventory, context, claims, now));
-  Expansion expansion = STOWAGE_TRY(ExpandWorkloads(inventory, context, claims, now));
 
-  Snapshot snapshot;
+  Snapshot snapshot{.caveat = WhyPodsSeemMissing(inventory)};
+  snapshot.scenario.lost_nodes = STOWAGE_TRY(LoseNodes(inventory, inputs.lost_nodes));
+  STOWAGE_TRY(SettleReplicas(inventory, document, inputs.autoscalers_at_maximum));
+  const Retirements retirements = STOWAGE_TRY(RetirePods(inventory, document, inputs.roll_out));
+  Expansion expansion = STOWAGE_TRY(ExpandWorkloads(inventory, context, claims, now, retirements));
+  for (const engine::PodPtr& pod : expansion.removed) {
+    inventory.Find("Pod", pod->namespace_name(), pod->name)->pod.reset();
+  }
+  snapshot.scenario.removed = std::move(expansion.removed);
+  std::ranges::copy(retirements.removed, std::back_inserter(snapshot.scenario.removed));
+  snapshot.scenario.rollouts = std::move(expansion.rollouts);
+  std::ranges::sort(snapshot.scenario.rollouts, {}, &engine::Rollout::workload);
+
   claims.Settle(snapshot.objects);
   WarnOfGaps(inventory, expansion, claims);
   Collect(inventory, expansion, snapshot);

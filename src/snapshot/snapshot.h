@@ -11,10 +11,12 @@
 #include <stowage/result.h>
 
 #include "engine/cluster.h"
+#include "engine/simulation.h"
 
 namespace stowage::snapshot {
 
-/// What to read, in this order. An object replaces an earlier one of its name. A plain value.
+/// What to read, in this order. A manifest replaces a cluster's object of its name, and otherwise
+/// the later one wins.
 struct Inputs {
   std::optional<Client> cluster;
   std::vector<std::string> paths;  ///< Files, folders, or "-" for standard input.
@@ -22,6 +24,11 @@ struct Inputs {
   std::string default_namespace = "default";
   Needs needs;
   std::function<void(std::size_t objects_read)> progress;
+
+  std::vector<std::string> lost_nodes;  ///< Each a label selector or a name.
+  bool autoscalers_at_maximum = false;
+  /// Whether changed workloads give up pods, as `Snapshot::scenario` then tells.
+  bool roll_out = false;
 };
 
 /// A cluster as it would be once the input was applied and its controllers had created their pods.
@@ -30,7 +37,10 @@ struct Snapshot {
   std::vector<engine::NodePtr> nodes;
   std::vector<engine::Object> objects;
   std::vector<engine::PodPtr> pods;  ///< In the order of the input.
+  engine::Scenario scenario;
   std::vector<std::string> warnings;
+  /// Why the input seems to lack most pods, if it does. Every report should carry it.
+  std::string caveat;
 
   void MoveInto(engine::Cluster& cluster) &&;
 };

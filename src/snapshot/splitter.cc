@@ -51,7 +51,7 @@ class ObjectSplitter {
       } else if (next == '[') {
         STOWAGE_TRY(ReadItems());
         STOWAGE_TRY(sink_.document(R"({"kind":"List","items":[]})", line_));
-      } else {
+      } else if ((next != '=' && next != 'C') || !STOWAGE_TRY(SkipDumpText())) {
         return SplitRestAsYaml();
       }
     }
@@ -59,17 +59,30 @@ class ObjectSplitter {
   }
 
   Result<> SplitRestAsYaml() {
-    // Blank lines stand in for what was read, so that libyaml's line numbers are right.
-    auto lines_before = static_cast<std::size_t>(line_ - 1);
+    // Blank lines stand in for what was read or skipped, so that libyaml's line numbers are right.
+    auto blank_lines = static_cast<std::size_t>(line_ - 1);
+    bool starts_line = false;
     const auto read = [&](std::span<char> buffer) -> Result<std::size_t> {
-      if (const std::size_t count = std::min(lines_before, buffer.size()); count > 0) {
+      while (starts_line && unskipped_.empty() && STOWAGE_TRY(source_.Peek()).starts_with('=')) {
+        line_ = 0;
+        if (STOWAGE_TRY(SkipDumpText())) blank_lines += line_;
+      }
+      if (const std::size_t count = std::min(blank_lines, buffer.size()); count > 0) {
         std::ranges::fill(buffer.first(count), '\n');
-        lines_before -= count;
+        blank_lines -= count;
         return count;
       }
-      const std::size_t count = STOWAGE_TRY(source_.Peek()).copy(buffer.data(), buffer.size());
-      source_.Skip(count);
-      return count;
+      if (const std::size_t count = unskipped_.copy(buffer.data(), buffer.size()); count > 0) {
+        unskipped_.erase(0, count);
+        return count;
+      }
+      std::string_view text = STOWAGE_TRY(source_.Peek()).substr(0, buffer.size());
+      if (const std::size_t end = text.find("\n="); end != std::string_view::npos) {
+        text = text.substr(0, end + 1);
+      }
+      starts_line = text.ends_with('\n');
+      source_.Skip(text.copy(buffer.data(), buffer.size()));
+      return text.size();
     };
     const auto item = [&](const boost::json::value& value, int line) {
       return sink_.item(api::ToJson(value), line);
@@ -84,6 +97,37 @@ class ObjectSplitter {
 
  private:
   static constexpr int kEnd = -1;
+
+  // `kubectl cluster-info dump` writes containers' logs among its lists. Any other line that this
+  // has looked at is left in `unskipped_`.
+  Result<bool> SkipDumpText() {
+    std::string line = STOWAGE_TRY(TakeLine());
+    if (line.starts_with("Cluster info dumped to")) return true;
+    if (!line.starts_with("==== START logs for ")) {
+      line_ -= CountLines(line);
+      unskipped_ = std::move(line);
+      return false;
+    }
+    // A log need not end with a line break, and may itself hold a dump.
+    const std::string last =
+        fmt::format("==== END {}", api::Trimmed(line.substr(line.find("logs"))));
+    while (!line.empty() && line.find(last) == std::string::npos) line = STOWAGE_TRY(TakeLine());
+    if (!line.empty()) return true;
+    return Invalid("the file ends inside a container's log; it is cut short");
+  }
+
+  // A very long line comes in pieces.
+  Result<std::string> TakeLine() {
+    std::string line;
+    while (!line.ends_with('\n') && line.size() < api::kMaxObjectBytes) {
+      std::string_view text = STOWAGE_TRY(source_.Peek());
+      if (text.empty()) break;
+      text = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+      line += text;
+      Consume(text);
+    }
+    return line;
+  }
 
   Result<> ReadDocument() {
     const int line = line_;
@@ -175,8 +219,7 @@ class ObjectSplitter {
     const Result<std::string_view> text = source_.Peek();
     if (!text) return text.error();
     if (text->empty()) return Invalid(fmt::format("line {}: the file is cut short", line_));
-    return Invalid(fmt::format("line {}: not valid JSON: expected {} at {}", line_, wanted,
-                               api::Quoted(text->substr(0, text->find('\n')))));
+    return Invalid(fmt::format("line {}: not valid JSON: expected {}", line_, wanted));
   }
 
   // A missing quote or bracket also makes an object run on, so look for one first.
@@ -188,6 +231,7 @@ class ObjectSplitter {
   Source& source_;
   const ObjectSink& sink_;
   std::string item_;
+  std::string unskipped_;
   int line_ = 1;
 };
 

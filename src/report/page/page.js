@@ -4,15 +4,16 @@
 const data = JSON.parse(document.getElementById('data').textContent);
 const byId = (id) => document.getElementById(id);
 const count = (n) => n.toLocaleString('en-US');
-const state = {query: '', status: 'All', resource: 0};
+const state = {query: '', status: 'All', resource: 0, printing: false};
 
 const nodes = data.nodes.map((node) => ({
-  ...node, before: [], after: [],
-  words: [node.name, node.type, node.zone, node.remark].join('\n').toLowerCase(),
+  ...node, before: [], after: [], words: [node.name, node.type, node.zone].join('\n').toLowerCase(),
 }));
-const pods = data.pods.map(([name, request, from, to, daemon]) => ({
+const nodesByName = new Map(nodes.map((node) => [node.name, node]));
+const statuses = ['All', ...new Set(nodes.map((node) => node.status))];
+const pods = data.pods.map(([name, request, from, to, daemon, workload], i) => ({
   name, daemon, from: nodes[from], to: nodes[to], request: data.requests[request],
-  words: name.toLowerCase(),
+  workload: data.workloads[workload].toLowerCase(), isStep: i < data.steps,
 }));
 for (const pod of pods) {
   pod.from?.before.push(pod);
@@ -34,12 +35,13 @@ function resourceName(name) {
   return {cpu: 'CPU', memory: 'Memory', pods: 'Pods'}[name] ?? name;
 }
 
+// In Kubernetes' units, as in the tables and messages around it.
 function amount(resource, value) {
   const name = data.resources[resource];
-  const short = (number) => count(Number(number.toFixed(2)));
-  if (name === 'cpu') return short(value / 1000);
-  if (!/^(memory|ephemeral-storage|hugepages-.*)$/.test(name)) return count(value);
-  return value < 2 ** 30 ? `${short(value / 2 ** 20)} MiB` : `${short(value / 2 ** 30)} GiB`;
+  if (name === 'cpu') return value % 1000 ? `${value}m` : `${value / 1000}`;
+  if (!/^(memory|ephemeral-storage|hugepages-.*)$/.test(name) || value === 0) return count(value);
+  const short = (number) => Number(number.toFixed(1));
+  return value < 2 ** 30 ? `${short(value / 2 ** 20)}Mi` : `${short(value / 2 ** 30)}Gi`;
 }
 
 // Only what is shown is in the document, which keeps thousands of nodes quick.
@@ -48,17 +50,21 @@ function paged(container, items, first, render, list = container) {
   const more = element('button', 'more');
   const show = (number) => {
     more.remove();
-    list.append(...items.slice(shown, shown + number).map(render));
+    for (const item of items.slice(shown, shown + number)) list.append(render(item));
     shown += number;
     more.textContent = `Show more (${count(items.length - shown)} left)`;
     if (shown < items.length) container.append(more);
   };
   more.onclick = () => show(200);
-  show(first);
+  show(state.printing ? items.length : first);
 }
 
 function table(columns, items, first, cellsOf = (row) => row) {
-  const cell = (tag) => (text, i) => element(tag, columns[i].numeric ? 'numeric' : '', text);
+  const cell = (tag) => (text, i) => {
+    const made = element(tag, columns[i].numeric ? 'numeric' : '', text);
+    if (tag === 'td' && i > 0) made.dataset.heading = columns[i].name;
+    return made;
+  };
   const body = element('tbody');
   const heading = element('tr', '', ...columns.map((column) => column.name).map(cell('th')));
   const panel = element('div', 'panel', element('table', '', element('thead', '', heading), body));
@@ -66,10 +72,28 @@ function table(columns, items, first, cellsOf = (row) => row) {
   return panel;
 }
 
+// A statement names a few of its objects. A search, a click or the printer gets the rest.
+function statement({cells: [first, ...details], names}) {
+  const made = element(
+      'div', 'statement', ...withCode(first), ...details.map((text) => element('small', '', text)));
+  const text = made.textContent;
+  const unnamed = names.filter((name) => !text.includes(name));
+  const found = search.mentions ? unnamed.filter(search.mentions) : [];
+  const list = (some) => element('small', '', `Among the rest: ${some.join(', ')}`);
+  if (found.length) {
+    made.append(list(found));
+  } else if (unnamed.length) {
+    const all = () => element('small', '', `The rest: ${unnamed.join(', ')}`);
+    const offer = element('small', '', element('button', '', 'Show the rest'));
+    offer.firstChild.onclick = () => offer.replaceWith(all());
+    made.append(state.printing ? all() : offer);
+  }
+  return made;
+}
+
 function statements(rows) {
   const panel = element('div', 'panel');
-  paged(panel, rows, 5, ([first, ...details]) => element(
-      'div', 'statement', ...withCode(first), ...details.map((text) => element('small', '', text))));
+  paged(panel, rows, 5, statement);
   return panel;
 }
 
@@ -82,14 +106,41 @@ function podTable(list, first) {
     ...resources.map((_, i) => amount(i, pod.request[i]))]);
 }
 
-const isFound = (item) => state.query !== '' && item.words.includes(state.query);
+// A workload's exact name finds its pods and no others. Any other text finds each name that has it.
+function searchFor(query) {
+  if (!query) return {pods: new Set(), nodes: new Set()};
+  const isNamed = (key) => key === query || key.endsWith(`/${query}`);
+  const has = (text) => text.toLowerCase().includes(query);
+  const replicas = pods.filter((pod) => isNamed(pod.workload));
+  if (replicas.length === 0) {
+    return {
+      pods: new Set(pods.filter((pod) => has(pod.name))),
+      nodes: new Set(nodes.filter((node) => has(node.words))),
+      mentions: has,
+    };
+  }
+  const keys = new Set(replicas.flatMap((pod) => [pod.name.toLowerCase(), pod.workload]));
+  return {
+    pods: new Set(replicas),
+    nodes: new Set(),
+    mentions: (text) => text.toLowerCase().split(/[\s,;]+/).some((word) => keys.has(word)),
+  };
+}
+
+let search = searchFor('');
+const isFound = (pod) => search.pods.has(pod);
+const passesFilter = (node) => state.status === 'All' || node?.status === state.status;
 
 function gauge(node, list, change) {
   const bar = element('span', 'bar');
   const room = node.room[state.resource];
-  if (room === 0 || (node.removed && change === 'arrives')) {
+  if (node.removed && change === 'arrives') {
     bar.classList.add('gone');
     return element('span', 'gauge', bar, element('small', '', ''));
+  }
+  if (room === 0) {
+    const name = resourceName(data.resources[state.resource]);
+    return element('span', 'gauge', element('small', 'lacking', `no ${name}`));
   }
   const roleOf = (pod) => pod.daemon && pod.from ? 'daemon' : pod.from === pod.to ? 'stays' : change;
   const used = list.reduce((sum, pod) => sum + pod.request[state.resource], 0);
@@ -127,46 +178,76 @@ function section(title, body) {
 }
 
 function drawNodes() {
-  const shown = nodes.filter((node) => (state.status === 'All' || node.status === state.status) &&
-      (!state.query || isFound(node) || node.before.some(isFound) || node.after.some(isFound)));
+  const shown = nodes.filter((node) => passesFilter(node) &&
+      (!state.query || search.nodes.has(node) || node.before.some(isFound) || node.after.some(isFound)));
+  const filters = [state.status === 'All' ? '' : state.status, state.query && `“${state.query}”`];
+  byId('drawn').textContent =
+      [`${resourceName(data.resources[state.resource])} by node`, ...filters].filter(Boolean).join(' · ');
   byId('count').textContent = shown.length === nodes.length ?
       `Nodes: ${count(nodes.length)}` : `Nodes: ${count(shown.length)} of ${count(nodes.length)}`;
   byId('nodes').replaceChildren(...shown.length ? [] : [element('p', 'nothing', 'No node matches.')]);
   paged(byId('nodes'), shown, 60, nodeRow);
 }
 
+function isShown({cells, names}) {
+  const about = cells.map((cell) => nodesByName.get(cell)).filter(Boolean);
+  return (about.length === 0 || about.some(passesFilter)) &&
+      (!state.query || cells.some(search.mentions) || names.some(search.mentions));
+}
+
 function drawSections() {
+  const addPods = (id, title, wanted) => {
+    const list = pods.filter((pod) => wanted(pod) && (passesFilter(pod.from) || passesFilter(pod.to)));
+    if (title && list.length) byId(id).append(section(title, podTable(list, 25)));
+  };
   byId('urgent').replaceChildren();
   byId('sections').replaceChildren();
-  for (const {title, urgent, columns, rows} of data.sections) {
-    // Sections above the search box stay as they are, so that it does not move under the cursor.
-    const shown = rows.filter((row) => urgent || row.join('\n').toLowerCase().includes(state.query));
+  addPods('urgent', 'Pods found', isFound);
+  addPods('sections', data.stepsTitle, (pod) => pod.isStep &&
+      (!state.query || isFound(pod) || search.nodes.has(pod.from) || search.nodes.has(pod.to)));
+  addPods('sections', 'Pods left pending', (pod) => !state.query && !pod.isStep && !pod.from);
+  for (const {title, urgent, columns, rows, names} of data.sections) {
+    const shown = rows.map((cells, i) => ({cells, names: names[i] ?? []})).filter(isShown);
     if (shown.length === 0) continue;
-    byId(urgent ? 'urgent' : 'sections').append(
-        section(title, columns.length ? table(columns, shown, 15) : statements(shown)));
+    byId(urgent ? 'urgent' : 'sections').append(section(
+        title, columns.length ? table(columns, shown, 15, (row) => row.cells) : statements(shown)));
   }
-  const steps = pods.slice(0, data.steps).filter(
-      (pod) => !state.query || [pod, pod.from, pod.to].some((item) => item && isFound(item)));
-  if (data.stepsTitle && steps.length) byId('sections').prepend(section(data.stepsTitle, podTable(steps, 25)));
 }
 
-function choices(id, labels, choose) {
-  const buttons = labels.map((label) => element('button', '', label));
-  buttons.forEach((button, i) => {
-    button.setAttribute('aria-pressed', i === 0);
-    button.onclick = () => {
-      for (const other of buttons) other.setAttribute('aria-pressed', other === button);
-      choose(i);
-      drawNodes();
-    };
-  });
-  byId(id).append(...buttons);
-}
-
-function search(text) {
-  state.query = text.trim().toLowerCase();
+function draw() {
+  const press = (id, chosen) => [...byId(id).children].forEach(
+      (button, i) => button.setAttribute('aria-pressed', i === chosen));
+  press('statuses', statuses.indexOf(state.status));
+  press('resources', state.resource);
+  search = searchFor(state.query);
   drawNodes();
   drawSections();
+}
+
+// The address has all of the state, so that a link shows what its sender saw:
+// plan.html#q=web&show=Goes&resource=memory.
+function readAddress() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  byId('search').value = address.get('q') ?? '';
+  state.query = byId('search').value.trim().toLowerCase();
+  state.status = statuses.includes(address.get('show')) ? address.get('show') : 'All';
+  state.resource = Math.max(0, data.resources.indexOf(address.get('resource')));
+  draw();
+}
+
+function change(changes) {
+  Object.assign(state, changes);
+  draw();
+  const address = new URLSearchParams();
+  if (state.query) address.set('q', state.query);
+  if (state.status !== 'All') address.set('show', state.status);
+  if (state.resource > 0) address.set('resource', data.resources[state.resource]);
+  history.replaceState(null, '', `#${address}`);
+}
+
+function choices(id, labels, changesFor) {
+  byId(id).append(...labels.map((label, i) => Object.assign(
+      element('button', '', label), {onclick: () => change(changesFor(i))})));
 }
 
 document.title = `Stowage: ${data.headline}`;
@@ -176,11 +257,10 @@ byId('figures').append(...data.figures.map(([label, value, detail]) => element(
     'div', '', element('dt', '', label), element('dd', 'value', value), element('dd', '', detail))));
 byId('notes').append(...data.notes.map((note) => element('p', '', ...withCode(note))));
 
-const statuses = ['All', ...new Set(nodes.map((node) => node.status))];
-choices('statuses', statuses, (i) => state.status = statuses[i]);
-choices('resources', data.resources.map(resourceName), (i) => state.resource = i);
-
-// A link can carry a search: plan.html#q=web.
-byId('search').value = new URLSearchParams(location.hash.slice(1)).get('q') ?? '';
-byId('search').oninput = (event) => search(event.target.value);
-search(byId('search').value);
+choices('statuses', statuses, (i) => ({status: statuses[i]}));
+choices('resources', data.resources.map(resourceName), (resource) => ({resource}));
+byId('search').oninput = (event) => change({query: event.target.value.trim().toLowerCase()});
+addEventListener('hashchange', readAddress);
+addEventListener('beforeprint', () => change({printing: true}));
+addEventListener('afterprint', () => change({printing: false}));
+readAddress();

@@ -1,4 +1,5 @@
 #include <cstdlib>
+#include <fstream>
 #include <set>
 
 #include <fmt/format.h>
@@ -61,6 +62,71 @@ TEST(Simulate, ListsVictimsAndSaysWhenAProfileStandsIn) {
             R"([{"pod":"default/high","node":"n1","preempts":["default/low"]}])");
   EXPECT_THAT(outcome.out, AllOf(HasSubstr("schedulerName default-scheduler"),
                                  HasSubstr("Prices are estimates")));
+}
+
+// In a console block, the line after a command is the first that it prints.
+TEST(Simulate, AnswersEachQuestionAsTheDocsSay) {
+  std::ifstream page(SourcePath("docs/commands.md"));
+  int examples = 0;
+  for (std::string line; std::getline(page, line);) {
+    if (!line.starts_with("$ stowage ")) continue;
+    ++examples;
+    const Outcome outcome =
+        RunProgram({"sh", "-c", R"(cd "$0" && PATH=$1:$PATH && )" + line.substr(2),
+                    SourcePath("examples/questions"), BuildPath("")});
+    std::string answer;
+    std::getline(page, answer);
+    EXPECT_THAT(outcome.out, testing::StartsWith(answer + '\n')) << line << outcome.err;
+    EXPECT_EQ(outcome.code, line.ends_with("--fail-on-unplaced") ? 3 : 0) << line;
+  }
+  EXPECT_GE(examples, 4);
+}
+
+TEST(Simulate, TheHeadlineCountsVictimsAndSaysWhoseRulesPlaced) {
+  const ProcessOptions full = {
+      .input = Node("n1", "cpu: 1") + Pod("low", "cpu: 1", "nodeName: n1") +
+               Pod("high", "cpu: 1", "priorityClassName: system-node-critical")};
+  EXPECT_THAT(Stowage({"simulate", "-f", "-"}, full).out,
+              testing::StartsWith("Placed 1 pending pod, preempting 1 running pod. The default "
+                                  "scheduler's pods are placed as Stowage would place them.\n"));
+  EXPECT_THAT(Stowage({"explain", "high", "-f", "-"}, full).out,
+              AllOf(HasSubstr("would go to n1 by preempting 1 pod"), HasSubstr("default/low"),
+                    HasSubstr("Prices are estimates")));
+}
+
+TEST(Errors, NeverRepeatASecret) {
+  const TempDir folder;
+  const std::string nodes = folder.Write("nodes.yaml", Node("n1", "cpu: 1"));
+  std::vector<Arguments> commands = {
+      {"plan", "-f", "https://me:hunter2@example.invalid/?t=hunter2"}};
+  for (const char* text :
+       {"A=hunter2\nB=hunter2\n", "password: *hunter2\n", R"({"a": 1 "hunter2"})",
+        "id,key\nAK1,hunter2\n", R"({"a": hunter2 x})"}) {
+    const std::string file = folder.Write(std::to_string(commands.size()), text);
+    for (const char* flag : {"-f", "--prices", "--policy", "--config"}) {
+      commands.push_back({"plan", "-f", nodes, flag, file});
+    }
+  }
+  for (const Arguments& command : commands) {
+    const Outcome outcome = Stowage(command);
+    EXPECT_EQ(outcome.code, 2) << outcome.err;
+    EXPECT_THAT(outcome.err, Not(HasSubstr("hunter2")));
+  }
+}
+
+TEST(Plan, NeedsNodesAndSaysWhenPodsSeemMissing) {
+  const Outcome nodeless = Stowage({"plan", "-f", "-"}, {.input = Pod("a", "cpu: 1")});
+  EXPECT_EQ(nodeless.code, 2);
+  EXPECT_THAT(nodeless.err, HasSubstr("a plan needs nodes; add `kubectl get nodes"));
+  const std::string bare = Node("a", "cpu: 1") + Node("b", "cpu: 1") + Node("c", "cpu: 1");
+  EXPECT_THAT(Stowage({"plan", "-f", "-", "-o", "html"}, {.input = bare}).out,
+              HasSubstr("But the input seems to lack most pods"));
+}
+
+TEST(Explain, SuggestsThePodsOfTheNamespaceThatWasNamed) {
+  const std::string input = Pod("web-1, namespace: a", "") + Pod("web-2, namespace: shop", "");
+  EXPECT_THAT(Stowage({"explain", "shop/web", "-f", "-"}, {.input = input}).err,
+              HasSubstr("did you mean shop/web-2?"));
 }
 
 TEST(Simulate, ExitCodesTellOutcomesApart) {

@@ -14,7 +14,8 @@ using testing::HasSubstr;
 using testing::Not;
 
 // The visible part of the document, once `actions`, which are JavaScript, have run.
-std::string Browse(const std::string& page, const std::string& actions = "") {
+std::string Browse(const std::string& page, const std::string& actions = "",
+                   const std::string& fragment = "") {
   const TempDir folder;
   const std::string path =
       folder.Write("page.html", fmt::format("{}<script>{}</script>", page, actions));
@@ -22,7 +23,7 @@ std::string Browse(const std::string& page, const std::string& actions = "") {
       {"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
        "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND",
        "--user-data-dir=" + (folder.path() / "profile").string(), "--virtual-time-budget=2000",
-       "--dump-dom", "file://" + path});
+       "--dump-dom", "file://" + path + fragment});
   const std::size_t start = browser.out.find("<main>");
   if (start == std::string::npos) throw std::runtime_error("Chromium failed: " + browser.err);
   return browser.out.substr(start, browser.out.rfind("</main>") - start);
@@ -76,6 +77,80 @@ TEST(Page, FindsOneOfFiveThousandNodes) {
       box.dispatchEvent(new Event('input'));)");
   EXPECT_THAT(shown, AllOf(HasSubstr("first 60"), HasSubstr("Nodes: 1 of 5,000"),
                            HasSubstr("<b>n4321</b>"), HasSubstr("class=\"found\"")));
+}
+
+// Nodes a and b, where only a has a GPU, with the pods of the workloads `web` and `webhook`, and
+// forty that fit nowhere.
+std::string ShopPage(const Arguments& command = {"simulate"}) {
+  std::string input = R"(
+- {apiVersion: v1, kind: Node, metadata: {name: a}, status: {capacity: {cpu: 2, pods: 9, a.io/gpu: 1}}}
+- {apiVersion: v1, kind: Node, metadata: {name: b}, status: {capacity: {cpu: 2, pods: 9}}})";
+  const auto add = [&](const std::string& name, const char* owner, const char* limits,
+                       const char* spec) {
+    input += fmt::format(
+        "\n- {{apiVersion: v1, kind: Pod, metadata: {{name: {}, ownerReferences: [{{kind: App, "
+        "name: "
+        "{}, controller: true}}]}}, spec: {{containers: [{{resources: {{limits: {{{}}}}}}}], "
+        "{}}}}}",
+        name, owner, limits, spec);
+  };
+  add("web-old", "web", "cpu: 250m", "nodeName: b, nodeSelector: {pool: other}");
+  add("web-new", "web", "a.io/gpu: 1", "");
+  add("webhook-new", "webhook", "a.io/gpu: 0", "nodeName: a");
+  for (int i = 0; i < 40; ++i) add(fmt::format("batch-{}", i), "batch", "cpu: 9", "");
+  return Stowage(command + Arguments{"-f", "-", "-o", "html"}, {.input = input}).out;
+}
+
+TEST(Page, TheAddressAndThePageFollowEachOther) {
+  const std::string page = ShopPage();
+  EXPECT_THAT(Browse(page, R"(
+      document.querySelector('#statuses').children[1].click();
+      document.querySelector('#resources').children[1].click();
+      const box = document.querySelector('#search');
+      box.value = 'web';
+      box.dispatchEvent(new Event('input'));
+      document.querySelector('#headline').textContent = location.hash;)"),
+              HasSubstr(">#q=web&amp;show=Receives&amp;resource=memory<"));
+  EXPECT_THAT(Browse(page, "location.hash = 'show=Unchanged&resource=a.io/gpu'", "#q=nothing"),
+              AllOf(HasSubstr("<b>b</b>"), Not(HasSubstr("<b>a</b>")), HasSubstr(">no a.io/gpu<"),
+                    Not(HasSubstr("bar gone")), Not(HasSubstr("<td>default/web-new"))));
+}
+
+TEST(Page, ASearchFindsOneWorkloadOrAnyUnplacedPod) {
+  const std::string page = ShopPage();
+  EXPECT_THAT(
+      Browse(page, "", "#q=web"),
+      AllOf(HasSubstr("<td>default/web-old"), HasSubstr("<td>default/web-new"), HasSubstr(">250m<"),
+            Not(HasSubstr("<td>default/webhook")), Not(HasSubstr("Unplaced"))));
+  EXPECT_THAT(Browse(page, "", "#q=batch-37"),
+              AllOf(HasSubstr("Insufficient cpu"), HasSubstr("the rest: default/batch-37<")));
+}
+
+TEST(Page, PrintsEveryRow) {
+  const std::string shown = Browse(ShopPage(), "dispatchEvent(new Event('beforeprint'))");
+  EXPECT_EQ(Occurrences(shown, "<td>default/batch-"), 40U);
+  EXPECT_THAT(shown, Not(HasSubstr("Show more")));
+}
+
+// A frame is as narrow as it is told to be, which a window is not.
+TEST(Page, FitsAPhoneWithoutBreakingNames) {
+  EXPECT_THAT(Browse(Stowage({"plan", "-f", Demo("cluster"), "-o", "html"}).out, R"(
+      const frame = document.createElement('iframe');
+      frame.style.width = '390px';
+      document.body.append(frame);
+      const phone = frame.contentDocument;
+      phone.head.append(document.querySelector('style').cloneNode(true));
+      phone.body.append(document.querySelector('main').cloneNode(true));
+      const cells = [...phone.querySelectorAll('td')];
+      const flaws = cells.filter((cell) => !cell.textContent.includes(' ') && cell.offsetHeight > 30 ||
+          cell.getBoundingClientRect().right > 390);
+      document.querySelector('#headline').textContent = `${cells.length > 0} and ${flaws.length} flaws`;)"),
+              HasSubstr(">true and 0 flaws<"));
+}
+
+TEST(Page, NeverShowsARunningPodAsGone) {
+  EXPECT_THAT(Browse(ShopPage({"explain", "web-old"}), "", "#q=web-old"),
+              AllOf(HasSubstr("it could not be placed"), HasSubstr("\"AFTER\">b<")));
 }
 
 }  // namespace

@@ -25,6 +25,12 @@ TEST(Printable, SpellsOutWhatATerminalWouldActOn) {
   EXPECT_EQ(Printable("größe 日本 🙂"), "größe 日本 🙂");
 }
 
+TEST(Printable, HidesTheCredentialsInUrls) {
+  EXPECT_EQ(Printable("at https://me:p@ss@host:1/a@b, and http://other/ for me@example.com"),
+            "at https://***@host:1/a@b, and http://other/ for me@example.com");
+  EXPECT_EQ(Quoted("s3://" + std::string(99, 'k') + "@bucket"), "\"s3://***@bucket\"");
+}
+
 TEST(Counted, GroupsDigitsAndAgreesInNumber) {
   EXPECT_EQ(Counted(1, "node"), "1 node");
   EXPECT_EQ(Counted(1002003, "node"), "1,002,003 nodes");

@@ -162,6 +162,41 @@ profiles:
   EXPECT_THAT(policy.excluded_namespaces, ElementsAre("kube-system"));
 }
 
+TEST(Policy, ConvertsADeschedulersChartValuesAsFarAsTheyGo) {
+  const std::string values = R"(kind: CronJob
+deschedulerPolicy:
+  profiles:
+  - name: main
+    pluginConfig:
+    - {name: DefaultEvictor, args: {ignorePvcPods: true}}
+    - {name: HighNodeUtilization, args: {thresholds: {cpu: 25}}}
+    plugins: {balance: {enabled: [RemoveDuplicates)";
+  const PolicyFile mixed = Converted(values + ", HighNodeUtilization]}}");
+  EXPECT_EQ(mixed.policy.thresholds.at("cpu"), 25);
+  EXPECT_EQ(mixed.policy.mode, Policy::Mode::kEnforce);
+  EXPECT_THAT(mixed.warnings,
+              testing::Contains(testing::AllOf(HasSubstr("line 8"),
+                                               HasSubstr("RemoveDuplicates is not converted"))));
+  EXPECT_THAT(mixed.warnings, testing::Contains(HasSubstr("emptyDir is in memory")));
+
+  const Policy other = Converted(values + "]}}").policy;
+  EXPECT_EQ(other.mode, Policy::Mode::kObserve);
+  EXPECT_EQ(other.pods_with_claims, Policy::Handling::kKeep);
+}
+
+TEST(Policy, IsReadFromAListAndTakesInclusiveBounds) {
+  const PolicyFile file = Must(ParsePolicy(R"(kind: List
+items:
+- apiVersion: stowage.dev/v1
+  kind: ConsolidationPolicy
+  spec: {nodeSelector: {matchExpressions: [{key: g, operator: Gte, values: ['5']},
+                                           {key: g, operator: Lte, values: ['6']}]}})"));
+  for (const int generation : {4, 5, 6, 7}) {
+    EXPECT_EQ(file.policy.node_selector.Matches({{"g", std::to_string(generation)}}),
+              generation == 5 || generation == 6);
+  }
+}
+
 TEST(Policy, UnderstandsOldStrategiesUnderTheNewVersion) {
   const PolicyFile file = Converted(R"(apiVersion: descheduler/v1alpha2
 kind: DeschedulerPolicy
@@ -241,9 +276,6 @@ TEST(Policy, ErrorsGiveTheLineAndTheFix) {
                 HasSubstr(fix));
   }
   const std::string descheduler = "apiVersion: descheduler/v1alpha1\nkind: DeschedulerPolicy\n";
-  EXPECT_THAT(ErrorOf(ParsePolicy(descheduler + "strategies: {PodLifeTime: {enabled: true}}")),
-              HasSubstr("PodLifeTime is not implemented"));
-  EXPECT_THAT(ErrorOf(ParsePolicy(descheduler)), HasSubstr("enable HighNodeUtilization"));
   EXPECT_THAT(ErrorOf(ParsePolicy(descheduler + "---\n" + kNativeHead)), HasSubstr("keep one"));
 }
 

@@ -42,6 +42,12 @@ TEST_F(Binding, ARefusalFreesTheRoomAndIsRetriedAfterABackoff) {
   EXPECT_EQ(binds.unanswered.size(), 1);
 }
 
+TEST_F(Binding, WhatIsWrittenAboutAPodHasNoPasswordOrControlCharacter) {
+  Add("web", "cpu: 1");
+  AnswerBind(Error{ErrorCode::kForbidden, "https://me:secret@hook said \x1b[2J"});
+  EXPECT_THAT(api.events, ElementsAre(HasSubstr(R"(https://***@hook said \x1b[2J)")));
+}
+
 TEST_F(Binding, AnUnknownOutcomeKeepsTheRoomAndRepeatsTheSameBind) {
   const engine::PodId web = Add("web", "cpu: 1");
   const std::string body = binds.unanswered.at(0).request.body;

@@ -1,1 +1,1 @@
-stowage_test(snapshot_test unit LINKS stowage::snapshot stowage::testing)
+stowage_test(snapshot_test unit LINKS stowage::snapshot stowage::plugins stowage::testing)

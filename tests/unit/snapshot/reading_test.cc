@@ -28,6 +28,9 @@ TEST(Reading, EveryWayToSaveTwoPodsGivesTheSame) {
   const std::string a = PodJson("a");
   const std::string b = PodJson("b");
   const std::string bare = PodJson("a", "") + ',' + PodJson("b", "");
+  const std::string log =
+      "\n==== START logs for container c of pod x/a ====\n{\"level\": [\n---\n= \xff\n"
+      "no line break==== END logs for container c of pod x/a ====\n";
   const std::vector<std::string> forms = {
       a + b,
       a + "\n---\n" + b,
@@ -40,6 +43,12 @@ TEST(Reading, EveryWayToSaveTwoPodsGivesTheSame) {
       "apiVersion: v1\nitems: [" + bare + "]\nkind: PodList\n",
       a + R"({"apiVersion": "serving.knative.dev/v1", "kind": "Pod", "spec": 1})" + b,
       a + R"({"apiVersion": "v1", "kind": "List", "items": null})" + b,
+      a + R"({"apiVersion": "apps/v1", "kind": "DaemonSetList", "items": null})" + b,
+      R"({"kind": "List", "items": [)" + bare + "]}",
+      R"({"items": [)" + bare + "]}",
+      '[' + bare + ']',
+      a + log + log + b + "\nCluster info dumped to standard output\n",
+      "---\n" + a + log + "---\n" + b + log,
   };
   for (const std::string& form : forms) {
     const Result<Snapshot> snapshot = LoadText(form);
@@ -75,6 +84,39 @@ TEST(Reading, AFolderIsReadInOrderWithoutWhatIsNoManifest) {
   EXPECT_THAT(PendingNames(snapshot), ElementsAre("a", "b"));
   EXPECT_THAT(snapshot.warnings,
               Contains(HasSubstr("values.yaml: line 1: not a Kubernetes object")));
+}
+
+TEST(Reading, OnlyABrokenFileThatMayMatterStopsAFolder) {
+  const TempDir folder;
+  folder.Write("a.json", PodJson("a"));
+  folder.Write("b.yaml", "kind: Engine\nspec:\n  owner: {kind: Pod}\n  address: ***:1\n");
+  const Snapshot snapshot = Must(Load({.paths = {folder.path()}}));
+  EXPECT_THAT(PendingNames(snapshot), ElementsAre("a"));
+  EXPECT_THAT(snapshot.warnings, Contains(HasSubstr("b.yaml: line 4")));
+
+  folder.Write("c.yaml", "kind: List\nitems:\n- kind: Pod\n  spec: ***\n");
+  EXPECT_THAT(ErrorOf(Load({.paths = {folder.path()}})), HasSubstr("c.yaml: line 4"));
+  folder.Write("shop/Chart.yaml", "apiVersion: v2\nname: shop\n");
+  EXPECT_THAT(ErrorOf(Load({.paths = {folder.path()}})), HasSubstr("shop: is a Helm chart"));
+}
+
+TEST(Reading, SaysWhenMostPodsSeemMissing) {
+  std::string nodes;
+  std::string system_pods;
+  for (const char* name : {"a", "b", "c", "d"}) {
+    nodes += NodeManifest(name);
+    system_pods += Manifest("v1", "Pod", fmt::format("{}, namespace: kube-system", name),
+                            fmt::format("spec: {{containers: [{{}}], nodeName: {}}}", name));
+  }
+  const std::string bound = PodWith("containers: [{}], nodeName: a");
+  const std::string busy = Manifest("apps/v1", "Deployment", "web, uid: u",
+                                    "spec: {replicas: 0}, status: {readyReplicas: 40}");
+  const auto caveat = [](const std::string& text) { return Must(LoadText(text)).caveat; };
+  EXPECT_THAT(caveat(nodes + bound), HasSubstr("3 of 4 nodes hold no pod"));
+  EXPECT_THAT(caveat(nodes + system_pods), HasSubstr("only kube-system"));
+  EXPECT_THAT(caveat(nodes + system_pods + bound + busy), HasSubstr("count 40 ready pods"));
+  EXPECT_EQ(caveat(nodes + system_pods + bound), "");
+  EXPECT_EQ(caveat(nodes + PodWith("containers: [{}]")), "");
 }
 
 TEST(Reading, BadInputNamesItsCauseAndItsFix) {
@@ -116,6 +158,7 @@ TEST(Reading, NothingThatMattersIsDroppedInSilence) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {Manifest("policy/v1beta1", "PodDisruptionBudget", "a", ""), "read as policy/v1"},
       {Manifest("batch/v1", "CronJob", "a", ""), "not expanded"},
+      {Manifest("example.com/v1", "Broker", "a", "spec: {kafka: {replicas: 3}}"), "not expanded"},
       {PodWith("containers: [{}], workloadRef: {}"), "spec.workloadRef: unknown field; ignored"},
       {PodWith("containers: [{}], nodeName: gone"), "its node gone is not in the input"},
       {PodWith("containers: [{resources: {requests: {memory: 512m}}}]"), "one byte of memory"},
