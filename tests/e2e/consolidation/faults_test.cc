@@ -40,22 +40,7 @@ class DrainFaults : public Consolidation {
 using Crashes = Consolidation;
 
 TEST_F(Crashes, ADrainIsFinishedThoughTheProcessIsKilledAfterAnyWrite) {
-  AddLastingNode("target");
-  int writes = 0;
-  for (bool killed = true; killed && !HasFailure(); ++writes) {
-    const std::string name = fmt::format("killed-after-{}", writes);
-    SCOPED_TRACE(name);
-    AddNodes({name});
-    Deploy({name, {name, name}, "10m"});
-    AwaitSteadyState(deployed_);
-    killed = RunAndKillAfter(writes, {}, name);
-    Run();
-    EXPECT_TRUE(Reaches(name, "Drained"));
-    EXPECT_THAT(NodesOf(name), ElementsAre("target", "target"));
-    EXPECT_EQ(Evictions(), deployed_);
-    ExpectNoOutage();
-    if (!HasFailure()) stowage_.reset();
-  }
+  const int writes = DrainThroughEveryCrash({}, 2);
   EXPECT_GT(writes, 6) << "the taint, two evictions, two binds and the last mark, at the least";
 }
 

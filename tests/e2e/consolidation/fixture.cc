@@ -132,6 +132,26 @@ bool Consolidation::RunAndKillAfter(int writes, std::string_view policy, const s
   return *left < 0;
 }
 
+int Consolidation::DrainThroughEveryCrash(std::string_view policy, std::size_t replicas) {
+  AddLastingNode("target");
+  int writes = 0;
+  for (bool killed = true; killed && !HasFailure(); ++writes) {
+    const std::string name = fmt::format("killed-after-{}", writes);
+    SCOPED_TRACE(name);
+    stowage_.reset();
+    AddNodes({name});
+    Deploy({name, std::vector(replicas, name), "10m"});
+    AwaitSteadyState(deployed_);
+    killed = RunAndKillAfter(writes, policy, name);
+    Run(policy);
+    EXPECT_TRUE(Reaches(name, "Drained"));
+    ExpectNoOutage();
+    EXPECT_EQ(NodesOf(name), std::vector<std::string>(replicas, "target"));
+    EXPECT_EQ(Evictions(), deployed_);
+  }
+  return writes;
+}
+
 std::vector<std::string> Consolidation::InstallWebhook() {
   const std::string& name = stage_.namespace_name();
   const int port = FreePort();

@@ -61,6 +61,9 @@ class Consolidation : public ::testing::Test {
   /// Lets that many of Stowage's writes through, and kills it at the next. Returns false if `node`
   /// was drained first.
   bool RunAndKillAfter(int writes, std::string_view policy, const std::string& node);
+  /// Drains one node after another, killing Stowage one write later each time, until a drain ends
+  /// first. Returns how many it has drained.
+  int DrainThroughEveryCrash(std::string_view policy, std::size_t replicas);
   /// Has the API server ask Stowage about the namespace's pods; returns the flags that serve it.
   std::vector<std::string> InstallWebhook();
   /// Waits until the API server reaches the webhook.

@@ -126,21 +126,8 @@ TEST_F(Surges, ReleaseGivesTheOldPodBack) {
 }
 
 TEST_F(Surges, OneIsFinishedThoughTheProcessIsKilledAfterAnyWrite) {
-  AddLastingNode("target");
-  int writes = 0;
-  for (bool killed = true; killed && !HasFailure(); ++writes) {
-    const std::string name = fmt::format("killed-after-{}", writes);
-    SCOPED_TRACE(name);
-    AddNodes({name});
-    Deploy({name, {name}, "10m"});
-    AwaitSteadyState(deployed_);
-    killed = RunAndKillAfter(writes, kSurge, name);
-    Run(kSurge);
-    EXPECT_TRUE(Reaches(name, "Drained"));
-    ExpectOnlyOwnedPods(deployed_);
-    ExpectNoOutage();
-    if (!HasFailure()) stowage_.reset();
-  }
+  const int writes = DrainThroughEveryCrash(kSurge, 1);
+  ExpectOnlyOwnedPods(deployed_);
   EXPECT_GT(writes, 5) << "the taint, the detachment, the bind, the eviction and the last mark";
 }
 
