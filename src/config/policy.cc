@@ -1,5 +1,7 @@
 #include "config/policy.h"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include <fmt/format.h>
@@ -10,9 +12,9 @@
 
 namespace stowage::config {
 
-Result<PolicyFile> ParsePolicy(std::string_view bytes) {
-  Source source = STOWAGE_TRY(
-      FindDocument(bytes, {"ConsolidationPolicy", "DeschedulerPolicy", "Provisioner", "NodePool"}));
+namespace {
+
+Result<PolicyFile> ReadPolicy(Source& source, bool announce) {
   const Field root(source);
   root["apiVersion"].RequiredText();
   const auto read =
@@ -21,14 +23,36 @@ Result<PolicyFile> ParsePolicy(std::string_view bytes) {
                                               {"Provisioner", &ReadProvisioner},
                                               {"NodePool", &ReadNodePool}});
   moves::Policy policy = read(root);
-  if (read != &ReadNativePolicy) {
+  if (announce && read != &ReadNativePolicy) {
     root["kind"].Warn(fmt::format(
         "{} is converted to a ConsolidationPolicy, which by default keeps Jobs' pods and a "
         "workload's only replica in place; `stowage check -o yaml` prints it",
         root["kind"].Text()));
+    if (read != &ReadDeschedulerPolicy) NameWhatKarpenterWouldEvict(root);
   }
   if (source.error) return *source.error;
   return PolicyFile{std::move(policy), std::move(source.warnings)};
+}
+
+bool IsPool(const Source& source) {
+  const boost::json::value& kind = source.document.value.at("kind");
+  return kind == "NodePool" || kind == "Provisioner";
+}
+
+}  // namespace
+
+Result<PolicyFile> ParsePolicy(std::string_view bytes) {
+  std::vector<Source> sources = STOWAGE_TRY(FindDocuments(
+      bytes, {"ConsolidationPolicy", "DeschedulerPolicy", "Provisioner", "NodePool"}));
+  if (sources.size() == 1) return ReadPolicy(sources[0], true);
+  if (!std::ranges::all_of(sources, IsPool)) return SecondDocument(sources[1]);
+  PolicyFile all;
+  for (Source& source : sources) {
+    PolicyFile one = STOWAGE_TRY(ReadPolicy(source, all.policy.pools.empty()));
+    all.policy.pools.push_back(static_cast<const moves::PoolPolicy&>(one.policy));
+    std::ranges::move(one.warnings, std::back_inserter(all.warnings));
+  }
+  return all;
 }
 
 Result<PolicyFile> LoadPolicy(const std::filesystem::path& path) {

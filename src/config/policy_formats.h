@@ -13,6 +13,8 @@ moves::Policy ReadNativePolicy(const Field& root);
 moves::Policy ReadDeschedulerPolicy(const Field& root);
 moves::Policy ReadProvisioner(const Field& root);
 moves::Policy ReadNodePool(const Field& root);
+/// Warns of each protection that a converted Provisioner or NodePool gains.
+void NameWhatKarpenterWouldEvict(const Field& root);
 
 moves::Policy::Percentages ReadPercentages(const Field& field);
 /// Budgets in Karpenter's form, without those that cover no kind of consolidation.

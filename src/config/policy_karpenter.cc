@@ -40,6 +40,14 @@ void WaitAtLeastAMinute(Policy& policy) {
 
 }  // namespace
 
+void NameWhatKarpenterWouldEvict(const Field& root) {
+  root["kind"].Warn(
+      "unlike Karpenter, Stowage also keeps pods with local storage, system-critical pods, pods "
+      "with no controller or an unknown one, and those that opt out of Cluster Autoscaler or the "
+      "descheduler, and it keeps replicas on two nodes and in two zones; `preset: Recommended` "
+      "moves most pods without an outage");
+}
+
 Policy ReadProvisioner(const Field& root) {
   root.Allow({"apiVersion", "kind", "metadata", "spec", "status"});
   root["apiVersion"].Choice(true, {{"karpenter.sh/v1alpha5", true}});

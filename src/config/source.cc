@@ -114,12 +114,13 @@ Result<std::vector<Source>> FindDocuments(std::string_view bytes, const Words& k
 
 Result<Source> FindDocument(std::string_view bytes, const Words& kinds) {
   std::vector<Source> found = STOWAGE_TRY(FindDocuments(bytes, kinds));
-  if (found.size() > 1) {
-    return Invalid(fmt::format("line {}: a second document, of kind {}; keep one in a file",
-                               found[1].document.line + found[1].line_offset,
-                               KindOf(found[1].document)));
-  }
+  if (found.size() > 1) return SecondDocument(found[1]);
   return std::move(found[0]);
+}
+
+Error SecondDocument(const Source& source) {
+  return Invalid(fmt::format("line {}: a second document, of kind {}; keep one in a file",
+                             source.document.line + source.line_offset, KindOf(source.document)));
 }
 
 void PrefixWithPath(const std::filesystem::path& path, std::vector<std::string>& messages) {

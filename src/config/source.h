@@ -16,6 +16,8 @@ namespace stowage::config {
 Result<std::vector<Source>> FindDocuments(std::string_view bytes, const Words& kinds);
 /// The only one.
 Result<Source> FindDocument(std::string_view bytes, const Words& kinds);
+/// The error for a document where only one may be.
+Error SecondDocument(const Source& source);
 
 void PrefixWithPath(const std::filesystem::path& path, std::vector<std::string>& messages);
 

@@ -39,6 +39,10 @@ Result<config::PolicyFile> PolicySource::Parse(const Result<std::string>& bytes)
   for (std::string& warning : file->warnings) warning.insert(0, name + ": ");
 
   if (overrides_.unneeded_time) file->policy.consolidate_after = overrides_.unneeded_time;
+  for (moves::PoolPolicy& pool : file->policy.pools) {
+    if (overrides_.unneeded_time && pool.consolidate_after)
+      pool.consolidate_after = overrides_.unneeded_time;
+  }
   if (overrides_.utilization_threshold) {
     for (const char* resource : {"cpu", "memory"}) {
       file->policy.thresholds[resource] = *overrides_.utilization_threshold * 100;

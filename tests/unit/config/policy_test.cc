@@ -252,6 +252,24 @@ spec:
   EXPECT_FALSE(policy.budgets[0].covers_empty);
 }
 
+TEST(Policy, SeveralNodePoolsEachGovernTheirOwnNodes) {
+  const PolicyFile file = Converted(R"(kind: List
+items:
+- {apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: general}, spec: {}}
+- apiVersion: karpenter.sh/v1
+  kind: NodePool
+  metadata: {name: databases}
+  spec: {disruption: {consolidateAfter: Never}}
+)");
+  const auto pool_of = [&](const char* name) {
+    return file.policy.PoolOf({.labels = {{"karpenter.sh/nodepool", name}}});
+  };
+  EXPECT_EQ(pool_of("general")->consolidate_after, std::chrono::minutes(1));
+  EXPECT_EQ(pool_of("databases")->consolidate_after, std::nullopt);
+  EXPECT_EQ(pool_of("other"), nullptr);
+  EXPECT_THAT(file.warnings, ElementsAre(HasSubstr("is converted"), HasSubstr("unlike Karpenter")));
+}
+
 TEST(Policy, AStaticNodePoolIsNeverDrained) {
   const PolicyFile file =
       Converted("apiVersion: karpenter.sh/v1\nkind: NodePool\nspec: {replicas: 3}");
