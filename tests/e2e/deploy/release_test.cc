@@ -129,6 +129,7 @@ TEST_F(Release, TheChecksumsAndTheKrewManifestMatch) {
       Shell("cd dist; sha256sum --check SHA256SUMS"),
       testing::ContainsRegex(
           R"(oci.tar: OK.*tar.gz: OK.*tgz: OK.*datasets.*oci.tar: OK.*sdk.*OK.*yaml: OK.*deb: OK)"));
+  EXPECT_EQ(Shell("find $0 -type l"), "") << "krew refuses links";
   const auto manifest = Must(api::ParseYaml(Shell("cat dist/stowage.yaml"))).at(0).value;
   const auto& platform = manifest.at("spec").at("platforms").at(0);
   EXPECT_THAT(Shell("cat dist/SHA256SUMS"), HasSubstr(client::TextAt(platform, {"sha256"}) + "  " +

@@ -30,8 +30,7 @@ std::string AskedOfSocks(const std::function<client::Config(std::string proxy)>&
   EXPECT_EQ(bind(listener, reinterpret_cast<const sockaddr*>(&address), sizeof(address)), 0);
   listen(listener, 1);
   const Client client(configure(fmt::format("socks5://127.0.0.1:{}", port)));
-  const auto sent =
-      std::async(std::launch::async, [&] { return client.Send({.retries = 0}).ok(); });
+  auto sent = std::async(std::launch::async, [&] { return client.Send({.retries = 0}).ok(); });
 
   const int peer = accept(listener, nullptr, nullptr);
   std::array<char, 512> bytes{};
@@ -41,6 +40,7 @@ std::string AskedOfSocks(const std::function<client::Config(std::string proxy)>&
   const ssize_t size = recv(peer, bytes.data(), bytes.size(), 0);
   close(peer);
   close(listener);
+  EXPECT_FALSE(sent.get());
   return {bytes.data(), size > 0 ? static_cast<std::size_t>(size) : 0};
 }
 
