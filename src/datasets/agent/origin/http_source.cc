@@ -65,7 +65,7 @@ class HttpSource final : public Source {
 
   Result<Version> Stat(const std::string& path, const std::optional<Version>& known,
                        const Limits& limits) override {
-    const Version version = STOWAGE_TRY(Describe(path, limits));
+    Version version = STOWAGE_TRY(Describe(path, limits));
     if (known && version.SameAs(*known)) return version;
     if (known && known->has_validator() && !version.has_validator()) return StandInPage();
     if (!known && !version.html && version.has_validator()) return version;
