@@ -40,7 +40,13 @@ std::string RcloneOption(const std::string& name) {
   return alias == aliases.end() ? name : alias->second;
 }
 
-bool HasControls(std::string_view text) { return api::Printable(text) != text; }
+bool HasControls(std::string_view text) {
+  while (!text.empty()) {
+    const std::optional<char32_t> character = api::TakeCharacter(text);
+    if (!character || api::IsControl(*character)) return true;
+  }
+  return false;
+}
 
 bool IsAtOrBelow(const std::vector<std::string>& path, const std::vector<std::string>& root) {
   return root.size() <= path.size() && std::equal(root.begin(), root.end(), path.begin());

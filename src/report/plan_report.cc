@@ -53,7 +53,7 @@ class PlanReport {
       view.figures.push_back(ZoneLoss(*plan_.zone_loss_before, *plan_.zone_loss_after));
     view.sections = {WiderPolicies(),
                      Drains(),
-                     wide_ ? Moves() : Section(),
+                     wide_ ? Moves() : Surges(),
                      wide_ || plan_.kept.size() <= kMostKeptListed ? KeptNodes() : KeptByReason(),
                      Blockers(),
                      OversizedWorkloads(plan_.oversized),
@@ -155,6 +155,19 @@ class PlanReport {
                                 move.pod->node_name + (move.IsRearrangement() ? " (stays)" : ""),
                                 move.to + (move.steered ? "" : " (forecast)"),
                                 move.method == moves::Method::kSurge ? "Surge" : "Evict"});
+      }
+    }
+    return section;
+  }
+
+  Section Surges() const {
+    Section section{.title = "Surges: the replacement starts first",
+                    .columns = {{"POD"}, {"FROM"}, {"TO"}},
+                    .short_rows = 6};
+    for (const planner::Drain& drain : drains_) {
+      for (const planner::Move& move : drain.moves) {
+        if (move.method == moves::Method::kSurge)
+          section.rows.push_back({move.pod->Key(), move.pod->node_name, move.to});
       }
     }
     return section;

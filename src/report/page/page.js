@@ -252,9 +252,10 @@ function choices(id, labels, changesFor) {
 
 document.title = `Stowage: ${data.headline}`;
 byId('command').textContent = data.command;
-byId('headline').textContent = data.headline;
+byId('headline').append(...withCode(data.headline));
 byId('figures').append(...data.figures.map(([label, value, detail]) => element(
-    'div', '', element('dt', '', label), element('dd', 'value', value), element('dd', '', detail))));
+    'div', '', element('dt', '', label), element('dd', 'value', value),
+    element('dd', '', ...withCode(detail)))));
 byId('notes').append(...data.notes.map((note) => element('p', '', ...withCode(note))));
 
 choices('statuses', statuses, (i) => ({status: statuses[i]}));

@@ -47,6 +47,20 @@ TEST(Page, DrawsThePlanAndNeedsNoNetwork) {
                            HasSubstr(">nvidia.com/gpu</button>")));
 }
 
+TEST(Page, DrawsOptionsSurgesAndCosts) {
+  const auto shown = [](const char* preset) {
+    return Browse(Stowage({"plan", "-f", Demo("cluster"), "--preset", preset, "-o", "html"}).out);
+  };
+  EXPECT_THAT(shown("Basic"), AllOf(HasSubstr("<code>preset: Recommended</code>"),
+                                    HasSubstr("<td>Recommended</td>"), HasSubstr("<td>(idle)</td>"),
+                                    Not(HasSubstr("Surges"))));
+  const std::string recommended = shown("Recommended");
+  const std::size_t surges = recommended.find("<h2>Surges");
+  ASSERT_NE(surges, std::string::npos);
+  EXPECT_THAT(recommended.substr(surges, recommended.find("</section>", surges) - surges),
+              AllOf(HasSubstr("ops/dashboards"), Not(HasSubstr("shop/web"))));
+}
+
 TEST(Page, NamesStayText) {
   const std::string input = R"(
 - {apiVersion: v1, kind: Node, metadata: {name: &name "</script><!--<img src=x onerror=document.body.remove()>{{data}}",
