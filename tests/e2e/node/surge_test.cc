@@ -84,7 +84,7 @@ spec: {singletons: Surge, interval: 1s, consolidateAfter: 0s, nodeSelector: kube
   })) << stowage->Errors();
   EXPECT_GT(polls, 10);
   EXPECT_EQ(misses, 0);
-  EXPECT_EQ(LonePods(plane).size(), 1);
+  EXPECT_TRUE(Soon([&] { return LonePods(plane).size() == 1; }));
   EXPECT_EQ(TextAt(LonePods(plane), "/0/spec/nodeName"), RealNode::kName);
 
   source.reset();
