@@ -52,7 +52,7 @@ void AddFields(const Json& json, const std::string& path, std::set<std::string>&
 
 TEST(Program, KeepsItsJsonFields) {
   std::set<std::string> fields;
-  for (const std::string command : {"simulate", "explain new", "plan"}) {
+  for (const std::string command : {"simulate", "explain new", "plan -f blocked.yaml"}) {
     AddFields(boost::json::parse(Stowage(command + " -f cluster.yaml -o json")), Split(command)[0],
               fields);
   }
