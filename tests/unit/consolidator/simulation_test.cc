@@ -1,5 +1,5 @@
 // The real executor and planner against a model of a cluster in which much goes wrong. For a long
-// run: STOWAGE_SEEDS=300 consolidator_test --gtest_filter='Simulation.KeepsEveryPromise*'
+// run: STOWAGE_SEEDS=220 consolidator_test --gtest_filter='Simulation.KeepsEveryPromise*'
 
 #include <iostream>
 #include <set>
@@ -11,6 +11,15 @@
 
 namespace stowage::consolidator {
 namespace {
+
+// Sanitizers make it fifty times as slow. Three seeds still cover each kind of pod.
+int Affordable([[maybe_unused]] int seeds) {
+#ifdef STOWAGE_SANITIZED
+  return 3;
+#else
+  return seeds;
+#endif
+}
 
 class Storm : public RandomBench {
  public:
@@ -207,7 +216,7 @@ class Storm : public RandomBench {
 TEST(Simulation, KeepsEveryPromiseThroughCrashesLostWritesAndRollouts) {
   int faults = 0;
   std::map<std::string, int> events;
-  test::ForSeeds(6, [&](std::uint32_t seed) {
+  test::ForSeeds(Affordable(6), [&](std::uint32_t seed) {
     Storm storm(seed);
     EXPECT_EQ(storm.Run(), "");
     faults += storm.faults;
@@ -228,7 +237,7 @@ TEST(Simulation, FindsAFaultThatIsPutInOnPurpose) {
 
 TEST(Simulation, AFaultOfTheWholeClusterHurtsOnlyTheMovesThatBeganBeforeItShowed) {
   int halts = 0;
-  test::ForSeeds(9, [&](std::uint32_t seed) {
+  test::ForSeeds(Affordable(9), [&](std::uint32_t seed) {
     RandomBench bench(seed, static_cast<RandomBench::Pods>(seed % 3));
     bench.policy_.interval = 10s;
     bench.policy_.replacement_timeout = 30s;
@@ -263,7 +272,7 @@ TEST(Simulation, AFaultOfTheWholeClusterHurtsOnlyTheMovesThatBeganBeforeItShowed
 
 TEST(Simulation, OnAQuietClusterARunDrainsTheNodesThatThePlanNames) {
   std::size_t drained = 0;
-  test::ForSeeds(20, [&](std::uint32_t seed) {
+  test::ForSeeds(Affordable(20), [&](std::uint32_t seed) {
     RandomBench bench(seed, seed % 4 == 0 ? RandomBench::Pods::kSteered : RandomBench::Pods::kOwn);
     bench.policy_.interval = 1h;
     const std::array specs = {plugins::StowageProfile()};
