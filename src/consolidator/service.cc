@@ -155,7 +155,7 @@ std::vector<Permission> ConsolidatorPermissions(const moves::Policy& policy) {
 std::vector<Permission> OptionalPermissions() {
   std::vector<Permission> wanted;
   for (const snapshot::WatchedKind& kind : snapshot::WatchedKinds()) {
-    if (kind.for_moves)
+    if (kind.use == snapshot::WatchedKind::Use::kMoves)
       wanted.push_back({std::string(kind.group),
                         std::string(kind.plural),
                         {"list", "watch"},

@@ -23,7 +23,8 @@ struct PodSlot {
   PodPtr pod;  ///< Null in a free slot.
   NodeIndex node = kNoNode;
   NodeIndex nominated = kNoNode;
-  std::vector<VolumeChoice> volumes;
+  Choices choices;
+  std::uint64_t fingerprint = 0;  ///< New with each version of the pod.
   Owned* owner = nullptr;
   bool pins_node = false;
 };
@@ -33,14 +34,16 @@ struct NodeSlot {
   std::int32_t tenants = 0;
   std::int32_t pinning_pods = 0;
   Price price;
+  std::uint64_t fingerprint = 0;  ///< The exclusive or of its pods'.
 };
 
-/// How to undo one change: put a node object back, or else a pod.
+/// How to undo one change: take an added node away, put a node object back, or else put a pod back.
 struct Undo {
   NodePtr node_before;
   PodId pod = 0;
   NodeIndex node = kNoNode;
-  std::vector<VolumeChoice> volumes;
+  Choices choices;
+  bool node_added = false;
 };
 
 /// Namespace and name, pointing into the slot's pod.
@@ -51,7 +54,9 @@ PodName NameOf(const Pod& pod) { return {pod.namespace_name(), pod.name}; }
 template <typename T>
 constexpr Changes ChangeOf() {
   if (std::is_same_v<T, DisruptionBudget>) return kBudgetChanged;
-  if (std::is_same_v<T, LimitRange> || std::is_same_v<T, ResourceQuota>) return kNoChange;
+  if (std::is_same_v<T, LimitRange> || std::is_same_v<T, ResourceQuota> ||
+      std::is_same_v<T, DaemonSet> || std::is_same_v<T, NodePool> || std::is_same_v<T, NodeClaim>)
+    return kNoChange;
   if (std::is_same_v<T, Namespace> || std::is_same_v<T, Service> || std::is_same_v<T, Controller>) {
     return kSelectorsChanged;
   }
@@ -101,12 +106,28 @@ struct Cluster::State {
     if (lookup.Set(index, std::move(node))) changes |= kNodeChanged;
   }
 
+  void EraseNode(NodeIndex index) {
+    lookup.Vacate(index);
+    columns.SetAllocatable(index, {});
+    nodes[index].price = {};
+    in_use.Remove(index);
+    FreeSlotIfUnused(index);
+    changes |= kNodeChanged;
+  }
+
+  void Renew(PodSlot& slot, PodPtr pod) {
+    const std::uint64_t before = std::exchange(slot.fingerprint, absl::HashOf(++versions));
+    if (slot.node != kNoNode) nodes[slot.node].fingerprint ^= before ^ slot.fingerprint;
+    slot.pod = std::move(pod);
+  }
+
   void Count(const PodSlot& slot, int sign) {
     const Pod& pod = *slot.pod;
     columns.Count(slot.node, *pod.shape, sign);
     counts.Count(pod, slot.node, sign);
     ports.Count(*pod.shape, slot.node, sign);
-    volumes.Count(pod, slot.volumes, slot.node, sign);
+    volumes.Count(pod, slot.choices.volumes, slot.node, sign);
+    nodes[slot.node].fingerprint ^= slot.fingerprint;
     const auto peers = priorities.try_emplace(pod.shape->priority).first;
     peers->second += sign;
     assert(peers->second >= 0);
@@ -119,7 +140,7 @@ struct Cluster::State {
   }
 
   /// Takes the pod from its place, if it has one, and gives it the new one, unless that is kNoNode.
-  void Move(PodId id, NodeIndex node, std::vector<VolumeChoice> choices) {
+  void Move(PodId id, NodeIndex node, Choices choices) {
     PodSlot& slot = pods[id];
     if (slot.node != kNoNode) {
       Count(slot, -1);
@@ -127,7 +148,7 @@ struct Cluster::State {
       changes |= kRoomFreed | kPodsChanged;
     }
     slot.node = node;
-    slot.volumes = std::move(choices);
+    slot.choices = std::move(choices);
     if (node != kNoNode) {
       Count(slot, 1);
       std::vector<PodId>& neighbours = nodes[node].pods;
@@ -136,10 +157,10 @@ struct Cluster::State {
     }
   }
 
-  void Decide(PodId id, NodeIndex node, std::vector<VolumeChoice> choices) {
+  void Decide(PodId id, NodeIndex node, Choices choices) {
     assert(pods[id].pod && "the pod has been erased");
     const NodeIndex before = pods[id].node;
-    if (trials > 0) undo.push_back({nullptr, id, before, pods[id].volumes});
+    if (trials > 0) undo.push_back({nullptr, id, before, pods[id].choices});
     Move(id, node, std::move(choices));
     if (trials == 0) FreeSlotIfUnused(before);
   }
@@ -173,6 +194,7 @@ struct Cluster::State {
   std::map<std::int32_t, std::int64_t> priorities;  ///< How many placed pods have each.
 
   Changes changes = kNoChange;
+  std::uint64_t versions = 0;
   int trials = 0;
   std::vector<Undo> undo;
 };
@@ -184,9 +206,8 @@ Cluster::~Cluster() = default;
 
 NodeIndex Cluster::SetNode(NodePtr node) {
   State& s = *state_;
-  assert((s.trials == 0 || FindNode(node->name) != kNoNode) && "a Trial cannot undo this");
   const NodeIndex index = s.Slot(node->name);
-  if (s.trials > 0) s.undo.push_back({s.lookup.node(index), 0, index, {}});
+  if (s.trials > 0) s.undo.push_back({s.lookup.node(index), 0, index, {}, !nodes().Has(index)});
   s.SetNode(index, std::move(node));
   s.in_use.Assign(index, s.nodes[index].tenants > 0);
   return index;
@@ -200,12 +221,7 @@ void Cluster::EraseNode(std::string_view name) {
   for (const PodId id : std::vector(s.nominated)) {
     if (s.pods[id].nominated == index) Nominate(id, kNoNode);
   }
-  s.lookup.Vacate(index);
-  s.columns.SetAllocatable(index, {});
-  s.nodes[index].price = {};
-  s.in_use.Remove(index);
-  s.FreeSlotIfUnused(index);
-  s.changes |= kNodeChanged;
+  s.EraseNode(index);
 }
 
 PodId Cluster::SetPod(PodPtr pod) {
@@ -230,16 +246,16 @@ PodId Cluster::SetPod(PodPtr pod) {
   if (old) s.pods_by_name.erase(NameOf(*old));
   s.pods_by_name.emplace(NameOf(*pod), id);
   if (old && node == old_node && CountsTheSame(*old, *pod) &&
-      (has_no_place || slot.volumes.empty())) {
-    slot.pod = pod;
+      (has_no_place || slot.choices.empty())) {
+    s.Renew(slot, pod);
   } else {
-    std::vector<VolumeChoice> choices;
-    if (has_no_place && node != kNoNode) choices = slot.volumes;
+    Choices choices;
+    if (has_no_place && node != kNoNode) choices = slot.choices;
     s.counts.Admit(*pod);
     s.Move(id, kNoNode, {});
     if (old) s.counts.Release(*old);
     s.ownership.Release(id, slot.owner);
-    slot.pod = pod;
+    s.Renew(slot, pod);
     slot.owner = s.ownership.Admit(id, *pod);
     slot.pins_node = WillPinNode(*pod, *this);
     s.Move(id, node, std::move(choices));
@@ -303,9 +319,9 @@ void Cluster::Erase(const Object& object) {
 
 Changes Cluster::TakeChanges() { return std::exchange(state_->changes, kNoChange); }
 
-void Cluster::Place(PodId id, NodeIndex node, std::vector<VolumeChoice> volumes) {
+void Cluster::Place(PodId id, NodeIndex node, Choices choices) {
   assert(NodeOf(id) == kNoNode && node < state_->nodes.size());
-  state_->Decide(id, node, std::move(volumes));
+  state_->Decide(id, node, std::move(choices));
 }
 
 void Cluster::Unplace(PodId id) { state_->Decide(id, kNoNode, {}); }
@@ -334,6 +350,10 @@ const NodePtr& Cluster::node_ptr(NodeIndex index) const { return state_->lookup.
 std::vector<NodeIndex> Cluster::NodesByName() const { return state_->lookup.by_rank(); }
 
 std::span<const PodId> Cluster::PodsOn(NodeIndex index) const { return state_->nodes[index].pods; }
+
+std::uint64_t Cluster::FingerprintOf(NodeIndex index) const {
+  return state_->nodes[index].fingerprint;
+}
 
 std::int64_t Cluster::Allocatable(NodeIndex index, std::string_view resource) const {
   return state_->columns.Of(resource).allocatable[index];
@@ -374,9 +394,7 @@ std::int32_t Cluster::LowestPlacedPriority() const {
   return priorities.empty() ? std::numeric_limits<std::int32_t>::max() : priorities.begin()->first;
 }
 
-std::span<const VolumeChoice> Cluster::VolumeChoicesOf(PodId id) const {
-  return state_->pods[id].volumes;
-}
+const Choices& Cluster::ChoicesOf(PodId id) const { return state_->pods[id].choices; }
 
 bool Cluster::PinsNode(PodId id) const { return state_->pods[id].pins_node; }
 const Owned* Cluster::OwnerOf(PodId id) const { return state_->pods[id].owner; }
@@ -385,6 +403,10 @@ const Controller* Cluster::ControllerOf(const Pod& pod) const {
   const std::optional<Owner>& owner = pod.traits->controller;
   if (!owner || (owner->api_version != "apps/v1" && owner->api_version != "v1")) return nullptr;
   return table<Controller>().Find(pod.namespace_name(), owner->KindAndName());
+}
+
+const CsiNode* Cluster::CsiNodeOf(NodeIndex index) const {
+  return table<CsiNode>().Find(node(index).for_sale ? node(index).modelled_on : node(index).name);
 }
 
 std::vector<const DisruptionBudget*> Cluster::BudgetsOf(const Pod& pod) const {
@@ -418,10 +440,12 @@ void Trial::Rollback() {
   assert(s.undo.size() >= mark_ && "an enclosing trial rolled back first");
   for (; s.undo.size() > mark_; s.undo.pop_back()) {
     Undo& undo = s.undo.back();
-    if (undo.node_before) {
+    if (undo.node_added) {
+      s.EraseNode(undo.node);
+    } else if (undo.node_before) {
       s.SetNode(undo.node, std::move(undo.node_before));
     } else {
-      s.Move(undo.pod, undo.node, std::move(undo.volumes));
+      s.Move(undo.pod, undo.node, std::move(undo.choices));
     }
   }
   s.changes = changes_;

@@ -47,6 +47,13 @@ struct VolumeChoice {
   std::string volume;  ///< Empty to provision one for the pod's node.
 };
 
+/// What a pod takes on its node beside room, as the allocators among the filters chose it.
+struct Choices {
+  std::vector<VolumeChoice> volumes;
+
+  bool empty() const { return volumes.empty(); }
+};
+
 /// Everything that placement knows. One thread owns it; nothing here is thread-safe, not even the
 /// const members.
 class Cluster {
@@ -56,7 +63,7 @@ class Cluster {
   Cluster& operator=(const Cluster&) = delete;
   ~Cluster();
 
-  // What the world reports. Of these, only SetNode of a known node may be called during a Trial.
+  // What the world reports. Of these, only SetNode may be called during a Trial.
 
   NodeIndex SetNode(NodePtr node);
   /// The node's pods stay counted until they are erased too.
@@ -75,7 +82,7 @@ class Cluster {
   // Decisions, which a Trial can roll back.
 
   /// Puts a pod that has no place on a node, whether or not it fits.
-  void Place(PodId id, NodeIndex node, std::vector<VolumeChoice> volumes = {});
+  void Place(PodId id, NodeIndex node, Choices choices = {});
   void Unplace(PodId id);
 
   /// Keeps room on `node` for a pod that has no place, against pods of no higher priority; kNoNode
@@ -93,6 +100,8 @@ class Cluster {
   const NodePtr& node_ptr(NodeIndex index) const;
   std::vector<NodeIndex> NodesByName() const;
   std::span<const PodId> PodsOn(NodeIndex index) const;
+  /// Equal whenever the node holds the same versions of the same pods, as after a rollback.
+  std::uint64_t FingerprintOf(NodeIndex index) const;
   std::int64_t Allocatable(NodeIndex index, std::string_view resource) const;
   std::int64_t Requested(NodeIndex index, std::string_view resource) const;
   /// The nodes that hold a pod that does not belong to them.
@@ -115,7 +124,7 @@ class Cluster {
   std::span<const PodId> nominated_pods() const;
   /// The highest possible priority if no pod is placed.
   std::int32_t LowestPlacedPriority() const;
-  std::span<const VolumeChoice> VolumeChoicesOf(PodId id) const;
+  const Choices& ChoicesOf(PodId id) const;
   /// Whether consolidation is unlikely ever to move the pod: it is bare, opts out, runs to
   /// completion, is in a gang, or was a lone replica when it last changed.
   bool PinsNode(PodId id) const;
@@ -130,6 +139,8 @@ class Cluster {
   }
   /// The ReplicaSet, StatefulSet or ReplicationController that controls the pod, if known.
   const Controller* ControllerOf(const Pod& pod) const;
+  /// For a node that is for sale, that of its model. Null if there is none.
+  const CsiNode* CsiNodeOf(NodeIndex index) const;
   /// The budgets whose selectors match the pod, in name order.
   std::vector<const DisruptionBudget*> BudgetsOf(const Pod& pod) const;
 

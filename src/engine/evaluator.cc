@@ -129,13 +129,32 @@ Result<bool> Evaluator::Fits(const Subject& subject, NodeIndex node) {
   return Passes(subject, node);
 }
 
+Result<void> Evaluator::Screen(const Subject& subject, NodeSet& nodes, Blocks blocks) {
+  STOWAGE_TRY(Narrow(subject, nodes, blocks));
+  for (const NodeIndex node : Promised(subject)) {
+    if (nodes.Has(node)) nodes.Assign(node, STOWAGE_TRY(Fits(subject, node)));
+  }
+  return {};
+}
+
 Result<const NodeSet*> Evaluator::Feasible(const Subject& subject) {
   feasible_ = cluster_.nodes();
-  STOWAGE_TRY(Narrow(subject, feasible_, cluster_.columns().all()));
-  for (const NodeIndex node : Promised(subject)) {
-    if (feasible_.Has(node)) feasible_.Assign(node, STOWAGE_TRY(Fits(subject, node)));
-  }
+  STOWAGE_TRY(Screen(subject, feasible_, cluster_.columns().all()));
   return &feasible_;
+}
+
+bool Evaluator::DependsOnOthers(const Subject& subject) {
+  return std::ranges::any_of(filters_[static_cast<std::size_t>(Filter::Reads::kCluster)],
+                             [&](Filter* filter) { return filter->Concerns(subject); });
+}
+
+NodeIndex Evaluator::Intent(const Subject& subject) {
+  if (pipeline_.scorers.empty()) return kNoNode;
+  const NodeIndex node = pipeline_.scorers.back().scorer->Intent(subject);
+  const auto indifferent = [&](const auto& step) { return step.scorer->Indifferent(subject); };
+  const auto& scorers = pipeline_.scorers;
+  return node != kNoNode && std::all_of(scorers.begin(), scorers.end() - 1, indifferent) ? node
+                                                                                         : kNoNode;
 }
 
 Result<void> Evaluator::RefreshScores(const Subject& subject, PodClass& pod_class) {

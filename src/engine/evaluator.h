@@ -36,6 +36,13 @@ class Evaluator {
   Result<const NodeSet*> Eligible(const Subject& subject);
   Result<const NodeSet*> Feasible(const Subject& subject);
   Result<bool> Fits(const Subject& subject, NodeIndex node);
+  /// Takes the nodes that fail out of a set that has none outside `blocks`.
+  Result<void> Screen(const Subject& subject, NodeSet& nodes, Blocks blocks);
+  /// Whether a verdict on a node can depend on the pods of other nodes.
+  bool DependsOnOthers(const Subject& subject);
+  /// The last scorer's intent, if all others are indifferent; else kNoNode.
+  NodeIndex Intent(const Subject& subject);
+
   /// The best of `nodes`, which must not be empty.
   Result<NodeIndex> Best(const Subject& subject, const NodeSet& nodes, const Steering& steering);
 

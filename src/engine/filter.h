@@ -111,9 +111,10 @@ class Filter {
   virtual bool Limits(const std::string& /*resource*/) const { return false; }
   /// Says what would have to change on one rejected node.
   virtual void Describe(const Subject& /*subject*/, NodeIndex /*node*/, Obstacle& /*obstacle*/) {}
-  /// Adds the volumes that the pod would take on a node that passed.
-  virtual void ChooseVolumes(const Subject& /*subject*/, NodeIndex /*node*/,
-                             std::vector<VolumeChoice>& /*choices*/) {}
+  /// False promises that it rejects no node for this pod, wherever the other pods are.
+  virtual bool Concerns(const Subject& /*subject*/) { return true; }
+  /// An allocator adds what the pod would take on a node that passed.
+  virtual void Choose(const Subject& /*subject*/, NodeIndex /*node*/, Choices& /*choices*/) {}
 };
 
 }  // namespace stowage::engine

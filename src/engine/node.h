@@ -60,6 +60,11 @@ struct Node {
   Resources allocatable;
   std::vector<NodeImage> images;
   std::vector<std::string> finalizers;
+  std::vector<std::string> declared_features;
+  /// It could be bought, and exists only in a trial. It has the drivers of the node `modelled_on`,
+  /// if that is set, and its DaemonSets' requests are taken off its allocatable.
+  bool for_sale = false;
+  std::string modelled_on;
   Time created;
   bool unschedulable = false;
   bool ready = true;  ///< False only if the Ready condition is there and is not True.

@@ -39,6 +39,21 @@ CapacityType CapacityTypeOf(const Node& node) {
                                                               : CapacityType::kOnDemand;
 }
 
+std::string_view PoolOf(const Node& node) {
+  for (const char* key : {"karpenter.sh/nodepool", "eks.amazonaws.com/nodegroup",
+                          "cloud.google.com/gke-nodepool", "kubernetes.azure.com/agentpool"}) {
+    if (const auto pool = node.labels.Get(key)) return *pool;
+  }
+  return {};
+}
+
+std::string_view RegionOf(const Labels& labels) {
+  if (const auto region = labels.Get(kRegionLabel)) return *region;
+  const std::string_view zone = labels.Get(kZoneLabel).value_or("");
+  if (zone.size() < 2) return {};
+  return zone.substr(0, zone.size() - (zone[zone.size() - 2] == '-' ? 2 : 1));
+}
+
 bool IsVirtual(const Node& node) {
   return node.labels.Get("type") == "virtual-kubelet" ||
          node.labels.Get("eks.amazonaws.com/compute-type") == "fargate" ||

@@ -17,7 +17,7 @@ NodePtr NameOnly(std::string_view name) {
 bool LooksTheSame(const Node& a, const Node& b) {
   return a.labels == b.labels && a.taints == b.taints && a.allocatable == b.allocatable &&
          a.capacity == b.capacity && a.unschedulable == b.unschedulable && a.images == b.images &&
-         a.whole == b.whole;
+         a.whole == b.whole && a.declared_features == b.declared_features;
 }
 
 }  // namespace
@@ -156,6 +156,7 @@ void NodeLookup::Reindex(NodeIndex index, const Node& before, const Node& after)
   ++version_;
   cordoned_.Assign(index, after.unschedulable);
   if (before.labels != after.labels) {
+    ++labels_version_;
     for (auto& [key, topology] : labels_) topology.Set(index, after.labels.Get(key));
   }
   if (before.taints != after.taints) ReindexTaints(index, before, after);

@@ -40,6 +40,9 @@ class NodeLookup {
   /// Differs after a node is added or removed.
   std::uint64_t slots_version() const { return slots_version_; }
 
+  /// Differs after that, or after a node's labels change.
+  std::uint64_t labels_version() const { return slots_version_ + labels_version_; }
+
   /// Each node's position in name order, as long as any other column.
   const std::vector<std::int32_t>& ranks() const;
   const std::vector<NodeIndex>& by_rank() const;
@@ -84,6 +87,7 @@ class NodeLookup {
   absl::flat_hash_map<std::string, Image> images_;
   std::uint64_t version_ = 1;
   std::uint64_t slots_version_ = 1;
+  std::uint64_t labels_version_ = 0;
 
   mutable absl::node_hash_map<std::string, Topology> labels_;
   mutable std::uint64_t ranked_version_ = 0;

@@ -172,6 +172,9 @@ struct Volume {
   /// For an in-tree disk, the driver it migrated to and the disk's ID.
   std::string csi_driver;
   std::string csi_handle;
+  /// For such a disk: its in-tree plugin, and its affinity on a node where that has migrated.
+  std::string in_tree_plugin;
+  std::optional<NodeSelector> migrated_affinity;
   bool available = true;  ///< Its phase is Available.
   bool bound = false;
   bool deleting = false;
@@ -192,6 +195,7 @@ struct CsiNode {
   ObjectName id;
   std::map<std::string, std::int32_t> volume_limits;  ///< By driver, for those that state one.
   std::vector<std::string> drivers;
+  std::vector<std::string> migrated_plugins;
 
   bool operator==(const CsiNode&) const = default;
 };
@@ -199,6 +203,7 @@ struct CsiNode {
 struct CsiDriver {
   ObjectName id;
   bool reports_capacity = false;
+  bool must_be_on_node = false;  ///< preventPodSchedulingIfMissing.
 
   bool operator==(const CsiDriver&) const = default;
 };
@@ -222,8 +227,45 @@ struct VolumeAttachment {
   bool operator==(const VolumeAttachment&) const = default;
 };
 
-using Object =
-    std::variant<Namespace, Service, Controller, DisruptionBudget, Claim, Volume, StorageClass,
-                 CsiNode, CsiDriver, StorageCapacity, VolumeAttachment, LimitRange, ResourceQuota>;
+struct DaemonSet {
+  ObjectName id;
+  std::shared_ptr<const PodShape> shape;  ///< Its template. Null if that cannot be read.
+
+  bool operator==(const DaemonSet&) const = default;
+};
+
+/// Karpenter's, with what its template gives each node.
+struct NodePool {
+  ObjectName id;
+  std::string uid;
+  Selector requirements;
+  Labels labels;
+  std::vector<Taint> taints;
+  Resources limits;  ///< On the sum of its nodes' capacity, and on "nodes".
+  std::int32_t weight = 0;
+  bool open = true;  ///< False if it is static, not Ready or being deleted.
+
+  bool operator==(const NodePool&) const = default;
+};
+
+/// Karpenter's.
+struct NodeClaim {
+  ObjectName id;
+  std::string uid;
+  Labels labels;
+  Labels annotations;  ///< As a Node's.
+  Resources capacity;
+  std::string node_name;
+  Time created;
+  bool launched = false;
+  bool initialized = false;
+  bool deleting = false;
+
+  bool operator==(const NodeClaim&) const = default;
+};
+
+using Object = std::variant<Namespace, Service, Controller, DisruptionBudget, Claim, Volume,
+                            StorageClass, CsiNode, CsiDriver, StorageCapacity, VolumeAttachment,
+                            LimitRange, ResourceQuota, DaemonSet, NodePool, NodeClaim>;
 
 }  // namespace stowage::engine

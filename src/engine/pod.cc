@@ -38,6 +38,7 @@ PodPtr PlaceholderFor(const Pod& pod, std::shared_ptr<const PodShape> shape, std
                                          .shape = std::move(shape),
                                          .claims = pod.claims,
                                          .disks = pod.disks,
+                                         .resource_claims = pod.resource_claims,
                                          .created = pod.created,
                                          .placeholder = true,
                                          .whole = pod.whole});

@@ -102,6 +102,9 @@ struct PodShape {
   std::vector<AffinityTerm> anti_affinity;
 
   std::vector<std::string> gates;
+  std::vector<std::string> node_features;  ///< Those that its node must declare.
+  /// Fields from a later Kubernetes, by name or by number: "spec.foo", "spec.#44".
+  std::vector<std::string> unknown_fields;
   /// What the pod needs that Stowage lacks, such as "dynamic resource allocation". Such a pod is
   /// never placed or moved.
   std::string unsupported;
@@ -147,6 +150,9 @@ struct PodTraits {
   std::string os;        ///< spec.os.name.
   std::string priority_class;
   std::string gang;  ///< The group whose members must run together, if it is in one.
+  /// Its PodGroup, as "<API group>/<name>", and its task there.
+  std::string pod_group;
+  std::string gang_task;
 
   bool operator==(const PodTraits&) const = default;
 };
@@ -154,6 +160,15 @@ struct PodTraits {
 struct ClaimUse {
   std::string name;        ///< For an ephemeral volume, "<pod>-<volume>".
   bool ephemeral = false;  ///< The claim must be controlled by this pod.
+};
+
+/// An entry of spec.resourceClaims.
+struct ResourceClaimUse {
+  std::string name;
+  std::string claim_name;     ///< Empty until the claim is made from its template.
+  std::string template_name;  ///< Empty for a claim that the pod names itself.
+
+  bool operator==(const ResourceClaimUse&) const = default;
 };
 
 /// A disk named in the pod itself, which two pods on one node may be unable to share.
@@ -183,6 +198,7 @@ struct Pod {
   std::shared_ptr<const PodShape> shape;
   std::vector<ClaimUse> claims;
   std::vector<InlineDisk> disks;
+  std::vector<ResourceClaimUse> resource_claims;
 
   std::string node_name;
   std::string nominated_node;
@@ -195,6 +211,7 @@ struct Pod {
   bool placeholder = false;
   bool terminating = false;
   bool preempted = false;  ///< Has the condition DisruptionTarget, reason PreemptionByScheduler.
+  bool rejected = false;   ///< Its kubelet refused to start it.
   std::shared_ptr<const NotScheduled> not_scheduled;
   std::string failure_reason;                        ///< status.reason, such as "OutOfcpu".
   std::shared_ptr<const boost::json::object> whole;  ///< Kept only if a plugin or extender asks.

@@ -151,7 +151,7 @@ void RankEvictions(const Cluster& cluster, std::vector<Eviction>& options) {
 }
 
 Result<Preemption> FindVictims(Cluster& cluster, Evaluator& evaluator, const Subject& subject,
-                               const Diagnosis& diagnosis) {
+                               const Diagnosis& diagnosis, std::size_t most) {
   if (!subject.shape.may_preempt) {
     return Preemption{.message = "preemption: not eligible due to preemptionPolicy=Never."};
   }
@@ -171,6 +171,7 @@ Result<Preemption> FindVictims(Cluster& cluster, Evaluator& evaluator, const Sub
     without_victims = search.without_victims();
   }
   RankEvictions(cluster, preemption.options);
+  if (preemption.options.size() > most) preemption.options.resize(most);
   if (!preemption.options.empty() || diagnosis.nodes == 0) return preemption;
 
   if (without_victims > 0) {

@@ -50,15 +50,28 @@ double PriceList::Rate(std::string_view resource) const {
          AmountPerPricedUnit(resource);
 }
 
-std::optional<Price> PriceList::OfType(std::string_view instance_type,
-                                       CapacityType capacity_type) const {
+const NodeType::Prices* NodeType::PricesIn(std::string_view region) const {
+  auto found = prices.find(region);
+  if (found == prices.end()) found = prices.find("");
+  if (found == prices.end() && region.empty() && prices.size() == 1) found = prices.begin();
+  return found == prices.end() ? nullptr : &found->second;
+}
+
+std::optional<Price> PriceList::OfType(std::string_view instance_type, CapacityType capacity_type,
+                                       std::string_view region) const {
   const PricesByName& own = this->*TableOf(capacity_type);
   if (const auto found = own.find(instance_type); found != own.end()) {
     return Price{found->second, false};
   }
-  const auto on_demand = instance_types.find(instance_type);
-  if (on_demand == instance_types.end()) return std::nullopt;
-  return Derived({on_demand->second, false}, capacity_type, spot_share);
+  const auto type = node_types.find(instance_type);
+  const NodeType::Prices* listed =
+      type == node_types.end() ? nullptr : type->second.PricesIn(region);
+  if (listed != nullptr && listed->spot && capacity_type == CapacityType::kSpot)
+    return Price{*listed->spot, false};
+  if (const auto found = instance_types.find(instance_type); found != instance_types.end())
+    return Derived({found->second, false}, capacity_type, spot_share);
+  if (listed == nullptr || !listed->on_demand) return std::nullopt;
+  return Derived({*listed->on_demand, false}, capacity_type, spot_share);
 }
 
 Price PriceList::Of(const Node& node) const {
@@ -66,7 +79,9 @@ Price PriceList::Of(const Node& node) const {
   const CapacityType capacity_type = CapacityTypeOf(node);
   for (const auto* key : {"node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type"}) {
     const auto type = node.labels.Get(key);
-    if (const auto listed = type ? OfType(*type, capacity_type) : std::nullopt) return *listed;
+    if (const auto listed =
+            type ? OfType(*type, capacity_type, RegionOf(node.labels)) : std::nullopt)
+      return *listed;
   }
   Price price = {0, false};
   for (const auto& [name, amount] : node.capacity.empty() ? node.allocatable : node.capacity) {
@@ -79,7 +94,8 @@ Price PriceList::Of(const Node& node) const {
 PricesByName& PriceList::For(CapacityType capacity_type) { return this->*TableOf(capacity_type); }
 
 bool PriceList::ListsTypes() const {
-  return !instance_types.empty() || !spot_types.empty() || !reserved_types.empty();
+  return !instance_types.empty() || !spot_types.empty() || !reserved_types.empty() ||
+         !node_types.empty();
 }
 
 }  // namespace stowage::engine

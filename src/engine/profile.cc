@@ -125,11 +125,32 @@ Result<bool> Profile::Fits(Attempt& attempt, NodeIndex node) {
   return impl_->evaluator.Fits(impl_->evaluator.SubjectOf(attempt), node);
 }
 
+Result<void> Profile::Screen(Attempt& attempt, NodeSet& nodes, Blocks blocks) {
+  return impl_->evaluator.Screen(impl_->evaluator.SubjectOf(attempt), nodes, blocks);
+}
+
+Result<NodeSet> Profile::Admitting(Attempt& attempt) {
+  NodeSet nodes = impl_->cluster.nodes();
+  const Inquiry inquiry = STOWAGE_TRY(impl_->evaluator.Inquire(
+      impl_->evaluator.SubjectOf(attempt), nodes, Evaluator::Depth::kEveryFilter));
+  if (inquiry.Refuser()) return NodeSet();
+  for (const Findings& findings : inquiry.findings) {
+    for (const Findings::Rejection& rejection : findings.rejections) {
+      if (rejection.kind != Reason::kResolvable) nodes -= rejection.nodes;
+    }
+  }
+  return nodes;
+}
+
 Result<NodeIndex> Profile::Choose(Attempt& attempt, const Steering& steering) {
   const NodeIndex nominated = impl_->cluster.NominatedNodeOf(attempt.pod);
   if (STOWAGE_TRY(Fits(attempt, nominated)) &&
       (steering.allowed == nullptr || steering.allowed->Has(nominated))) {
     return nominated;
+  }
+  if (steering.allowed == nullptr && steering.bonus.empty()) {
+    const NodeIndex intended = impl_->evaluator.Intent(impl_->evaluator.SubjectOf(attempt));
+    if (STOWAGE_TRY(Fits(attempt, intended))) return intended;
   }
   // Copied first, since a caller may pass what Feasible returned.
   if (steering.allowed != nullptr) impl_->allowed = *steering.allowed;
@@ -141,13 +162,13 @@ Result<NodeIndex> Profile::Choose(Attempt& attempt, const Steering& steering) {
 
 void Profile::Place(Attempt& attempt, NodeIndex node) {
   const Subject subject = impl_->evaluator.SubjectOf(attempt);
-  std::vector<VolumeChoice> volumes;
+  Choices choices;
   if (!subject.pod.claims.empty()) {
     for (const auto& step : impl_->pipeline->filters) {
-      step.filter->ChooseVolumes(subject, node, volumes);
+      step.filter->Choose(subject, node, choices);
     }
   }
-  impl_->cluster.Place(attempt.pod, node, std::move(volumes));
+  impl_->cluster.Place(attempt.pod, node, std::move(choices));
 }
 
 Result<void> Profile::Reserve(Attempt& attempt, NodeIndex node) {
@@ -204,12 +225,13 @@ Result<Diagnosis> Profile::Diagnose(Attempt& attempt) {
   return diagnosis;
 }
 
-Result<Preemption> Profile::Preempt(Attempt& attempt, const Diagnosis& diagnosis) {
+Result<Preemption> Profile::Preempt(Attempt& attempt, const Diagnosis& diagnosis,
+                                    std::size_t most) {
   const Subject subject = impl_->evaluator.SubjectOf(attempt);
   Preemption found;
   for (const Named<PostFilterPlugin>& step : impl_->pipeline->post_filters) {
     if (step.plugin == nullptr) {
-      found = STOWAGE_TRY(FindVictims(impl_->cluster, impl_->evaluator, subject, diagnosis));
+      found = STOWAGE_TRY(FindVictims(impl_->cluster, impl_->evaluator, subject, diagnosis, most));
       if (!found.options.empty()) break;
       continue;
     }

@@ -79,10 +79,14 @@ class Profile {
   /// The nodes that pass every filter. Valid until the next call.
   Result<const NodeSet*> Feasible(Attempt& attempt);
   Result<bool> Fits(Attempt& attempt, NodeIndex node);
+  /// Takes the nodes that fail out of a set that has none outside `blocks`, at the cost of those.
+  Result<void> Screen(Attempt& attempt, NodeSet& nodes, Blocks blocks);
+  /// The nodes on which only other pods could be in the way.
+  Result<NodeSet> Admitting(Attempt& attempt);
   /// The pod's nominated node if it fits, else the best feasible one, else kNoNode.
   Result<NodeIndex> Choose(Attempt& attempt, const Steering& steering = {});
 
-  /// Places the pod with its choice of volumes and tells no plugin, as suits a Trial.
+  /// Places the pod with its allocators' choices and tells no plugin, as suits a Trial.
   void Place(Attempt& attempt, NodeIndex node);
   /// Places the pod and runs the Reserve plugins. After an error nothing is held.
   Result<void> Reserve(Attempt& attempt, NodeIndex node);
@@ -90,8 +94,10 @@ class Profile {
   void Unreserve(Attempt& attempt);
 
   Result<Diagnosis> Diagnose(Attempt& attempt);
-  /// PostFilter. Changes nothing: evicting and nominating are for the caller.
-  Result<Preemption> Preempt(Attempt& attempt, const Diagnosis& diagnosis);
+  /// PostFilter. Changes nothing: evicting and nominating are for the caller. Gives the
+  /// best `most` options.
+  Result<Preemption> Preempt(Attempt& attempt, const Diagnosis& diagnosis,
+                             std::size_t most = SIZE_MAX);
   Result<Explanation> Explain(Attempt& attempt);
 
  private:

@@ -79,6 +79,10 @@ class Scorer {
   virtual bool node_local() const { return false; }
   /// A scorer skips a pod by adding nothing.
   virtual Result<void> Score(const Subject& subject, Tally& tally) = 0;
+  /// True promises, cheaply, that all nodes would get the same score.
+  virtual bool Indifferent(const Subject& /*subject*/) { return false; }
+  /// The node that it would put first if that fitted and no other scorer cared, or kNoNode.
+  virtual NodeIndex Intent(const Subject& /*subject*/) { return kNoNode; }
   virtual void Anticipate(std::span<const PodId> /*backlog*/, Rehearsal& /*rehearsal*/) {}
 };
 

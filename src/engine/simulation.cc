@@ -108,7 +108,7 @@ class Simulator {
     if (way.node != kNoNode) return Settle(profile, attempt, way);
 
     const Diagnosis diagnosis = STOWAGE_TRY(profile.Diagnose(attempt));
-    const Preemption preemption = STOWAGE_TRY(profile.Preempt(attempt, diagnosis));
+    const Preemption preemption = STOWAGE_TRY(profile.Preempt(attempt, diagnosis, 1));
     if (!preemption.options.empty() && !preemption.options.front().victims.empty()) {
       return Settle(profile, attempt, preemption.options.front());
     }

@@ -42,6 +42,7 @@ struct Simulation {
     std::size_t wanted = 0;
   };
 
+  std::vector<NodePtr> purchases;  ///< Added to the cluster for pods that fitted nowhere.
   std::vector<Placement> placements;
   std::vector<Unplaced> unplaced;
   std::vector<std::string> lost_nodes;

@@ -64,6 +64,7 @@ struct Policy : PoolPolicy {
   Duration removal_timeout = std::chrono::minutes(30);
   Steering steering = Steering::kNone;
   Replacement replacement = Replacement::kNone;
+  std::int32_t max_purchases = 5;  ///< How many nodes may be launching at once.
   bool admission_check = false;
   bool rearrange = false;
 
@@ -83,6 +84,7 @@ struct Policy : PoolPolicy {
   Handling foreign_pods = Handling::kEvict;
   Handling pods_with_claims = Handling::kEvict;
   Handling pods_without_budget = Handling::kEvict;
+  std::vector<std::string> harmless_fields;
   std::int32_t min_replicas = 0;
   Duration min_pod_age{};
   std::optional<std::int32_t> priority_threshold;

@@ -83,13 +83,21 @@ std::vector<Action> ToActions(const engine::Cluster& cluster, const moves::Polic
 
   std::vector<Action> actions;
   std::vector<std::size_t> position_of_move;
+  std::map<std::string, std::size_t> position_of_purchase;
   for (const Drain& drain : drains) {
+    std::vector<std::size_t> purchases;
+    for (const Purchase& purchase : drain.purchases) {
+      position_of_purchase[purchase.node->name] = purchases.emplace_back(actions.size());
+      actions.push_back({Buy{purchase}});
+    }
     const std::size_t taint = actions.size();
-    actions.push_back({Taint{drain.node}});
+    actions.push_back({Taint{drain.node}, std::move(purchases)});
     Action remove = {Remove{drain.node, drain.hourly_cost}, {taint}};
     for (std::size_t left = drain.moves.size(); left > 0; --left) {
       const std::size_t move = position_of_move.size();
+      const auto bought = position_of_purchase.find(moves[move].to);
       Action action = {std::move(moves[move]), {taint}};
+      if (bought != position_of_purchase.end()) action.after.push_back(bought->second);
       for (const std::size_t earlier : dependencies[move])
         action.after.push_back(position_of_move[earlier]);
       position_of_move.push_back(actions.size());
@@ -103,10 +111,13 @@ std::vector<Action> ToActions(const engine::Cluster& cluster, const moves::Polic
 
 std::vector<Drain> DrainsOf(std::span<const Action> actions) {
   std::vector<Drain> drains;
+  std::vector<Purchase> purchases;
   for (const Action& action : actions) {
+    if (const auto* buy = std::get_if<Buy>(&action.what)) purchases.push_back(buy->purchase);
     const auto* remove = std::get_if<Remove>(&action.what);
     if (remove == nullptr) continue;
-    Drain& drain = drains.emplace_back(Drain{remove->node, remove->hourly_cost});
+    Drain& drain = drains.emplace_back(
+        Drain{remove->node, remove->hourly_cost, {}, std::exchange(purchases, {})});
     for (const std::size_t earlier : action.after) {
       if (const auto* move = std::get_if<Move>(&actions[earlier].what))
         drain.moves.push_back(*move);

@@ -13,6 +13,23 @@
 
 namespace stowage::planner {
 
+/// A node to buy.
+struct Purchase {
+  /// As it should turn out. Its labels give its type, zone and capacity type, and its name, such as
+  /// "new-1", holds only within one plan and those that repair it.
+  engine::NodePtr node;
+  std::string pool;  ///< Its NodePool, or else the node group that it would join.
+  double hourly_cost = 0;
+  engine::Resources requests;  ///< Of all the pods that move there, and their number as "pods".
+  /// For spot: further types that would do as well, so that the cloud has a choice.
+  std::vector<std::string> alternatives;
+};
+
+/// Comes before the first drain that needs the node. The moves to it wait for it.
+struct Buy {
+  Purchase purchase;
+};
+
 /// Keeps new pods off a node that is to go.
 struct Taint {
   engine::NodePtr node;
@@ -21,7 +38,7 @@ struct Taint {
 struct Move {
   engine::PodPtr pod;  ///< It names the node that it leaves.
   engine::ObjectName workload;
-  std::string to;
+  std::string to;  ///< A node, or a purchase.
   /// The node that this helps to empty: the pod's own, or for a rearrangement one whose pod needs
   /// the room.
   std::string drain;
@@ -39,7 +56,7 @@ struct Remove {
 };
 
 struct Action {
-  std::variant<Taint, Move, Remove> what;
+  std::variant<Buy, Taint, Move, Remove> what;
   std::vector<std::size_t> after;  ///< The positions of the earlier actions that it waits for.
 };
 
@@ -47,7 +64,8 @@ struct Action {
 struct Drain {
   engine::NodePtr node;
   double hourly_cost = 0;
-  std::vector<Move> moves;  ///< In order, with the rearrangements that they need.
+  std::vector<Move> moves;          ///< In order, with the rearrangements that they need.
+  std::vector<Purchase> purchases;  ///< Those that no earlier drain needs.
 };
 
 /// For each move, the positions of the earlier ones that must end first: those of its workload,

@@ -86,12 +86,27 @@ struct Plan {
   /// For the zone that is worst at each time. Absent unless asked for, and there are several.
   std::optional<ZoneLoss> zone_loss_before;
   std::optional<ZoneLoss> zone_loss_after;
+  std::vector<std::string> notes;  ///< What limited the choice of nodes to buy.
   std::size_t nodes = 0;
   std::size_t nodes_after = 0;
   std::size_t evictions = 0;
   double hourly_cost = 0;
   double hourly_cost_after = 0;
   double hourly_cost_bound = 0;  ///< No plan under the same policy can cost less.
+};
+
+/// One way to buy a node. A plain value.
+struct OfferingName {
+  std::string instance_type;
+  std::string zone;
+  engine::CapacityType capacity_type = engine::CapacityType::kOnDemand;
+
+  static OfferingName Of(const engine::Node& node) {
+    return {std::string(node.labels.Get(engine::kInstanceTypeLabel).value_or("")),
+            std::string(node.labels.Get(engine::kZoneLabel).value_or("")),
+            engine::CapacityTypeOf(node)};
+  }
+  auto operator<=>(const OfferingName&) const = default;
 };
 
 /// What to plan, beside the cluster and the policy. A plain value.
@@ -104,6 +119,14 @@ struct Request {
   /// Another scheduler will scatter its pods rather than follow the plan. Spend some evictions on
   /// choosing nodes that can be emptied even so.
   bool expect_scatter = false;
+  /// Whether nodes of the price list's `node_types` may be bought. With `sources`, only the
+  /// purchases of `previous` are.
+  bool may_buy = false;
+  std::set<OfferingName> shunned;
+  /// The allocatable that types have turned out to have, on nodes that are gone.
+  std::map<std::string, engine::Resources> sizes;
+  /// An earlier plan, or what is left of one. It is repaired if little has changed.
+  std::vector<Action> previous;
   bool price_blockers = false;
   bool offer_options = false;
   bool try_zone_loss = false;

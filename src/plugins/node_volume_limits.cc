@@ -99,10 +99,10 @@ class NodeVolumeLimitsFilter final : public VolumeFilter {
     if (std::exchange(version_, version) == version) return;
 
     limits_.clear();
-    for (const engine::CsiNode& csi_node : csi_nodes.All()) {
-      const NodeIndex node = cluster_.FindNode(csi_node.id.name);
-      if (node == engine::kNoNode) continue;
-      for (const auto& [driver, limit] : csi_node.volume_limits) {
+    for (const NodeIndex node : cluster_.nodes()) {
+      const engine::CsiNode* csi_node = cluster_.CsiNodeOf(node);
+      if (csi_node == nullptr) continue;
+      for (const auto& [driver, limit] : csi_node->volume_limits) {
         limits_.try_emplace(driver, cluster_.columns().size(), kNoLimit).first->second[node] =
             std::max(limit, 0);
       }

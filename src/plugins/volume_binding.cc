@@ -58,9 +58,9 @@ class VolumeBindingFilter final : public VolumeFilter {
     return {};
   }
 
-  void ChooseVolumes(const Subject& subject, NodeIndex node,
-                     std::vector<engine::VolumeChoice>& choices) override {
-    if (const Result<PodClaims> claims = Classify(subject.pod)) Meet(claims->late, node, choices);
+  void Choose(const Subject& subject, NodeIndex node, engine::Choices& choices) override {
+    if (const Result<PodClaims> claims = Classify(subject.pod))
+      Meet(claims->late, node, choices.volumes);
   }
 
   void Describe(const Subject& /*subject*/, NodeIndex /*node*/, Obstacle& obstacle) override {

@@ -17,6 +17,8 @@
 namespace stowage::scheduler {
 namespace {
 
+using Use = snapshot::WatchedKind::Use;
+
 constexpr std::chrono::seconds kRepeatWarningAfter(60);
 
 std::string ListKey(const engine::ObjectName& id) { return id.namespace_name + "/" + id.name; }
@@ -67,7 +69,8 @@ struct Feed::Watch {
 Feed::Feed(Api& api, Loop& loop, engine::Cluster& cluster, Listener& listener, Detail detail)
     : api_(api), loop_(loop), cluster_(cluster), listener_(listener), detail_(detail) {
   for (const snapshot::WatchedKind& kind : snapshot::WatchedKinds()) {
-    if (kind.for_moves && !detail.for_moves) continue;
+    if (kind.use >= Use::kMoves && !detail.for_moves) continue;
+    if (kind.use == Use::kPurchases && cluster.prices().node_types.empty()) continue;
     watches_.emplace_back(new Watch{kind, kind.kind == "Pod" || kind.kind == "Node",
                                     snapshot::Decoder(parts_, detail.needs),
                                     snapshot::Decoder(parts_, {.whole_pod = true})});
@@ -223,7 +226,7 @@ void Feed::NoteFailure(Watch& watch, const Error& error) {
   watch.next_warning = watch.failed_at + kRepeatWarningAfter;
   if (watch.Denied()) {
     LogWarning(watch.essential ? "Cannot schedule without a permission"
-               : watch.kind.for_moves
+               : watch.kind.use >= Use::kMoves
                    ? "Going on without a permission; moves foresee less"
                    : "Going on without a permission; pods that need it stay pending",
                {{"missing", watch.Rule()}});
@@ -255,8 +258,9 @@ Duration Feed::SinceContact(const Watch& watch) const {
 bool Feed::current() const {
   assert(!loop_.RunsElsewhere());
   return std::ranges::all_of(watches_, [](const auto& watch) {
-    return watch->essential ? watch->listed && !watch->listing
-                            : watch->listed || watch->OutOfReach() || watch->kind.for_moves;
+    return watch->essential
+               ? watch->listed && !watch->listing
+               : watch->listed || watch->OutOfReach() || watch->kind.use >= Use::kMoves;
   });
 }
 
@@ -264,7 +268,7 @@ bool Feed::fresh() const {
   assert(!loop_.RunsElsewhere());
   return std::ranges::all_of(watches_, [&](const auto& watch) {
     if (watch->OutOfReach())
-      return watch->kind.storage || watch->kind.for_moves || watch->kind.kind == "Service";
+      return watch->kind.use != Use::kPlacement || watch->kind.kind == "Service";
     return watch->listed && !watch->listing && !watch->failure &&
            SinceContact(*watch) < kOverdueAfter;
   });
@@ -294,7 +298,7 @@ std::string Feed::MissingFor(const engine::Pod& pod) const {
   for (const auto& watch : watches_) {
     if (!watch->Denied()) continue;
     const std::string_view kind = watch->kind.kind;
-    bool needed = watch->kind.storage && !pod.claims.empty();
+    bool needed = watch->kind.use == Use::kVolumes && !pod.claims.empty();
     if (kind == "StorageClass" || kind == "CSIDriver" || kind == "CSIStorageCapacity") {
       needed = HasUnboundClaim(pod);
     } else if (kind == "Namespace") {

@@ -11,7 +11,7 @@ namespace stowage::scheduler {
 namespace {
 
 std::string PurposeOfWatching(const snapshot::WatchedKind& kind) {
-  if (kind.storage) return "place pods that have volumes";
+  if (kind.use == snapshot::WatchedKind::Use::kVolumes) return "place pods that have volumes";
   if (kind.kind == "Pod" || kind.kind == "Node") return "schedule at all";
   if (kind.kind == "PodDisruptionBudget") return "preempt and consolidate";
   if (kind.kind == "Namespace") return "place pods whose affinity selects namespaces";
@@ -37,7 +37,7 @@ std::vector<Permission> SchedulerPermissions(const config::SchedulerConfig& conf
                       .purpose = std::move(purpose)});
   };
   for (const snapshot::WatchedKind& kind : snapshot::WatchedKinds()) {
-    if (kind.for_moves) continue;
+    if (kind.use >= snapshot::WatchedKind::Use::kMoves) continue;
     need(kind.group, kind.plural, {"list", "watch"}, PurposeOfWatching(kind));
   }
   need("", "pods/binding", {"create"}, "bind pods");

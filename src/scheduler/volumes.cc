@@ -96,7 +96,7 @@ Result<> CheckProgress(const engine::Cluster& cluster, const engine::Claim& clai
 
 std::vector<ClaimPlan> PlanClaims(const engine::Cluster& cluster, engine::PodId pod) {
   std::vector<ClaimPlan> plans;
-  for (const engine::VolumeChoice& choice : cluster.VolumeChoicesOf(pod)) {
+  for (const engine::VolumeChoice& choice : cluster.ChoicesOf(pod).volumes) {
     const engine::Claim* claim =
         cluster.table<engine::Claim>().Find(cluster.pod(pod).namespace_name(), choice.claim);
     if (claim != nullptr) plans.push_back({claim->id, claim->uid, choice.volume});

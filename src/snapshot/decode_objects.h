@@ -36,4 +36,8 @@ engine::CsiDriver DecodeCsiDriver(Field object, const DecodeContext& context);
 engine::StorageCapacity DecodeStorageCapacity(Field object, const DecodeContext& context);
 engine::VolumeAttachment DecodeVolumeAttachment(Field object, const DecodeContext& context);
 
+engine::DaemonSet DecodeDaemonSet(Field object, const DecodeContext& context);
+engine::NodePool DecodeNodePool(Field object, const DecodeContext& context);
+engine::NodeClaim DecodeNodeClaim(Field object, const DecodeContext& context);
+
 }  // namespace stowage::snapshot

@@ -69,6 +69,19 @@ std::string_view GangOf(Field metadata, Field spec, const std::optional<engine::
   return spec["schedulingGroup"]["podGroupName"].View(spec["workloadRef"]["name"].View());
 }
 
+std::string PodGroupOf(Field metadata, Field spec, std::string_view gang) {
+  if (const Field name = spec["schedulingGroup"]["podGroupName"])
+    return "scheduling.k8s.io/" + name.String();
+  if (const Field name = metadata["labels"]["scheduling.x-k8s.io/pod-group"])
+    return "scheduling.x-k8s.io/" + name.String();
+  for (const char* annotation :
+       {"scheduling.k8s.io/group-name", "scheduling.volcano.sh/group-name"}) {
+    const Field name = metadata["annotations"][annotation];
+    if (name && !gang.empty()) return "scheduling.volcano.sh/" + name.String();
+  }
+  return {};
+}
+
 engine::PodPhase DecodePhase(std::string_view phase, bool bound) {
   if (phase == "Succeeded") return engine::PodPhase::kSucceeded;
   if (phase == "Failed") return engine::PodPhase::kFailed;
@@ -111,6 +124,8 @@ engine::PodTraits DecodeTraits(Field metadata, Field spec, std::string_view name
                            .os = spec["os"]["name"].String(),
                            .priority_class = spec["priorityClassName"].String()};
   traits.gang = GangOf(metadata, spec, traits.controller);
+  traits.pod_group = PodGroupOf(metadata, spec, traits.gang);
+  traits.gang_task = metadata["annotations"]["volcano.sh/task-spec"].View();
   for (const Field volume : spec["volumes"].Items()) {
     if (volume && IsLocalVolume(volume))
       traits.local_volumes.push_back(DecodeLocalVolume(volume, spec));
@@ -133,6 +148,21 @@ void DecodePodVolumes(Field spec, engine::Pod& pod) {
   }
 }
 
+void DecodeResourceClaims(Field spec, Field status, engine::Pod& pod) {
+  for (const Field entry : spec["resourceClaims"].Items()) {
+    engine::ResourceClaimUse use = {entry.Required("name").String(),
+                                    entry["resourceClaimName"].String(),
+                                    entry["resourceClaimTemplateName"].String()};
+    bool needed = true;
+    for (const Field made : status["resourceClaimStatuses"].Items()) {
+      if (made["name"].View() != use.name) continue;
+      use.claim_name = made["resourceClaimName"].View();
+      needed = !use.claim_name.empty();
+    }
+    if (needed) pod.resource_claims.push_back(std::move(use));
+  }
+}
+
 engine::Pod DecodePod(Field object, const DecodeContext& context) {
   const Field metadata = object.Required("metadata");
   const Field spec = object.Required("spec");
@@ -149,6 +179,7 @@ engine::Pod DecodePod(Field object, const DecodeContext& context) {
       DecodeTraits(metadata, spec, metadata["namespace"].View(context.default_namespace)));
   pod.shape = context.parts.Share(DecodeShape(spec, status, *pod.traits, context));
   DecodePodVolumes(spec, pod);
+  DecodeResourceClaims(spec, status, pod);
   DecodePodStatus(status, pod);
   if (context.needs.whole_pod) pod.whole = WholeObject("Pod", object);
   return pod;

@@ -35,5 +35,6 @@ void DecodeRequests(Field spec, Field status, const std::string& namespace_name,
                     const Admission* admission, engine::PodShape& shape);
 /// Sets the claims and disks of a pod that has its name.
 void DecodePodVolumes(Field spec, engine::Pod& pod);
+void DecodeResourceClaims(Field spec, Field status, engine::Pod& pod);
 
 }  // namespace stowage::snapshot

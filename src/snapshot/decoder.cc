@@ -36,27 +36,34 @@ constexpr std::string_view kReplicaSetKind = "ReplicaSet";
 constexpr std::string_view kStatefulSetKind = "StatefulSet";
 constexpr std::string_view kStorageGroup = "storage.k8s.io";
 
+using enum WatchedKind::Use;
+
 constexpr auto kWatchedKinds = std::to_array<WatchedKind>({
-    {"", "v1", "nodes", "Node", false, AsShared<DecodeNode>},
-    {"", "v1", "namespaces", "Namespace", false, AsObject<DecodeNamespace>},
-    {"", "v1", "services", "Service", false, AsObject<DecodeService>},
-    {"", "v1", "replicationcontrollers", kControllerKind, false, AsController<kControllerKind>},
-    {"apps", "v1", "replicasets", kReplicaSetKind, false, AsController<kReplicaSetKind>},
-    {"apps", "v1", "statefulsets", kStatefulSetKind, false, AsController<kStatefulSetKind>},
-    {"apps", "v1", "deployments", kDeploymentKind, false, AsController<kDeploymentKind>, true},
-    {"", "v1", "limitranges", "LimitRange", false, AsObject<DecodeLimitRange>, true},
-    {"", "v1", "resourcequotas", "ResourceQuota", false, AsObject<DecodeResourceQuota>, true},
-    {"policy", "v1", "poddisruptionbudgets", "PodDisruptionBudget", false, AsObject<DecodeBudget>},
-    {"", "v1", "persistentvolumeclaims", "PersistentVolumeClaim", true, AsObject<DecodeClaim>},
-    {"", "v1", "persistentvolumes", "PersistentVolume", true, AsObject<DecodeVolume>},
-    {kStorageGroup, "v1", "storageclasses", "StorageClass", true, AsObject<DecodeStorageClass>},
-    {kStorageGroup, "v1", "csinodes", "CSINode", true, AsObject<DecodeCsiNode>},
-    {kStorageGroup, "v1", "csidrivers", "CSIDriver", true, AsObject<DecodeCsiDriver>},
-    {kStorageGroup, "v1", "csistoragecapacities", "CSIStorageCapacity", true,
+    {"", "v1", "nodes", "Node", kPlacement, AsShared<DecodeNode>},
+    {"", "v1", "namespaces", "Namespace", kPlacement, AsObject<DecodeNamespace>},
+    {"", "v1", "services", "Service", kPlacement, AsObject<DecodeService>},
+    {"", "v1", "replicationcontrollers", kControllerKind, kPlacement,
+     AsController<kControllerKind>},
+    {"apps", "v1", "replicasets", kReplicaSetKind, kPlacement, AsController<kReplicaSetKind>},
+    {"apps", "v1", "statefulsets", kStatefulSetKind, kPlacement, AsController<kStatefulSetKind>},
+    {"apps", "v1", "deployments", kDeploymentKind, kMoves, AsController<kDeploymentKind>},
+    {"", "v1", "limitranges", "LimitRange", kMoves, AsObject<DecodeLimitRange>},
+    {"", "v1", "resourcequotas", "ResourceQuota", kMoves, AsObject<DecodeResourceQuota>},
+    {"policy", "v1", "poddisruptionbudgets", "PodDisruptionBudget", kPlacement,
+     AsObject<DecodeBudget>},
+    {"", "v1", "persistentvolumeclaims", "PersistentVolumeClaim", kVolumes, AsObject<DecodeClaim>},
+    {"", "v1", "persistentvolumes", "PersistentVolume", kVolumes, AsObject<DecodeVolume>},
+    {kStorageGroup, "v1", "storageclasses", "StorageClass", kVolumes, AsObject<DecodeStorageClass>},
+    {kStorageGroup, "v1", "csinodes", "CSINode", kVolumes, AsObject<DecodeCsiNode>},
+    {kStorageGroup, "v1", "csidrivers", "CSIDriver", kVolumes, AsObject<DecodeCsiDriver>},
+    {kStorageGroup, "v1", "csistoragecapacities", "CSIStorageCapacity", kVolumes,
      AsObject<DecodeStorageCapacity>},
-    {kStorageGroup, "v1", "volumeattachments", "VolumeAttachment", true,
+    {kStorageGroup, "v1", "volumeattachments", "VolumeAttachment", kVolumes,
      AsObject<DecodeVolumeAttachment>},
-    {"", "v1", "pods", "Pod", false, AsShared<DecodePod>},
+    {"apps", "v1", "daemonsets", "DaemonSet", kPurchases, AsObject<DecodeDaemonSet>},
+    {"karpenter.sh", "v1", "nodepools", "NodePool", kPurchases, AsObject<DecodeNodePool>},
+    {"karpenter.sh", "v1", "nodeclaims", "NodeClaim", kPurchases, AsObject<DecodeNodeClaim>},
+    {"", "v1", "pods", "Pod", kPlacement, AsShared<DecodePod>},
 });
 
 }  // namespace

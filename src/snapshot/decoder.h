@@ -22,14 +22,20 @@ using Decoded = std::variant<engine::PodPtr, engine::NodePtr, engine::Object>;
 
 /// A kind that the engine holds.
 struct WatchedKind {
+  /// What needs it, and so what is lost where it is not served or may not be read.
+  enum class Use {
+    kPlacement,
+    kVolumes,    ///< Pods that have claims.
+    kMoves,      ///< Consolidation, which then foresees less.
+    kPurchases,  ///< Watched only when there are node types.
+  };
+
   std::string_view group;  ///< Empty for the core group.
   std::string_view version;
   std::string_view plural;
   std::string_view kind;
-  bool storage = false;  ///< Matters only to pods that have claims.
+  Use use = Use::kPlacement;
   Decoded (*decode)(Field object, const DecodeContext& context) = nullptr;
-  /// Only consolidation reads it, and does without it where it may not.
-  bool for_moves = false;
 
   /// Of the collection in all namespaces: "/apis/apps/v1/replicasets".
   std::string Path() const;

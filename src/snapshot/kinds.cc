@@ -13,7 +13,6 @@ namespace stowage::snapshot {
 std::span<const WatchedKind> SnapshotKinds() {
   static const std::vector<WatchedKind> kKinds = [] {
     std::vector<WatchedKind> kinds = {
-        {"apps", "v1", "daemonsets", "DaemonSet"},
         {"autoscaling", "v2", "horizontalpodautoscalers", "HorizontalPodAutoscaler"},
         {"batch", "v1", "jobs", "Job"},
         {"scheduling.k8s.io", "v1", "priorityclasses", "PriorityClass"},

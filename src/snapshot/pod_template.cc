@@ -69,6 +69,7 @@ engine::Pod PodTemplate::Make(std::string name, const Labels& own_labels) const 
   }
   const Field spec = template_["spec"];
   DecodePodVolumes(spec, pod);
+  DecodeResourceClaims(spec, {}, pod);
   CreateEphemeralClaims(spec, pod, claims_);
   for (engine::Claim claim : claim_templates_) {
     // The claim takes the place of a volume of its name.

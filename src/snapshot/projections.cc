@@ -97,6 +97,9 @@ constexpr auto kContainer = Fields({{1, "name"},
                                     MessageField(8, "resources", kResources),
                                     MessageField(9, "volumeMounts", kMount, kList),
                                     {24, "restartPolicy"}});
+constexpr auto kResourceClaim =
+    Fields({{1, "name"}, {3, "resourceClaimName"}, {4, "resourceClaimTemplateName"}});
+constexpr auto kSchedulingGroup = Fields({{1, "podGroupName"}});
 constexpr auto kPodSpec = Fields({MessageField(1, "volumes", kVolume, kList),
                                   MessageField(2, "containers", kContainer, kList),
                                   {3, "restartPolicy"},
@@ -114,14 +117,16 @@ constexpr auto kPodSpec = Fields({MessageField(1, "volumes", kVolume, kList),
                                   MessageField(33, "topologySpreadConstraints", kSpread, kList),
                                   MessageField(36, "os", kNamed),
                                   MessageField(38, "schedulingGates", kNamed, kList),
-                                  MessageField(39, "resourceClaims", kNamed, kList),
-                                  MessageField(40, "resources", kResources)});
+                                  MessageField(39, "resourceClaims", kResourceClaim, kList),
+                                  MessageField(40, "resources", kResources),
+                                  MessageField(43, "schedulingGroup", kSchedulingGroup)});
 
 constexpr auto kPodCondition = Fields(
     {{1, "type"}, {2, "status"}, {4, "lastTransitionTime", kTime}, {5, "reason"}, {6, "message"}});
 constexpr auto kContainerStatus = Fields({{1, "name"},
                                           {10, "allocatedResources", kQuantity, kMap},
                                           MessageField(11, "resources", kResources)});
+constexpr auto kClaimStatus = Fields({{1, "name"}, {2, "resourceClaimName"}});
 constexpr auto kPodStatus =
     Fields({{1, "phase"},
             MessageField(2, "conditions", kPodCondition, kList),
@@ -129,7 +134,8 @@ constexpr auto kPodStatus =
             {7, "startTime", kTime},
             MessageField(8, "containerStatuses", kContainerStatus, kList),
             MessageField(10, "initContainerStatuses", kContainerStatus, kList),
-            {11, "nominatedNodeName"}});
+            {11, "nominatedNodeName"},
+            MessageField(15, "resourceClaimStatuses", kClaimStatus, kList)});
 constexpr auto kPod =
     Fields({MessageField(1, "metadata", kMetadata), MessageField(2, "spec", kPodSpec),
             MessageField(3, "status", kPodStatus)});

@@ -33,9 +33,11 @@ Result<> ListInto(const Client& client, const WatchedKind& kind, Intake& intake,
 
 }  // namespace
 
-Result<> ReadCluster(const Client& client, Intake& intake, Inventory& inventory) {
+Result<> ReadCluster(const Client& client, bool for_purchases, Intake& intake,
+                     Inventory& inventory) {
   std::vector<std::string_view> forbidden;
   for (const WatchedKind& kind : SnapshotKinds()) {
+    if (kind.group == "karpenter.sh" && !for_purchases) continue;
     const Result<> listed = ListInto(client, kind, intake, inventory);
     if (listed) continue;
     const ErrorCode code = listed.error().code;

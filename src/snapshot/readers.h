@@ -20,6 +20,7 @@ Result<> ReadPath(const std::string& path, Intake& intake);
 /// What `kustomize build`, or else `kubectl kustomize`, makes of a folder.
 Result<> ReadKustomization(const std::string& folder, Intake& intake);
 /// Only lists. Without access to a kind other than nodes and pods, it warns and goes on.
-Result<> ReadCluster(const Client& client, Intake& intake, Inventory& inventory);
+Result<> ReadCluster(const Client& client, bool for_purchases, Intake& intake,
+                     Inventory& inventory);
 
 }  // namespace stowage::snapshot

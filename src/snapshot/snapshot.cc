@@ -22,7 +22,8 @@ namespace {
 
 Result<> ReadInputs(const Inputs& inputs, const DecodeContext& context, Inventory& inventory) {
   Intake intake(context, inventory, inputs.progress);
-  if (inputs.cluster) STOWAGE_TRY(ReadCluster(*inputs.cluster, intake, inventory));
+  if (inputs.cluster)
+    STOWAGE_TRY(ReadCluster(*inputs.cluster, inputs.for_purchases, intake, inventory));
   for (const std::string& path : inputs.paths) {
     const std::size_t before = intake.count();
     STOWAGE_TRY(ReadPath(path, intake));
@@ -127,7 +128,7 @@ void Collect(Inventory& inventory, Expansion& expansion, Snapshot& snapshot) {
     if (record.pod) snapshot.pods.push_back(std::move(record.pod));
     if (record.object) snapshot.objects.push_back(std::move(*record.object));
     if (!record.controller) continue;
-    if (FindWatchedKind(record.kind) != nullptr) {
+    if (record.kind != "DaemonSet" && record.kind != "Job") {
       snapshot.objects.emplace_back(std::move(record.controller->object));
     }
     for (engine::PodPtr& pod : expansion.pods[&record]) snapshot.pods.push_back(std::move(pod));

@@ -147,7 +147,7 @@ class Comparison {
   void Follow(engine::Attempt& attempt, const std::string& node) {
     Must(world_.profile().Reserve(attempt, cluster_.FindNode(node)));
     const engine::PodPtr pod = cluster_.pod_ptr(attempt.pod);
-    for (const engine::VolumeChoice& choice : cluster_.VolumeChoicesOf(attempt.pod)) {
+    for (const engine::VolumeChoice& choice : cluster_.ChoicesOf(attempt.pod).volumes) {
       ++coverage_[choice.volume.empty() ? "volumes provisioned" : "volumes bound"];
       ASSERT_TRUE(Eventually([&] { return IsWritten(*pod, choice, node); }))
           << choice.claim << " " << choice.volume;
