@@ -26,6 +26,8 @@
 #include "api/json.h"
 #include "api/text.h"
 #include "api/yaml.h"
+#include "cel/reads.h"
+#include "cel/selector.h"
 #include "client/framing.h"
 #include "client/protobuf.h"
 #include "config/policy.h"
@@ -69,6 +71,25 @@ void Cron(std::string_view text) {
   const Time start = std::chrono::sys_days(std::chrono::year(2024) / 2 / 28);
   if (const auto schedule = CronSchedule::Parse(text)) {
     Require(schedule->Next(start) > start, "the next time is later");
+  }
+}
+
+void DeviceSelectors(std::string_view text) {
+  const auto selector = cel::DeviceSelector::Compile(text);
+  RequireAnswer(selector);
+  if (!selector) return;
+  const cel::Device device{.driver = "gpu.example.com",
+                           .attributes = {{"model", std::string("A100")},
+                                          {"index", std::int64_t{1}},
+                                          {"bus/shared", true},
+                                          {"firmware", cel::Version{"1.2.3"}}},
+                           .capacity = {{"memory", Quantity::Of(std::int64_t{40} << 30)}}};
+  const Result<bool> matches = selector->Matches(device);
+  RequireAnswer(matches);
+  const cel::Value whole = *cel::DeviceValue(device, cel::Reads::Everything());
+  const Result<cel::Value> value = cel::Evaluate(*cel::Parse(text, {"device"}), {&whole, 1});
+  if (value && value->type() == cel::Type::kBool) {
+    Require(matches && *matches == value->AsBool(), "what a kind leaves out does not matter");
   }
 }
 
@@ -153,6 +174,7 @@ void AdmissionRequests(std::string_view text) {
 void Run(std::string_view input) {
   static const std::map<std::string_view, void (*)(std::string_view)> kTargets = {
       {"admission", AdmissionRequests},
+      {"cel", DeviceSelectors},
       {"config",
        [](std::string_view text) { RequireAnswer(config::ParseSchedulerConfig(text, {})); }},
       {"cron", Cron},

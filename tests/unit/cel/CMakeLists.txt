@@ -1,0 +1,1 @@
+stowage_test(cel_test unit LINKS stowage::cel)
