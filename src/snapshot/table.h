@@ -3,7 +3,7 @@
 // Tables as people and spreadsheets save them.
 
 #include <cstddef>
-#include <functional>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,13 +19,14 @@ struct Row {
 
   /// The same without its empty cells.
   Row Filled() const;
+  bool HasNumber() const;
   /// Starts with "line N: ".
   Error Refuse(std::string_view problem) const;
+  /// For headings: the column that `Says` the earliest of the patterns, if any does. Its heading is
+  /// cleared, so that it serves once. A tie is an error, which says that both could be `what`.
+  Result<std::optional<std::size_t>> TakeColumn(std::string_view what,
+                                                std::initializer_list<std::string_view> patterns);
 };
-
-/// How well a heading names what is sought: the higher the better, and 0 for not at all. It is
-/// given the `Keyword` of the heading.
-using HeadingMatch = std::function<int(std::string_view keyword)>;
 
 struct Table {
   /// UTF-8, separated by commas, semicolons, tabs or bars, with any line ends.
@@ -36,13 +37,9 @@ struct Table {
   std::vector<Row> rows;
 };
 
-/// The column whose heading matches best, if any does. A tie is an error that names both headings
-/// and says that they could be `what`.
-Result<std::optional<std::size_t>> FindColumn(const Row& headings, std::string_view what,
-                                              const HeadingMatch& match);
-
-/// Only letters and digits, in lower case, and "per" for a slash: "Price ($/mo)" is "pricepermo".
-std::string Keyword(std::string_view text);
+/// Whether the text matches one of the globs in `pattern`, such as "type|*name". Only its letters
+/// and digits count, in lower case, with "per" for a slash: "Price ($/mo)" says "pricepermo".
+bool Says(std::string_view text, std::string_view pattern);
 
 /// Reads "$1,032.77", "1.032,77", "1 032,77" and "9.6E-02". A lone comma is a decimal comma.
 std::optional<double> ParseNumber(std::string_view cell);
