@@ -8,11 +8,9 @@
 
 #include <fmt/format.h>
 
-#include "api/input_limits.h"
-
 namespace stowage::api {
 
-Result<std::string> ReadFile(const std::filesystem::path& path) {
+Result<std::string> ReadFile(const std::filesystem::path& path, std::size_t most) {
   const auto failed = [&] {
     return Invalid(std::generic_category().message(errno)).In(path.string());
   };
@@ -22,9 +20,9 @@ Result<std::string> ReadFile(const std::filesystem::path& path) {
   std::string bytes;
   std::array<char, 16384> block{};
   while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
-    if (bytes.size() + count > kMaxWholeFileBytes) {
-      return Invalid(fmt::format("{}: larger than the limit of {} MiB", path.string(),
-                                 kMaxWholeFileBytes / kMebibyte));
+    if (bytes.size() + count > most) {
+      return Invalid(
+          fmt::format("{}: larger than the limit of {} MiB", path.string(), most / kMebibyte));
     }
     bytes.append(block.data(), count);
   }

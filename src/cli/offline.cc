@@ -22,6 +22,7 @@ Result<snapshot::Inputs> InputsOf(const OfflineOptions& options) {
   snapshot::Inputs inputs{.paths = options.paths,
                           .kustomizations = options.kustomizations,
                           .lost_nodes = options.lose,
+                          .for_purchases = !options.node_types.empty(),
                           .autoscalers_at_maximum = options.scale == "max",
                           .roll_out = options.roll_out};
   if (options.live || (options.paths.empty() && options.kustomizations.empty())) {
@@ -76,11 +77,17 @@ std::vector<Flag> ScenarioFlags(OfflineOptions& options, std::vector<Flag> own) 
   return OfflineFlags(options, own);
 }
 
+Flag NodeTypesFlag(std::string& path) {
+  return {"--node-types", &path,
+          "The types that can be bought, with their prices: a table, or Vantage's JSON", "FILE"};
+}
+
 Result<std::unique_ptr<Workspace>> OpenWorkspace(const OfflineOptions& options,
                                                  const Registry& registry) {
   const config::SchedulerConfig config =
       STOWAGE_TRY(config::LoadSchedulerConfig(options.config, registry));
-  auto workspace = std::make_unique<Workspace>(STOWAGE_TRY(snapshot::LoadPrices(options.prices)));
+  auto workspace = std::make_unique<Workspace>(
+      STOWAGE_TRY(snapshot::LoadPrices(options.prices, options.node_types)));
   workspace->profiles =
       STOWAGE_TRY(plugins::BuildProfiles(config.profiles, registry, workspace->cluster));
 
@@ -101,7 +108,7 @@ Result<std::unique_ptr<Workspace>> OpenWorkspace(const OfflineOptions& options,
   workspace->scenario = std::move(snapshot.scenario);
   std::move(snapshot).MoveInto(workspace->cluster);
   for (const std::string& doubt : report::DoubtsAboutPrices(workspace->cluster)) {
-    PrintWarning(options.prices + ": " + doubt);
+    PrintWarning((options.prices.empty() ? options.node_types : options.prices) + ": " + doubt);
   }
   workspace->default_namespace = inputs.default_namespace;
   return workspace;

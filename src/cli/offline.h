@@ -29,6 +29,7 @@ struct OfflineOptions {
   std::string namespace_name;
   std::string config;
   std::string prices;
+  std::string node_types;  ///< Only with NodeTypesFlag.
   std::string output = "table";
 
   // Only with ScenarioFlags.
@@ -42,6 +43,8 @@ std::vector<Flag> OfflineFlags(OfflineOptions& options, const std::vector<Flag>&
 
 /// The same, with --lose and --scale.
 std::vector<Flag> ScenarioFlags(OfflineOptions& options, std::vector<Flag> own);
+
+Flag NodeTypesFlag(std::string& path);
 
 /// A cluster that is loaded and ready to be asked. Not thread-safe.
 struct Workspace {

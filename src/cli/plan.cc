@@ -1,6 +1,5 @@
 #include "planner/plan.h"
 
-#include <chrono>
 #include <map>
 #include <memory>
 #include <optional>
@@ -14,6 +13,7 @@
 #include "cli/offline.h"
 #include "config/policy.h"
 #include "planner/rightsizing.h"
+#include "runtime/host.h"
 #include "snapshot/usage.h"
 
 namespace stowage::cli {
@@ -90,12 +90,12 @@ Result<Exit> RunPlan(const PlanCommandOptions& options, const Registry& registry
   for (const std::string& warning : file.warnings) PrintWarning(warning);
 
   ProgressLine progress;
-  const planner::Request request = {
-      .circumstances = {std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now())},
-      .price_blockers = true,
-      .offer_options = true,
-      .try_zone_loss = true,
-      .progress = progress.For("Trying nodes")};
+  const planner::Request request = {.circumstances = {runtime::WallClock()},
+                                    .may_buy = !options.node_types.empty(),
+                                    .price_blockers = true,
+                                    .offer_options = true,
+                                    .try_zone_loss = true,
+                                    .progress = progress.For("Trying nodes")};
   planner::Plan plan = planner::MakePlan(workspace->cluster, workspace->profiles, policy, request);
   std::vector<std::string> notes = NotesOnMoves(plan, workspace->profiles);
   if (policy.survive == moves::Policy::Survive::kZone && !plan.zone_loss_after)
@@ -123,12 +123,14 @@ Command PlanCommand() {
           "It never writes to a cluster, and needs only to list.\n\n"
           "Examples:\n"
           "  stowage plan --prices prices.csv --preset Recommended\n"
+          "  stowage plan --node-types types.csv --preset Recommended\n"
           "  stowage plan -f cluster.json.gz --policy policy.yaml -o html > plan.html",
       .flags = OfflineFlags(
           *options,
           {{"--policy", &options->policy,
             "A ConsolidationPolicy, DeschedulerPolicy, Provisioner or NodePool", "FILE"},
            {"--preset", &options->preset, "Basic or Recommended, in place of the policy's", "NAME"},
+           NodeTypesFlag(options->node_types),
            {"--usage", &options->usage,
             "Show what requests cut to use would save: vpa, metrics, or a file of either",
             "SOURCE"}}),

@@ -11,9 +11,11 @@
 
 #include "cli/commands.h"
 #include "cli/datasets.h"
+#include "cli/offline.h"
 #include "cli/webhook_service.h"
 #include "config/scheduler_config.h"
 #include "consolidator/service.h"
+#include "report/wording.h"
 #include "runtime/signals.h"
 #include "scheduler/service.h"
 #include "snapshot/prices.h"
@@ -32,6 +34,7 @@ struct RunFlags {
   std::optional<std::string> policy;
   consolidator::PolicyOverrides overrides;
   std::string prices;
+  std::string node_types;
 
   std::optional<bool> leader_elect;
   std::optional<std::string> lease_name, lease_namespace;
@@ -51,6 +54,24 @@ struct RunFlags {
   std::string logging_format = "text";
   std::map<std::string, std::optional<std::string>> unused_values;
   std::map<std::string, std::optional<bool>> unused_switches;
+};
+
+/// Warns of a price file that does not suit the nodes, when it has first seen them all.
+class PriceCheck final : public scheduler::Companion {
+ public:
+  PriceCheck(const engine::Cluster& cluster, std::string path)
+      : cluster_(cluster), path_(std::move(path)) {}
+
+  void OnLeading(bool leading) override {
+    if (!leading || std::exchange(checked_, true)) return;
+    for (const std::string& doubt : report::DoubtsAboutPrices(cluster_))
+      LogWarning(path_ + ": " + doubt);
+  }
+
+ private:
+  const engine::Cluster& cluster_;
+  const std::string path_;
+  bool checked_ = false;
 };
 
 Result<> ApplyRunFlags(const RunFlags& flags, config::SchedulerConfig& config) {
@@ -132,7 +153,14 @@ Result<Exit> RunScheduler(const RunFlags& flags, const Registry& registry) {
   STOWAGE_TRY(ApplyDatasetFlags(flags.datasets, options));
   if (options.client.kubeconfig.empty()) options.client.kubeconfig = config.client.kubeconfig;
   options.scheduler.registry = registry;
-  options.scheduler.prices = STOWAGE_TRY(snapshot::LoadPrices(flags.prices));
+  options.scheduler.prices = STOWAGE_TRY(snapshot::LoadPrices(flags.prices, flags.node_types));
+  if (const std::string& path = flags.prices.empty() ? flags.node_types : flags.prices;
+      !path.empty()) {
+    options.scheduler.companions.emplace_back(
+        [path](scheduler::Host& host) -> Result<std::unique_ptr<scheduler::Companion>> {
+          return std::make_unique<PriceCheck>(host.cluster(), path);
+        });
+  }
   STOWAGE_TRY(ApplyPolicyFlags(flags, options));
   LogRunWarnings(flags, config);
 
@@ -168,6 +196,7 @@ std::vector<Flag> FlagsOfRun(RunFlags& flags) {
       {"--scale-down-utilization-threshold", &flags.overrides.utilization_threshold,
        "Replaces the policy's thresholds for CPU and memory; from 0 to 1", "SHARE"},
       {"--prices", &flags.prices, "What nodes cost; OpenCost's rates by default", "FILE"},
+      NodeTypesFlag(flags.node_types),
       {"--kubeconfig", &flags.client.kubeconfig,
        "By default the configuration's, $KUBECONFIG, ~/.kube/config or the pod's account", "FILE"},
       {"--context", &flags.client.context, "The kubeconfig's context to use", "NAME"},

@@ -44,7 +44,8 @@ Command SimulateCommand() {
           "  stowage simulate --lose topology.kubernetes.io/zone=us-east-1a --scale max\n"
           "  helm template shop | stowage simulate --live -f - --fail-on-unplaced",
       .flags = ScenarioFlags(*options, {{"--fail-on-unplaced", &options->fail_on_unplaced,
-                                         "Exit with 3 if a pod fits nowhere"}}),
+                                         "Exit with 3 if a pod fits nowhere"},
+                                        NodeTypesFlag(options->node_types)}),
       .run = [options](const Context& context) { return RunSimulate(*options, context.registry); },
   };
 }

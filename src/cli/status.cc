@@ -14,6 +14,7 @@
 #include "engine/workload.h"
 #include "report/view.h"
 #include "report/wording.h"
+#include "runtime/host.h"
 
 namespace stowage::cli {
 namespace {
@@ -132,7 +133,7 @@ report::View StatusView(const Status& status, Time now) {
 
 Result<Exit> RunStatus(const StatusFlags& flags) {
   const Client client = STOWAGE_TRY(Client::Connect(flags.client));
-  const Time now = std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
+  const Time now = runtime::WallClock();
   const Status status = STOWAGE_TRY(consolidator::ReadStatus(client, flags.lease, now));
   if (flags.output == "json") {
     STOWAGE_TRY(Print(api::ToPrettyJson(StatusData(status, now))));

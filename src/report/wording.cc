@@ -92,7 +92,8 @@ std::vector<std::string> DoubtsAboutPrices(const engine::Cluster& cluster) {
     const engine::Node& node = cluster.node(index);
     const std::string type = *types.insert(TypeOf(node)).first;
     for (const auto& [name, amount] : node.capacity) resources.insert(name);
-    matched |= prices.OfType(type, engine::CapacityTypeOf(node)).has_value();
+    matched |= prices.OfType(type, engine::CapacityTypeOf(node), engine::RegionOf(node.labels))
+                   .has_value();
     const double hourly = cluster.PriceOf(index).hourly;
     const double usual = engine::PriceList().Of(node).hourly;
     const double ratio = usual > 0 && hourly > 0 ? hourly / usual : 1;

@@ -283,9 +283,13 @@ class Expander {
       if (!served.contains(node->name)) lacking.push_back(node);
     }
     const std::vector<engine::PodPtr>& outdated = OutdatedPodsOf(record);
-    if (lacking.empty() && outdated.empty()) return;
+    const bool whole = lacking.empty() && outdated.empty() && !context_.document.HasComplaint();
     PodTemplate pods = TemplateOf(record, spec, record.controller->self, {});
     pods.TolerateNodeConditions();
+    expansion_.daemon_sets.push_back({record.id, context_.parts.Share(pods.shape())});
+    // A dump may lack the template's PriorityClass, which matters only to a pod that is made.
+    if (whole) std::ignore = context_.document.TakeComplaint();
+    if (lacking.empty() && outdated.empty()) return;
     std::erase_if(lacking,
                   [&](const engine::Node* node) { return !DaemonRunsOn(pods.shape(), *node); });
     if (!HasRoomFor(std::ssize(lacking) + std::ssize(outdated), spec)) return;

@@ -23,6 +23,7 @@ struct Expansion {
   std::map<const Record*, std::vector<engine::PodPtr>> pods;  ///< By their workload.
   /// The ReplicaSets of Deployments, where the input has none or they are scaled.
   std::vector<engine::Controller> replica_sets;
+  std::vector<engine::DaemonSet> daemon_sets;  ///< With their templates as admitted.
   std::vector<engine::Rollout> rollouts;
   std::vector<engine::PodPtr> removed;  ///< Of DaemonSets that no longer select their nodes.
 };

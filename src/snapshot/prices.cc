@@ -1,13 +1,12 @@
 #include "snapshot/prices.h"
 
-#include <optional>
-
 #include <fmt/format.h>
 
 #include "api/file.h"
 #include "api/json.h"
 #include "api/text.h"
 #include "api/yaml.h"
+#include "snapshot/node_types.h"
 #include "snapshot/price_table.h"
 
 namespace stowage::snapshot {
@@ -77,10 +76,11 @@ Result<engine::PriceList> ParsePrices(std::string_view bytes) {
   return prices;
 }
 
-Result<engine::PriceList> LoadPrices(const std::string& path) {
-  if (path.empty()) return engine::PriceList();
-  Result<engine::PriceList> prices = ParsePrices(STOWAGE_TRY(api::ReadFile(path)));
+Result<engine::PriceList> LoadPrices(const std::string& path, const std::string& node_types) {
+  Result<engine::PriceList> prices =
+      path.empty() ? engine::PriceList() : ParsePrices(STOWAGE_TRY(api::ReadFile(path)));
   if (!prices) return prices.error().In(path);
+  prices->node_types = STOWAGE_TRY(LoadNodeTypes(node_types));
   return prices;
 }
 

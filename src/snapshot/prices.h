@@ -12,7 +12,8 @@ namespace stowage::snapshot {
 /// Reads YAML or JSON with `instanceTypes`, `resources` and `spotShare`, or else a table of
 /// instance types and their prices, as a spreadsheet saves it. An error starts with "line N: ".
 Result<engine::PriceList> ParsePrices(std::string_view bytes);
-/// The same, with the path before an error. An empty path gives the default rates.
-Result<engine::PriceList> LoadPrices(const std::string& path);
+/// The same with the node types of another file, and with the path before an error. Empty paths
+/// give the default rates, and no types.
+Result<engine::PriceList> LoadPrices(const std::string& path, const std::string& node_types = {});
 
 }  // namespace stowage::snapshot

@@ -104,7 +104,8 @@ void WarnOfPod(const Record& record, const engine::Pod& pod, const NewClaims& cl
   }
 }
 
-void WarnOfGaps(Inventory& inventory, const Expansion& expansion, const NewClaims& claims) {
+void WarnOfGaps(Inventory& inventory, const Expansion& expansion, const NewClaims& claims,
+                bool needs_nodes) {
   bool has_nodes = false;
   for (const Record& record : inventory.records()) {
     if (record.pod) WarnOfPod(record, *record.pod, claims, inventory);
@@ -116,7 +117,7 @@ void WarnOfGaps(Inventory& inventory, const Expansion& expansion, const NewClaim
   }
   for (const auto& [record, pods] : expansion.pods)
     WarnOfPod(*record, *pods.front(), claims, inventory);
-  if (!has_nodes) {
+  if (needs_nodes && !has_nodes) {
     inventory.Warn(
         {"nodeless", "the input has no nodes; add `kubectl get nodes -o json`, or --live"});
   }
@@ -134,6 +135,8 @@ void Collect(Inventory& inventory, Expansion& expansion, Snapshot& snapshot) {
     for (engine::PodPtr& pod : expansion.pods[&record]) snapshot.pods.push_back(std::move(pod));
   }
   for (engine::Controller& set : expansion.replica_sets)
+    snapshot.objects.emplace_back(std::move(set));
+  for (engine::DaemonSet& set : expansion.daemon_sets)
     snapshot.objects.emplace_back(std::move(set));
 
   std::set<std::string_view> namespaces;
@@ -180,7 +183,7 @@ Result<Snapshot> Load(const Inputs& inputs) {
   std::ranges::sort(snapshot.scenario.rollouts, {}, &engine::Rollout::workload);
 
   claims.Settle(snapshot.objects);
-  WarnOfGaps(inventory, expansion, claims);
+  WarnOfGaps(inventory, expansion, claims, !inputs.for_purchases);
   Collect(inventory, expansion, snapshot);
   snapshot.warnings = inventory.Warnings();
   return snapshot;

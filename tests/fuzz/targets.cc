@@ -34,6 +34,7 @@
 #include "config/scheduler_config.h"
 #include "runtime/admission.h"
 #include "snapshot/decoder.h"
+#include "snapshot/node_types.h"
 #include "snapshot/prices.h"
 #include "snapshot/projections.h"
 #include "snapshot/snapshot.h"
@@ -181,6 +182,7 @@ void Run(std::string_view input) {
       {"decoders", Decoders},
       {"framing", Framing},
       {"manifests", Manifests},
+      {"node-types", [](std::string_view text) { RequireAnswer(snapshot::ParseNodeTypes(text)); }},
       {"policy", [](std::string_view text) { RequireAnswer(config::ParsePolicy(text)); }},
       {"prices", [](std::string_view text) { RequireAnswer(snapshot::ParsePrices(text)); }},
       {"protobuf", Protobuf},
