@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <optional>
 
+#include <absl/strings/numbers.h>
 #include <fmt/format.h>
 
 #include "api/text.h"
@@ -88,22 +90,28 @@ Result<> Resolve(Expression& call, std::string_view name, Style style) {
   return {};
 }
 
-template <typename T, typename... Base>
-Result<Expression> NumberConstant(const Token& token, std::string_view digits, Base... base) {
-  T number{};
-  if (std::from_chars(digits.begin(), digits.end(), number, base...).ec != std::errc()) {
-    return SyntaxError(token.offset, "the number is out of range");
-  }
-  return Constant(Value(number));
+template <typename T>
+std::optional<Value> IntegerOf(std::string_view digits, int base) {
+  T number = 0;
+  if (std::from_chars(digits.begin(), digits.end(), number, base).ec != std::errc()) return {};
+  return Value(number);
+}
+
+// One that is too small is zero.
+std::optional<Value> DoubleOf(const std::string& digits) {
+  double number = 0;
+  if (!absl::SimpleAtod(digits, &number) || std::isinf(number)) return {};
+  return Value(number);
 }
 
 Result<Expression> Number(const Token& token, const std::string& sign) {
-  const bool hex = token.text.starts_with("0x");
-  const std::string digits = sign + token.text.substr(hex ? 2 : 0);
-  if (token.kind == Token::Kind::kDouble) return NumberConstant<double>(token, digits);
-  if (token.kind == Token::Kind::kUint)
-    return NumberConstant<std::uint64_t>(token, digits, hex ? 16 : 10);
-  return NumberConstant<std::int64_t>(token, digits, hex ? 16 : 10);
+  const int base = token.text.starts_with("0x") ? 16 : 10;
+  const std::string digits = sign + token.text.substr(base == 16 ? 2 : 0);
+  const auto number = token.kind == Token::Kind::kDouble ? DoubleOf(digits)
+                      : token.kind == Token::Kind::kUint ? IntegerOf<std::uint64_t>(digits, base)
+                                                         : IntegerOf<std::int64_t>(digits, base);
+  if (!number) return SyntaxError(token.offset, "the number is out of range");
+  return Constant(*number);
 }
 
 class Parser {

@@ -124,7 +124,7 @@ TEST(DeviceSelector, KnowsMacrosAndArithmetic) {
   ExpectTrue({"[1, 2, 3].filter(n, n > 1).map(n, n * 2) == [4, 6]", "1 + 2 * 3 - 7 / 2 % 2 == 6",
               "gpu.exists_one(name, name.startsWith('h'))", "sets.contains([1, 2], [2])",
               "{'a': 1}.transformMap(k, v, v + 1) == {'a': 2}", "[1].all(gpu, gpu == 1)",
-              "-9223372036854775808 < 0 && 0x10 == 16", "type(gpu.index) == int"});
+              "-9223372036854775808 < 0 && 0x10 == 16", "type(gpu.index) == int", "1e-324 == 0.0"});
   ExpectErrors({{"9223372036854775807 + 1 > 0", "overflow"}, {"[1][1] == 1", "out of bounds"}});
 }
 
