@@ -42,9 +42,27 @@ std::string_view BytesAt(std::string_view message, std::uint32_t number) {
 
 const ProtobufField* FindField(Projection fields, std::uint32_t number) {
   const auto found = std::ranges::find_if(fields, [&](const ProtobufField& field) {
-    return field.number == number || field.number == ProtobufField::kOther;
+    return field.number == number || field.type == FieldType::kUnknown;
   });
   return found == fields.end() ? nullptr : &*found;
+}
+
+// Whether the value is other than zero, empty, or a message of such values.
+bool TakeIsSet(Reader& reader, int depth = 0) {
+  constexpr int kDeepest = 8;
+  using enum protozero::pbf_wire_type;
+  if (reader.wire_type() == varint) return reader.get_int64() != 0;
+  if (reader.wire_type() == fixed32) return reader.get_fixed32() != 0;
+  if (reader.wire_type() == fixed64) return reader.get_fixed64() != 0;
+  const std::string_view bytes = TakeBytes(reader);
+  try {
+    for (Reader inner = ReaderOf(bytes); inner.next();) {
+      if (depth == kDeepest || TakeIsSet(inner, depth + 1)) return true;
+    }
+    return false;
+  } catch (const protozero::exception&) {
+    return true;  // It is text.
+  }
 }
 
 class Projector {
@@ -61,10 +79,19 @@ class Projector {
   void WriteMembers(std::string_view message, Projection fields) {
     const ProtobufField* open = nullptr;
     std::uint64_t written = 0;
+    std::uint32_t last_unknown = 0;
     for (Reader reader = ReaderOf(message); reader.next();) {
       const ProtobufField* field = FindField(fields, reader.tag());
-      if (field == nullptr) {
+      if (field == nullptr || field->type == FieldType::kSkipped) {
         reader.skip();
+        continue;
+      }
+      if (field->type == FieldType::kUnknown) {
+        CloseCollection(std::exchange(open, nullptr));
+        const std::uint32_t number = reader.tag();
+        if (TakeIsSet(reader) && std::exchange(last_unknown, number) != number) {
+          json_.append("\"#").append(std::to_string(number)) += "\":true,";
+        }
         continue;
       }
       if (field != open) {

@@ -26,14 +26,15 @@ struct ProtobufField {
     kTime,
     kQuantity,
     kMessage,
-    kInline,  ///< A message whose fields are its parent's in JSON.
+    kInline,   ///< A message whose fields are its parent's in JSON.
+    kSkipped,  ///< Known, and not wanted.
+    /// Last in a projection, stands for every number that is not listed. Each is written as
+    /// `"#44":true`, unless it is empty or zero, as a server writes a field that nobody has set.
+    kUnknown,
   };
   enum class Count { kOne, kList, kMap };
 
-  /// As the number of a projection's last field, stands for any that it does not list.
-  static constexpr std::uint32_t kOther = 0;
-
-  std::uint32_t number = kOther;
+  std::uint32_t number = 0;
   std::string_view name;
   Type type = Type::kString;
   Count count = Count::kOne;

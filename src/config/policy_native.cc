@@ -158,6 +158,7 @@ void ReadScope(const Field& spec, Policy& policy) {
   policy.min_candidate_nodes = spec["minCandidateNodes"].Int(0);
   policy.rearrange = spec["rearrange"].Flag();
   policy.scratch_volumes = spec["scratchVolumes"].Texts();
+  policy.harmless_fields = spec["harmlessFields"].Texts();
   policy.min_replicas = spec["minReplicas"].Int(0);
   policy.min_pod_age = spec["minPodAge"].Span({});
   policy.priority_threshold = ReadOptionalInt(spec["priorityThreshold"], Field::kMinInt);
@@ -230,6 +231,7 @@ void AddRareFields(const Policy& policy, boost::json::object& spec) {
     AddPool(pool, pools.emplace_back(nullptr).emplace_object());
   add("pools", !pools.empty(), pools);
   add("scratchVolumes", !policy.scratch_volumes.empty(), TextsToJson(policy.scratch_volumes));
+  add("harmlessFields", !policy.harmless_fields.empty(), TextsToJson(policy.harmless_fields));
   add("minCandidateNodes", policy.min_candidate_nodes > 0, policy.min_candidate_nodes);
   add("minReplicas", policy.min_replicas > 0, policy.min_replicas);
   add("minPodAge", policy.min_pod_age > Duration::zero(), FormatDuration(policy.min_pod_age));
@@ -300,7 +302,7 @@ Policy ReadNativePolicy(const Field& root) {
       "thresholds",     "maxFill",           "replacementTimeout", "removal",   "removalTimeout",
       "onlyEmptyNodes", "minCandidateNodes", "minReplicas",        "minPodAge", "priorityThreshold",
       "podSelector",    "namespaceSelector", "excludedNamespaces", "pools",     "scratchVolumes",
-      "rearrange",      "admissionCheck"};
+      "rearrange",      "admissionCheck",    "harmlessFields"};
   for (const WordField& field : WordFields()) keys.push_back(field.key);
   for (const auto& field : kEvictionLimitFields) keys.push_back(field.first);
   spec.Allow(keys);

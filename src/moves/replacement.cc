@@ -88,6 +88,8 @@ void TakeNodeConstraints(const PodShape& from, PodShape& shape) {
   }
   AddMissing(shape.preferred_nodes, from.preferred_nodes);
   AddMissing(shape.ports, from.ports);
+  AddMissing(shape.node_features, from.node_features);
+  AddMissing(shape.unknown_fields, from.unknown_fields);
   // Of the pod's other tolerations, only the API server's own are sure to come again.
   std::erase_if(shape.tolerations, [&](const engine::Toleration& toleration) {
     return !toleration.key.starts_with("node.kubernetes.io/") &&

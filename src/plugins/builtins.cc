@@ -47,6 +47,7 @@ std::span<const BuiltinInfo> Builtins() {
       {"InterPodAffinity", both, 2, true, MakeInterPodAffinityFilter, MakeInterPodAffinityScorer},
       // Known by name only: a pod with resource claims is refused in every profile.
       {"DynamicResources", {kPreEnqueue, kPreFilter, kFilter, kPostFilter, kReserve, kPreBind}},
+      {"NodeDeclaredFeatures", {kPreFilter, kFilter}, 1, true, MakeNodeDeclaredFeaturesFilter},
       {"DefaultPreemption", {kPreEnqueue, kPostFilter}},
       {"NodeResourcesBalancedAllocation",
        {kPreScore, kScore},

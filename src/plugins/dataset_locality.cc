@@ -40,7 +40,7 @@ NodeSet CacheNodesOf(const engine::NodeLookup& lookup, const MountedDataset& dat
 
 class DatasetLocalityFilter final : public VolumeFilter {
  public:
-  using FilterOf::FilterOf;
+  using VolumeFilter::VolumeFilter;
 
   Result<void> Apply(const Subject& subject, Sieve& sieve) override {
     for (const MountedDataset& dataset : DatasetsOf(cluster_, subject.pod)) {
@@ -64,6 +64,10 @@ class DatasetLocalityFilter final : public VolumeFilter {
 class DatasetLocalityScorer final : public ClusterScorer {
  public:
   using ClusterScorer::ClusterScorer;
+
+  bool Indifferent(const Subject& subject) override {
+    return DatasetsOf(cluster_, subject.pod).empty();
+  }
 
   Result<void> Score(const Subject& subject, Tally& tally) override {
     std::vector<MountedDataset> datasets = DatasetsOf(cluster_, subject.pod);

@@ -32,6 +32,7 @@ FilterFactory MakeVolumeBindingFilter;
 FilterFactory MakeVolumeZoneFilter;
 FilterFactory MakePodTopologySpreadFilter;
 FilterFactory MakeInterPodAffinityFilter;
+FilterFactory MakeNodeDeclaredFeaturesFilter;
 FilterFactory MakeDatasetLocalityFilter;
 
 ScorerFactory MakeTaintTolerationScorer;

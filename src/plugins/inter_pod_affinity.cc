@@ -35,6 +35,16 @@ class InterPodAffinityFilter final
     return {};
   }
 
+  bool Concerns(const Subject& subject) override {
+    const auto required = [](const AffinityTerm& term) { return term.weight == 0; };
+    const auto shuns = [](const PodCounts::Term& term) { return term.anti && term.weight == 0; };
+    return std::ranges::any_of(subject.shape.affinity, required) ||
+           std::ranges::any_of(subject.shape.anti_affinity, required) ||
+           std::ranges::any_of(
+               cluster_.counts().GroupOf(subject.pod).queries,
+               [&](const auto* query) { return std::ranges::any_of(query->terms, shuns); });
+  }
+
   void Describe(const Subject& subject, NodeIndex node, Obstacle& obstacle) override {
     if (obstacle.reason == kShunned) {
       obstacle.detail = "is near a pod whose anti-affinity excludes this one";
@@ -100,12 +110,13 @@ class InterPodAffinityScorer final : public ClusterScorer {
   InterPodAffinityScorer(const Cluster& cluster, const InterPodAffinityArgs& args)
       : ClusterScorer(cluster), args_(args) {}
 
+  bool Indifferent(const Subject& subject) override {
+    CollectAll(subject);
+    return pulls_.empty();
+  }
+
   Result<void> Score(const Subject& subject, Tally& tally) override {
-    pulls_.clear();
-    const bool has_preferences =
-        CollectOwn(subject.shape.affinity, 1) + CollectOwn(subject.shape.anti_affinity, -1) > 0;
-    if (!has_preferences && args_.ignore_preferred_terms_of_existing_pods) return {};
-    CollectOthers(subject.pod);
+    CollectAll(subject);
 
     // One pass over the nodes for each topology, however many terms use it.
     std::ranges::sort(pulls_, {}, &Pull::topology);
@@ -144,6 +155,14 @@ class InterPodAffinityScorer final : public ClusterScorer {
     const NodeCounts* pods;
     std::int32_t weight;
   };
+
+  void CollectAll(const Subject& subject) {
+    pulls_.clear();
+    const bool has_preferences =
+        CollectOwn(subject.shape.affinity, 1) + CollectOwn(subject.shape.anti_affinity, -1) > 0;
+    if (has_preferences || !args_.ignore_preferred_terms_of_existing_pods)
+      CollectOthers(subject.pod);
+  }
 
   void Collect(const std::string& key, const NodeCounts& pods, std::int32_t weight) {
     if (weight != 0 && !pods.empty()) pulls_.push_back({&lookup_.Label(key), &pods, weight});

@@ -83,8 +83,12 @@ class NodeAffinityScorer final : public ClusterScorer {
   NodeAffinityScorer(const Cluster& cluster, const NodeAffinityArgs& args)
       : ClusterScorer(cluster), added_(args.preferred) {}
 
+  bool Indifferent(const Subject& subject) override {
+    return subject.shape.preferred_nodes.empty() && added_.empty();
+  }
+
   Result<void> Score(const Subject& subject, Tally& tally) override {
-    if (subject.shape.preferred_nodes.empty() && added_.empty()) return {};
+    if (Indifferent(subject)) return {};
     double* raw = tally.ClearedRaw();
     for (const auto* terms : {&subject.shape.preferred_nodes, &added_}) {
       for (const auto& [weight, term] : *terms)

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "engine/in_tree_disks.h"
 #include "engine/volume_use.h"
 #include "plugins/claims.h"
 #include "plugins/plugin_base.h"
@@ -15,12 +16,13 @@ using VolumesByDriver = std::map<std::string, std::set<std::string>, std::less<>
 
 class NodeVolumeLimitsFilter final : public VolumeFilter {
  public:
-  using FilterOf::FilterOf;
+  using VolumeFilter::VolumeFilter;
 
   Result<void> Apply(const Subject& subject, Sieve& sieve) override {
     if (subject.pod.claims.empty() && subject.pod.disks.empty()) return {};
     VolumesByDriver wanted;
     AddVolumesOf(subject.pod, wanted);
+    RejectWithoutDrivers(wanted, sieve);
     Refresh();
     for (const auto& [driver, handles] : wanted) {
       const auto limits = limits_.find(driver);
@@ -35,11 +37,22 @@ class NodeVolumeLimitsFilter final : public VolumeFilter {
   }
 
   void Describe(const Subject& /*subject*/, NodeIndex /*node*/, Obstacle& obstacle) override {
-    obstacle.detail = "can attach no more volumes";
+    obstacle.detail = obstacle.reason.ends_with(kNotInstalled)
+                          ? "lacks the CSI driver of the pod's volume"
+                          : "can attach no more volumes";
   }
 
  private:
   static constexpr std::size_t kNoLimit = std::numeric_limits<std::size_t>::max();
+  static constexpr std::string_view kNotInstalled = " CSI driver is not installed on the node";
+
+  void RejectWithoutDrivers(const VolumesByDriver& wanted, Sieve& sieve) {
+    for (const auto& [name, handles] : wanted) {
+      const auto* driver = cluster_.table<engine::CsiDriver>().Find(name);
+      if (driver == nullptr || !driver->must_be_on_node) continue;
+      sieve.RejectAllBut({name, Reason::kUnresolvable, kNotInstalled}, drivers_.NodesWith(name));
+    }
+  }
 
   bool Exceeds(NodeIndex node, const std::string& driver, const std::set<std::string>& wanted,
                std::size_t limit) const {
@@ -77,17 +90,17 @@ class NodeVolumeLimitsFilter final : public VolumeFilter {
     }
     for (const engine::InlineDisk& disk : pod.disks) {
       using enum engine::InlineDisk::Kind;
-      if (disk.kind == kAwsElasticBlockStore) volumes[std::string(kEbsDriver)].insert(disk.id);
-      if (disk.kind == kGcePersistentDisk) volumes[std::string(kGceDriver)].insert(disk.id);
+      if (disk.kind != kAwsElasticBlockStore && disk.kind != kGcePersistentDisk) continue;
+      const auto& type = disk.kind == kGcePersistentDisk ? engine::kGceDisk : engine::kAwsDisk;
+      volumes[std::string(type.driver)].emplace(type.HandleOf(disk.id));
     }
   }
 
   /// The CSI driver that an in-tree provisioner has migrated to.
   static std::string_view DriverOf(std::string_view provisioner) {
-    if (provisioner == "kubernetes.io/aws-ebs") return kEbsDriver;
-    if (provisioner == "kubernetes.io/gce-pd") return kGceDriver;
-    if (provisioner == "kubernetes.io/azure-disk") return "disk.csi.azure.com";
-    if (provisioner == "kubernetes.io/cinder") return "cinder.csi.openstack.org";
+    for (const engine::InTreeDisk& disk : engine::kInTreeDisks) {
+      if (provisioner == disk.plugin) return disk.driver;
+    }
     return provisioner;
   }
 
@@ -114,9 +127,7 @@ class NodeVolumeLimitsFilter final : public VolumeFilter {
     }
   }
 
-  static constexpr std::string_view kEbsDriver = "ebs.csi.aws.com";
-  static constexpr std::string_view kGceDriver = "pd.csi.storage.gke.io";
-
+  CsiNodeIndex drivers_{cluster_, &engine::CsiNode::drivers};
   std::uint64_t version_ = 0;
   std::map<std::string, std::vector<std::size_t>, std::less<>> limits_;
   std::vector<std::vector<const engine::VolumeAttachment*>> attached_;

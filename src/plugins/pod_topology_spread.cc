@@ -33,6 +33,8 @@ class PodTopologySpreadFilter final
     return {};
   }
 
+  bool Concerns(const Subject& subject) override { return !constraints_.Resolve(subject).empty(); }
+
   void Describe(const Subject& subject, NodeIndex node, Obstacle& obstacle) override {
     for (const Resolved& resolved : constraints_.Resolve(subject)) {
       const std::string& key = resolved.constraint->topology_key;
@@ -87,6 +89,10 @@ class PodTopologySpreadScorer final : public ClusterScorer {
       : ClusterScorer(cluster),
         constraints_(cluster, args, false),
         system_defaults_(args.system_defaults) {}
+
+  bool Indifferent(const Subject& subject) override {
+    return constraints_.Resolve(subject).empty();
+  }
 
   Result<void> Score(const Subject& subject, Tally& tally) override {
     const std::vector<Resolved>& constraints = constraints_.Resolve(subject);

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "plugins/plugin_base.h"
@@ -35,13 +37,15 @@ class TaintTolerationScorer final : public ClusterScorer {
  public:
   using ClusterScorer::ClusterScorer;
 
+  bool Indifferent(const Subject& subject) override {
+    return std::ranges::none_of(
+        lookup_.taints(), [&](const auto& tainted) { return Deters(tainted.taint, subject); });
+  }
+
   Result<void> Score(const Subject& subject, Tally& tally) override {
     double* untolerated = nullptr;
     for (const auto& [taint, nodes] : lookup_.taints()) {
-      if (taint.effect != TaintEffect::kPreferNoSchedule ||
-          engine::Tolerates(subject.shape.tolerations, taint)) {
-        continue;
-      }
+      if (!Deters(taint, subject)) continue;
       if (untolerated == nullptr) untolerated = tally.ClearedRaw();
       NodeSet tainted;
       nodes.AddTo(tainted);
@@ -50,6 +54,12 @@ class TaintTolerationScorer final : public ClusterScorer {
     untolerated != nullptr ? tally.AddShareOfMax(untolerated, true)
                            : tally.AddToAll(engine::kMaxScore);
     return {};
+  }
+
+ private:
+  static bool Deters(const engine::Taint& taint, const Subject& subject) {
+    return taint.effect == TaintEffect::kPreferNoSchedule &&
+           !engine::Tolerates(subject.shape.tolerations, taint);
   }
 };
 

@@ -32,7 +32,7 @@ struct PodClaims {
 
 class VolumeBindingFilter final : public VolumeFilter {
  public:
-  using FilterOf::FilterOf;
+  using VolumeFilter::VolumeFilter;
 
   Result<void> Apply(const Subject& subject, Sieve& sieve) override {
     if (subject.pod.claims.empty()) return {};
@@ -196,7 +196,17 @@ class VolumeBindingFilter final : public VolumeFilter {
     return failure;
   }
 
-  void RejectUnreachable(const std::vector<const Claim*>& claims, Sieve& sieve) const {
+  // As in kube-scheduler, an in-tree volume is translated only once it is bound.
+  NodeSet NodesReachingBound(const Volume& volume) {
+    NodeSet reaching = NodesReaching(volume.node_affinity);
+    if (volume.in_tree_plugin.empty()) return reaching;
+    const NodeSet& migrated = migrations_.NodesWith(volume.in_tree_plugin);
+    reaching -= migrated;
+    reaching |= (NodesReaching(volume.migrated_affinity) &= migrated);
+    return reaching;
+  }
+
+  void RejectUnreachable(const std::vector<const Claim*>& claims, Sieve& sieve) {
     NodeSet reaching = cluster_.nodes();
     for (const Claim* claim : claims) {
       const Volume* volume = cluster_.table<Volume>().Find(claim->volume_name);
@@ -205,10 +215,12 @@ class VolumeBindingFilter final : public VolumeFilter {
                      reaching);
         break;
       }
-      reaching &= NodesReaching(volume->node_affinity);
+      reaching &= NodesReachingBound(*volume);
     }
     sieve.RejectAllBut({kUnreachable, Reason::kOtherPool}, reaching);
   }
+
+  CsiNodeIndex migrations_{cluster_, &engine::CsiNode::migrated_plugins};
 };
 
 }  // namespace

@@ -19,7 +19,7 @@ bool DisksClash(const InlineDisk& a, const InlineDisk& b) {
 
 class VolumeRestrictionsFilter final : public VolumeFilter {
  public:
-  using FilterOf::FilterOf;
+  using VolumeFilter::VolumeFilter;
 
   Result<void> Apply(const Subject& subject, Sieve& sieve) override {
     bool taken = false;

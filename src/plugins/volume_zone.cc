@@ -22,7 +22,7 @@ constexpr std::array<ZoneKey, 4> kZoneKeys = {{
 
 class VolumeZoneFilter final : public VolumeFilter {
  public:
-  using FilterOf::FilterOf;
+  using VolumeFilter::VolumeFilter;
 
   Result<void> Apply(const Subject& subject, Sieve& sieve) override {
     for (const engine::ClaimUse& use : subject.pod.claims) {

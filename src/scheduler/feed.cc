@@ -159,11 +159,22 @@ void Feed::Apply(Watch& watch, const snapshot::Decoded& object) {
   if (watch.seen) watch.seen->insert(ListKey(object));
   if (!watch.sample) watch.sample = object;
   if (const auto* pod = std::get_if<engine::PodPtr>(&object)) {
+    NameUnknownFields(**pod);
     listener_.SetPod(*pod);
   } else if (const auto* node = std::get_if<engine::NodePtr>(&object)) {
     listener_.SetNode(*node);
   } else {
     cluster_.Set(std::get<engine::Object>(object));
+  }
+}
+
+void Feed::NameUnknownFields(const engine::Pod& pod) {
+  for (const std::string& field : pod.shape->unknown_fields) {
+    if (!unknown_fields_.insert(field).second) continue;
+    LogWarning(
+        "Pods have a field from a later Kubernetes; placement ignores it, and they are moved only "
+        "if the policy's harmlessFields lists it",
+        {{"field", field}, {"pod", pod.Key()}});
   }
 }
 

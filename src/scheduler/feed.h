@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -78,6 +79,7 @@ class Feed {
   void Decode(Watch& watch, runtime::Change change, std::string_view json);
   std::optional<Salvaged> Read(Watch& watch, std::string_view json);
   void Apply(Watch& watch, const snapshot::Decoded& object);
+  void NameUnknownFields(const engine::Pod& pod);
   void Erase(const snapshot::Decoded& object);
   void BeginList(Watch& watch);
   void EndList(Watch& watch);
@@ -93,6 +95,7 @@ class Feed {
   Listener& listener_;
   const Detail detail_;
   engine::PodParts parts_;
+  std::set<std::string> unknown_fields_;  // Those that have been logged.
   std::mutex starting_;
   mutable std::mutex watchers_;  // Guards each Watch's `watcher`, and is never held for long.
   std::vector<std::unique_ptr<Watch>> watches_;

@@ -1,7 +1,5 @@
 #include "scheduler/races.h"
 
-#include <algorithm>
-#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,8 +11,10 @@
 namespace stowage::scheduler {
 namespace {
 
-constexpr std::array<std::string_view, 4> kKubeletRefusals = {
-    "UnexpectedAdmissionError", "NodePorts", "NodeAffinity", "TopologyAffinityError"};
+bool IsForLackOfRoom(std::string_view reason) {
+  return reason.starts_with("OutOf") || reason == "NodePorts" ||
+         reason == "UnexpectedAdmissionError";
+}
 
 // A placeholder takes no room from a kubelet.
 std::optional<std::string> OverfullResource(const engine::Cluster& cluster, engine::NodeIndex node,
@@ -64,13 +64,14 @@ void CheckForRace(const Core& core, engine::PodId landed) {
 
 void CheckForRejection(const Core& core, const engine::Pod& failed) {
   const std::string& reason = failed.failure_reason;
-  if (core.profiles.Find(failed) == nullptr) return;
-  if (!reason.starts_with("OutOf") && std::ranges::count(kKubeletRefusals, reason) == 0) return;
+  if (!failed.rejected || core.profiles.Find(failed) == nullptr) return;
   const std::string note = fmt::format(
-      "The kubelet of {} refused the pod ({}), which fitted when it was bound. Most often another "
-      "scheduler took the same room at the same moment; giving each scheduler its own nodes "
-      "prevents that",
-      failed.node_name, reason);
+      "The kubelet of {} refused the pod ({}), which fitted when it was bound. {}",
+      failed.node_name, reason,
+      IsForLackOfRoom(reason)
+          ? "Most often another scheduler took the same room at the same moment; giving each "
+            "scheduler its own nodes prevents that"
+          : "The pod's status.message says why");
   core.instruments.CountRejection(reason);
   LogWarning(note, {{"pod", failed.Key()}});
   core.reporter.Record(failed, {Reporter::SubjectOf(failed), EventType::kWarning, "KubeletRejected",

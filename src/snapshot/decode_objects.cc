@@ -55,6 +55,7 @@ engine::Node DecodeNode(Field object, const DecodeContext& context) {
                     .capacity = DecodeResources(status["capacity"]),
                     .allocatable = DecodeResources(status["allocatable"]),
                     .finalizers = DecodeStrings(metadata["finalizers"]),
+                    .declared_features = DecodeStrings(status["declaredFeatures"]),
                     .created = metadata["creationTimestamp"].Moment().value_or(Time()),
                     .unschedulable = spec["unschedulable"].Bool(),
                     .ready = FindCondition(status, "Ready")["status"].View("True") == "True",

@@ -94,6 +94,7 @@ void DecodePodStatus(Field status, engine::Pod& pod) {
   pod.nominated_node = status["nominatedNodeName"].View();
   pod.started = status["startTime"].Moment();
   pod.failure_reason = status["reason"].View();
+  pod.rejected = status["message"].View().starts_with("Pod was rejected: ");
   // A kubelet always reports conditions. A running pod without any was written by hand.
   pod.ready = pod.phase == engine::PodPhase::kRunning && !status["conditions"];
   for (const Field condition : status["conditions"].Items()) {

@@ -22,7 +22,7 @@ struct DecodeContext {
   const Admission* admission = nullptr;
 };
 
-/// A field that this reads must also be in `PodProjection`.
+/// A field that this reads needs its number and type in description.cc.
 engine::Pod DecodePod(Field object, const DecodeContext& context);
 
 // The parts, which also serve a workload's template.

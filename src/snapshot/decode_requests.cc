@@ -1,5 +1,6 @@
-// A pod's requests, by the arithmetic of Kubernetes 1.34. The API server's defaulting of requests
-// from limits changes nothing in a stored pod, so it is applied to all.
+// A pod's requests, by the arithmetic of Kubernetes 1.34, and 1.36's pod-level resize. The API
+// server's defaulting of requests from limits changes nothing in a stored pod, so it is applied to
+// all.
 
 #include <algorithm>
 #include <string_view>
@@ -56,10 +57,13 @@ std::vector<ContainerRequests> ReadContainers(Field spec) {
   return containers;
 }
 
+bool IsResizeInfeasible(Field status) {
+  return FindCondition(status, "PodResizePending")["reason"].View() == "Infeasible";
+}
+
 // During a resize a container holds the most that it asks for, has, or was granted.
 void ApplyResize(Field status, std::vector<ContainerRequests>& containers) {
-  const bool infeasible =
-      FindCondition(status, "PodResizePending")["reason"].View() == "Infeasible";
+  const bool infeasible = IsResizeInfeasible(status);
   for (const std::string_view list : {"containerStatuses", "initContainerStatuses"}) {
     for (const Field reported : status[list].Items()) {
       const Field actual = reported["resources"];
@@ -93,13 +97,20 @@ Amounts SumOfContainers(const std::vector<ContainerRequests>& containers, const 
   return running;
 }
 
-Amounts PodLevelRequests(Field resources, const std::vector<ContainerRequests>& containers) {
+Amounts PodLevelRequests(Field resources, Field status,
+                         const std::vector<ContainerRequests>& containers) {
   Amounts requests(resources["requests"]);
   if (const Amounts limits(resources["limits"]); !limits.empty()) {
     for (const auto& [name, amount] : SumOfContainers(containers, {})) {
       if (!name.starts_with("hugepages-") && !requests.Get(name)) requests.Set(name, amount);
     }
     requests.Fill(limits);
+  }
+  // During a resize the pod holds the most that it asks for, has, or was granted.
+  if (const Field actual = status["resources"]; actual && !requests.empty()) {
+    if (IsResizeInfeasible(status)) requests = {};
+    requests.Max(Amounts(actual["requests"]));
+    requests.Max(Amounts(status["allocatedResources"]));
   }
   Amounts supported;
   for (const auto& [name, amount] : requests) {
@@ -116,7 +127,7 @@ void DecodeRequests(Field spec, Field status, const std::string& namespace_name,
                     const Admission* admission, engine::PodShape& shape) {
   std::vector<ContainerRequests> containers = ReadContainers(spec);
   // Defaulting comes before admission, so a LimitRange has no part in this.
-  const Amounts pod_level = PodLevelRequests(spec["resources"], containers);
+  const Amounts pod_level = PodLevelRequests(spec["resources"], status, containers);
   Amounts overhead(spec["overhead"]);
   if (admission != nullptr) {
     for (auto& [container, amounts, limits, runs_to_completion] : containers) {

@@ -4,6 +4,7 @@
 
 #include "snapshot/decode_common.h"
 #include "snapshot/decode_pod.h"
+#include "snapshot/schema.h"
 
 namespace stowage::snapshot {
 namespace {
@@ -38,6 +39,28 @@ void DecodeContainers(Field spec, engine::PodShape& shape) {
     shape.images.push_back(ImageWithTag(container["image"].String()));
     AddHostPorts(container, host_network, shape);
   }
+}
+
+std::vector<std::string> NodeFeaturesNeeded(Field spec) {
+  bool restarts_all = false;
+  bool mount_options = false;
+  for (const std::string_view list : {"initContainers", "containers"}) {
+    for (const Field container : spec[list].Items()) {
+      for (const Field rule : container["restartPolicyRules"].Items()) {
+        restarts_all |= rule["action"].View() == "RestartAllContainers";
+      }
+      for (const Field mount : container["volumeMounts"].Items()) {
+        mount_options |= !mount["bindMountOptions"].Items().empty();
+      }
+    }
+  }
+  std::vector<std::string> features;
+  if (restarts_all) features.emplace_back("RestartAllContainersOnContainerExits");
+  if (spec["hostNetwork"].Bool() && !spec["hostUsers"].Bool(true)) {
+    features.emplace_back("UserNamespacesHostNetworkSupport");
+  }
+  if (mount_options) features.emplace_back("VolumeBindMountOptions");
+  return features;
 }
 
 void DecodeNodeAffinity(Field affinity, engine::PodShape& shape) {
@@ -125,6 +148,8 @@ engine::PodShape DecodeShape(Field spec, Field status, const engine::PodTraits& 
   shape.priority = spec["priority"].Int(0, INT32_MIN);
   DecodeRequests(spec, status, traits.namespace_name, context.admission, shape);
   DecodeContainers(spec, shape);
+  shape.node_features = NodeFeaturesNeeded(spec);
+  shape.unknown_fields = UnknownSpecFields(spec);
   for (const Field gate : spec["schedulingGates"].Items()) {
     shape.gates.push_back(gate.Required("name").String());
   }

@@ -1,26 +1,52 @@
-#include <array>
+#include <optional>
 #include <string_view>
 #include <utility>
 
+#include <absl/strings/str_split.h>
+
+#include "engine/in_tree_disks.h"
 #include "snapshot/decode_common.h"
 #include "snapshot/decode_objects.h"
 
 namespace stowage::snapshot {
 namespace {
 
-struct MigratedDisk {
-  std::string_view source;
-  std::string_view id_field;
-  std::string_view driver;
-};
+constexpr std::string_view kBetaZoneLabel = "failure-domain.beta.kubernetes.io/zone";
+constexpr std::string_view kBetaRegionLabel = "failure-domain.beta.kubernetes.io/region";
 
-constexpr std::array<MigratedDisk, 5> kMigratedDisks = {{
-    {"awsElasticBlockStore", "volumeID", "ebs.csi.aws.com"},
-    {"azureDisk", "diskURI", "disk.csi.azure.com"},
-    {"cinder", "volumeID", "cinder.csi.openstack.org"},
-    {"gcePersistentDisk", "pdName", "pd.csi.storage.gke.io"},
-    {"portworxVolume", "volumeID", "pxd.portworx.com"},
-}};
+// Returns whether any requirement had the key.
+bool RenameKey(engine::NodeSelector& selector, std::string_view from, std::string_view to) {
+  bool found = false;
+  for (engine::NodeSelectorTerm& term : selector.terms) {
+    for (Requirement& requirement : term.labels.requirements) {
+      if (requirement.key != from) continue;
+      requirement.key = to;
+      found = true;
+    }
+  }
+  return found;
+}
+
+// The zones move to the driver's label: those of the affinity, or else those of the volume's label.
+std::optional<engine::NodeSelector> MigratedAffinity(const engine::Volume& volume,
+                                                     std::string_view driver_label) {
+  if (driver_label.empty()) return volume.node_affinity;
+  engine::NodeSelector affinity = volume.node_affinity.value_or(engine::NodeSelector());
+  if (RenameKey(affinity, engine::kZoneLabel, driver_label)) return affinity;
+  if (!RenameKey(affinity, kBetaZoneLabel, driver_label)) {
+    const auto current = volume.labels.Get(engine::kZoneLabel);
+    const auto zones = current ? current : volume.labels.Get(kBetaZoneLabel);
+    if (!zones || zones->empty()) return volume.node_affinity;
+    if (affinity.terms.empty()) affinity.terms.emplace_back();
+    for (engine::NodeSelectorTerm& term : affinity.terms) {
+      term.labels.requirements.push_back({std::string(driver_label), Requirement::Operator::kIn,
+                                          absl::StrSplit(std::string(*zones), "__")});
+    }
+    if (current) return affinity;
+  }
+  RenameKey(affinity, kBetaRegionLabel, engine::kRegionLabel);
+  return affinity;
+}
 
 Field StorageClassField(Field object) {
   const Field beta = object["metadata"]["annotations"]["volume.beta.kubernetes.io/storage-class"];
@@ -90,10 +116,12 @@ engine::Volume DecodeVolume(Field object, const DecodeContext& /*context*/) {
   if (const Field claim = spec["claimRef"]) {
     volume.claim = {claim["namespace"].String(), claim["name"].String()};
   }
-  for (const MigratedDisk& disk : kMigratedDisks) {
+  for (const engine::InTreeDisk& disk : engine::kInTreeDisks) {
     if (!spec[disk.source]) continue;
     volume.csi_driver = disk.driver;
-    volume.csi_handle = spec[disk.source][disk.id_field].View();
+    volume.csi_handle = disk.HandleOf(spec[disk.source][disk.id_field].View());
+    volume.in_tree_plugin = disk.plugin;
+    volume.migrated_affinity = MigratedAffinity(volume, disk.zone_label);
   }
   return volume;
 }
@@ -119,6 +147,9 @@ engine::StorageClass DecodeStorageClass(Field object, const DecodeContext& /*con
 
 engine::CsiNode DecodeCsiNode(Field object, const DecodeContext& /*context*/) {
   engine::CsiNode node{.id = DecodeName(object)};
+  const Field migrated =
+      object["metadata"]["annotations"]["storage.alpha.kubernetes.io/migrated-plugins"];
+  node.migrated_plugins = absl::StrSplit(migrated.String(), ',', absl::SkipEmpty());
   for (const Field driver : object["spec"]["drivers"].Items()) {
     node.drivers.push_back(driver["name"].String());
     if (const Field count = driver["allocatable"]["count"]) {
@@ -129,7 +160,8 @@ engine::CsiNode DecodeCsiNode(Field object, const DecodeContext& /*context*/) {
 }
 
 engine::CsiDriver DecodeCsiDriver(Field object, const DecodeContext& /*context*/) {
-  return {DecodeName(object), object["spec"]["storageCapacity"].Bool()};
+  return {DecodeName(object), object["spec"]["storageCapacity"].Bool(),
+          object["spec"]["preventPodSchedulingIfMissing"].Bool()};
 }
 
 engine::StorageCapacity DecodeStorageCapacity(Field object, const DecodeContext& context) {

@@ -164,6 +164,12 @@ class ObjectReader {
     if (const Result<> sound = context_.document.TakeComplaint(); !sound) {
       return Invalid(Locate(kind.kind, object, sound.error().message));
     }
+    if (record.pod) {
+      for (const std::string& path : record.pod->shape->unknown_fields) {
+        Warn(path, kind.kind, object,
+             path + ": unknown field; such pods are moved only if `harmlessFields` lists it");
+      }
+    }
     reading_.records.push_back(std::move(record));
     return {};
   }

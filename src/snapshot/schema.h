@@ -13,4 +13,8 @@ namespace stowage::snapshot {
 /// of other unknown ones, which may be from a later version.
 std::vector<std::string> CheckFieldNames(std::string_view kind, Field object);
 
+/// The fields of a pod's spec that are not known, in order and without positions in lists:
+/// "spec.containers.later", or from protobuf "spec.containers.#26".
+std::vector<std::string> UnknownSpecFields(Field spec);
+
 }  // namespace stowage::snapshot

@@ -75,12 +75,51 @@ spec:
 
 constexpr std::string_view kRecentPod = R"(
 {apiVersion: v1, kind: Pod, metadata: {name: recent},
- spec: {resources: {limits: {cpu: 3}}, resourceClaims: [{name: gpu, resourceClaimName: gpu}],
-        containers: [{name: c, image: i}]}}
+ spec: {resources: {limits: {cpu: 3}}, resourceClaims: [{name: gpu, resourceClaimName: gpu},
+                                                       {name: nic, resourceClaimTemplateName: nic}],
+        hostUsers: false, containers: [{name: c, image: i}]}}
+---
+# Fields that are known but not read, which must not pass for unknown ones.
+apiVersion: v1
+kind: Pod
+metadata: {name: unread, labels: {a: a, b: b}}
+spec:
+  activeDeadlineSeconds: 9
+  automountServiceAccountToken: true
+  dnsConfig: {searches: [a]}
+  hostAliases: [{ip: 10.0.0.1, hostnames: [a]}]
+  hostIPC: true
+  hostname: a
+  imagePullSecrets: [{name: a}]
+  readinessGates: [{conditionType: a}]
+  securityContext: {runAsUser: 1}
+  serviceAccountName: default
+  setHostnameAsFQDN: true
+  shareProcessNamespace: true
+  subdomain: a
+  resourceClaims: [{name: gpu, resourceClaimName: gpu}]
+  tolerations: [{key: a, effect: NoExecute, tolerationSeconds: 1}]
+  affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [
+      {topologyKey: a, labelSelector: {}, matchLabelKeys: [a], mismatchLabelKeys: [b]}]}}
+  containers:
+  - {name: c, image: i, command: [a], args: [a], workingDir: /a, env: [{name: A}], envFrom: [{secretRef: {name: a}}],
+     ports: [{name: a, containerPort: 1}], resources: {claims: [{name: gpu}]}, stdin: true, stdinOnce: true, tty: true,
+     livenessProbe: &probe {exec: {command: [a]}}, readinessProbe: *probe, startupProbe: *probe,
+     lifecycle: {preStop: *probe}, securityContext: {runAsUser: 1},
+     resizePolicy: [{resourceName: cpu, restartPolicy: NotRequired}], volumeDevices: [{name: a, devicePath: /dev/a}],
+     volumeMounts: [{name: b, mountPath: /b, subPath: b, readOnly: true, recursiveReadOnly: Enabled},
+                    {name: c, mountPath: /c, subPathExpr: c, mountPropagation: HostToContainer}]}
+  volumes:
+  - {name: a, persistentVolumeClaim: {claimName: a}}
+  - {name: b, secret: {secretName: b}}
+  - {name: c, projected: {}}
+  - {name: d, downwardAPI: {}}
+  - {name: e, csi: {driver: e}}
+  - {name: f, nfs: {server: f, path: /f}}
 )";
 
 constexpr const char* kRareStatus = R"({"status": {
-  "reason": "Why", "nominatedNodeName": "rare", "startTime": "2025-01-02T03:04:05Z",
+  "reason": "Why", "message": "Pod was rejected: no", "nominatedNodeName": "rare", "startTime": "2025-01-02T03:04:05Z",
   "conditions": [{"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": "no"},
                  {"type": "Ready", "status": "True", "lastTransitionTime": "2025-01-02T03:04:06Z"}],
   "containerStatuses": [{"name": "main", "allocatedResources": {"memory": "2Gi"},
@@ -97,13 +136,14 @@ auto Parts(const engine::Pod& pod) {
   if (pod.not_scheduled) rest.push_back(pod.not_scheduled->reason + pod.not_scheduled->message);
   return std::tuple(pod.name, pod.uid, pod.resource_version, *pod.traits, *pod.shape, rest,
                     pod.node_name, pod.nominated_node, pod.created, pod.started, pod.phase,
-                    pod.ready, pod.ready_since, pod.terminating, pod.preempted, pod.failure_reason);
+                    pod.ready, pod.ready_since, pod.terminating, pod.preempted, pod.failure_reason,
+                    pod.rejected, pod.resource_claims);
 }
 
 auto Parts(const engine::Node& node) {
   return std::tuple(node.name, node.uid, node.labels, node.annotations, node.taints,
                     node.finalizers, node.capacity, node.allocatable, node.images, node.created,
-                    node.unschedulable, node.ready, node.deleting);
+                    node.unschedulable, node.ready, node.deleting, node.declared_features);
 }
 
 class Protobuf : public testing::Test {
@@ -118,8 +158,14 @@ class Protobuf : public testing::Test {
     }
     for (const auto& object : objects) Must(wire_plane->Apply(api::ToJson(object)));
     Must(wire_plane->Apply(kRareObjects));
-    if (HasEveryField()) Must(wire_plane->Apply(kRecentPod));
     const Client& admin = wire_plane->client();
+    if (HasEveryField()) {
+      Must(wire_plane->Apply(kRecentPod));
+      Must(admin.Send(
+          {"PATCH", "/api/v1/namespaces/default/pods/recent/status",
+           R"({"status": {"resourceClaimStatuses": [{"name": "nic", "resourceClaimName": "made"}]}})",
+           std::string(kMergePatch)}));
+    }
     Must(admin.Send({"PATCH", kRarePod + "/status", kRareStatus, std::string(kMergePatch)}));
     Must(admin.Send({"DELETE", kRarePod}));
     Must(admin.Send({"DELETE", "/api/v1/nodes/rare"}));
@@ -134,9 +180,23 @@ class Protobuf : public testing::Test {
     return objects;
   }
 
+  // Leaves out what is not read, what 1.34 does not serve by default, and the many kinds of volume
+  // of which only the presence is read.
+  static bool IsExpected(const client::ProtobufField& field) {
+    using enum client::ProtobufField::Type;
+    static const std::set<std::pair<std::string_view, std::uint32_t>> kLater = {
+        {"workloadRef", 42},     {"schedulingGroup", 43},    {"restartPolicyRules", 25},
+        {"bindMountOptions", 8}, {"allocatedResources", 19}, {"resources", 20},
+        {"declaredFeatures", 14}};
+    return field.type != kSkipped && field.type != kUnknown &&
+           (field.type != kMessage || field.field_count > 0) &&
+           !kLater.contains({field.name, field.number});
+  }
+
   // Notes which of the projection's fields the object has.
   void Tally(const boost::json::object& object, client::Projection fields) {
     for (const client::ProtobufField& field : fields) {
+      if (!IsExpected(field)) continue;
       const boost::json::value* value = object.if_contains(field.name);
       if (field.name.empty()) {
         Tally(object, field.projection());

@@ -81,7 +81,8 @@ TEST_F(Live, ServesHealthToAnyoneAndMetricsToThoseAllowed) {
   const int port = FreePort();
   const auto run = stage_.Run({fmt::format("--secure-port={}", port), "--logging-format=json"});
   ASSERT_EQ(stage_.AwaitNode("web"), "n1") << run->Errors();
-  stage_.Patch(stage_.PodPath("web") + "/status", "status: {phase: Failed, reason: OutOfcpu}");
+  stage_.Patch(stage_.PodPath("web") + "/status",
+               "status: {phase: Failed, reason: OutOfcpu, message: 'Pod was rejected: no CPU'}");
   EXPECT_THAT(stage_.AwaitEvent("web", "KubeletRejected"), HasSubstr("refused the pod (OutOfcpu)"));
 
   for (const char* path : {"/healthz", "/livez", "/readyz"}) {

@@ -92,6 +92,16 @@ TEST_F(Rules, TheReplacementHasTheLargerRequestsAndTheInjectedSidecar) {
   EXPECT_EQ(world.cluster.Pods().size(), 2) << "a placeholder is left";
 }
 
+TEST_F(Rules, APodWithAnUnknownFieldStaysUnlessThatIsListedAsHarmless) {
+  world.Replica("web", "home", "cpu: 1");
+  world.Replica("web", "n", "cpu: 1", "spec: {later: 1, latest: 2}");
+  EXPECT_THAT(KeptOf("n").message, HasSubstr("has the field spec.later,"));
+  policy.harmless_fields = {"spec.later"};
+  EXPECT_THAT(KeptOf("n").message, HasSubstr("has the field spec.latest,"));
+  policy.harmless_fields.emplace_back("spec.latest");
+  EXPECT_EQ(Reason(), kDrained);
+}
+
 TEST_F(Rules, AChangedLimitRangeCanEnlargeOrRefuseTheReplacement) {
   TwoReplicas();
   Template("", "");

@@ -180,6 +180,7 @@ TEST_F(DecoderTest, AnInTreeDiskCountsForItsCsiDriver) {
                             .bytes = kMi,
                             .csi_driver = "ebs.csi.aws.com",
                             .csi_handle = "vol-1",
+                            .in_tree_plugin = "kubernetes.io/aws-ebs",
                             .available = false}));
 }
 
