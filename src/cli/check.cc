@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <iterator>
 #include <memory>
 #include <optional>
 #include <string>
@@ -58,13 +60,13 @@ Result<Exit> CheckCluster(const CheckFlags& flags, const config::SchedulerConfig
   if (const auto unserved = scheduler::FindUnservedPods(client, config)) {
     for (const std::string& warning : *unserved) PrintWarning(warning);
   }
-  if (!flags.policy.empty()) {
-    const auto optional =
-        STOWAGE_TRY(runtime::ReviewAccess(client, consolidator::OptionalPermissions()));
-    for (const Permission& permission : optional.missing)
-      PrintWarning("missing, but optional: " + runtime::Describe(permission));
-    if (!access.missing.empty()) access.grant += optional.grant;
-  }
+  std::vector<Permission> welcome = scheduler::OptionalSchedulerPermissions();
+  if (!flags.policy.empty())
+    std::ranges::copy(consolidator::OptionalPermissions(), std::back_inserter(welcome));
+  const auto optional = STOWAGE_TRY(runtime::ReviewAccess(client, welcome));
+  for (const Permission& permission : optional.missing)
+    PrintWarning("missing, but optional: " + runtime::Describe(permission));
+  if (!access.missing.empty()) access.grant += optional.grant;
   if (access.missing.empty()) {
     if (flags.output == "table") STOWAGE_TRY(Print("Every permission is granted.\n"));
     return Exit::kDone;

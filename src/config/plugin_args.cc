@@ -150,15 +150,38 @@ void ReadPreemptionArgs(const Field& args, ProfileSpec& /*spec*/) {
   }
 }
 
+void ReadDynamicResourcesArgs(const Field& args, ProfileSpec& spec) {
+  args.Allow({"filterTimeout", "bindingTimeout"});
+  args["filterTimeout"].Span({});
+  args["filterTimeout"].Ignore("the search for devices is limited in steps, not in time");
+  Duration& timeout = spec.dynamic_resources.binding_timeout;
+  timeout = args["bindingTimeout"].Span(timeout);
+}
+
+void ReadCoschedulingArgs(const Field& args, ProfileSpec& spec) {
+  args.Allow({"permitWaitingTimeSeconds", "podGroupBackoffSeconds", "podGroupRejectPercentage",
+              "deniedPGExpirationTimeSeconds"});
+  for (const auto& [key, value] : args.Entries()) {
+    const std::int32_t number = value.Int(0);
+    if (key == "permitWaitingTimeSeconds") {
+      spec.gangs.timeout = std::chrono::seconds(number);
+    } else {
+      value.Ignore("a gang is tried whole, and again when there may be room");
+    }
+  }
+}
+
 using ArgsReader = void (*)(const Field&, ProfileSpec&);
 
-constexpr std::array<std::pair<std::string_view, ArgsReader>, 7> kArgsReaders = {{
+constexpr std::array<std::pair<std::string_view, ArgsReader>, 9> kArgsReaders = {{
     {"NodeResourcesFit", ReadFitArgs},
     {"NodeResourcesBalancedAllocation", ReadBalancedArgs},
     {"NodeAffinity", ReadNodeAffinityArgs},
     {"PodTopologySpread", ReadSpreadArgs},
     {"InterPodAffinity", ReadPodAffinityArgs},
     {"VolumeBinding", ReadVolumeBindingArgs},
+    {"DynamicResources", ReadDynamicResourcesArgs},
+    {"Coscheduling", ReadCoschedulingArgs},
     {"DefaultPreemption", ReadPreemptionArgs},
 }};
 

@@ -66,11 +66,11 @@ void ReadPodProtections(const Field& field, Policy& policy) {
       item.Ignore("such pods are never moved");
     }
   }
-  Policy::Handling never_moved{};
+  Policy::Handling unknown{};
   for (const Field& item : field["extraEnabled"].Items()) {
-    *item.Choice(&never_moved, {{"PodsWithPVC", &policy.pods_with_claims},
-                                {"PodsWithoutPDB", &policy.pods_without_budget},
-                                {"PodsWithResourceClaims", &never_moved}}) =
+    *item.Choice(&unknown, {{"PodsWithPVC", &policy.pods_with_claims},
+                            {"PodsWithoutPDB", &policy.pods_without_budget},
+                            {"PodsWithResourceClaims", &policy.pods_with_resource_claims}}) =
         Policy::Handling::kKeep;
   }
 }

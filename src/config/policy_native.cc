@@ -46,6 +46,7 @@ const std::vector<WordField>& WordFields() {
       WordsFor<&Policy::jobs>("jobs"),
       WordsFor<&Policy::foreign_pods>("foreignPods"),
       WordsFor<&Policy::pods_with_claims>("podsWithClaims"),
+      WordsFor<&Policy::pods_with_resource_claims>("podsWithResourceClaims"),
       WordsFor<&Policy::pods_without_budget>("podsWithoutBudget"),
       WordsFor<&Policy::soft_anti_affinity>("softAntiAffinity"),
       WordsFor<&Policy::preferences>("preferences"),

@@ -87,6 +87,11 @@ ProfileDraft ReadProfileDraft(const Field& profile) {
   const Field sets = profile["plugins"];
   Words points(kPointNames.begin(), kPointNames.end());
   points.emplace_back("multiPoint");
+  for (const std::string_view point :
+       {"placementGenerate", "placementScore", "placementFeasible", "podGroupPostFilter"}) {
+    points.push_back(point);
+    sets[point].Ignore("a gang's members are placed by the filters and scores of single pods");
+  }
   sets.Allow(points);
   draft.multi_point = ReadPluginSet(sets["multiPoint"]);
   for (std::size_t i = 0; i < kPointNames.size(); ++i) {

@@ -2,6 +2,7 @@
 #include <exception>
 #include <map>
 #include <memory>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -14,24 +15,21 @@ namespace {
 
 using plugins::Point;
 
-constexpr std::string_view kDynamicResources = "DynamicResources";
-
-const plugins::BuiltinInfo* FindBuiltin(std::string_view name) {
-  const auto builtins = plugins::Builtins();
-  const auto found = std::ranges::find(builtins, name, &plugins::BuiltinInfo::name);
-  return found == builtins.end() ? nullptr : &*found;
-}
+constexpr std::string_view kCoscheduling = "Coscheduling";
 
 class ProfileResolver {
  public:
   ProfileResolver(const ProfileDraft& draft, const Registry& registry)
       : draft_(draft), registry_(registry) {
     for (const plugins::BuiltinInfo& builtin : plugins::Builtins()) names_.push_back(builtin.name);
-    for (const Registry::Entry& entry : registry.entries()) names_.push_back(entry.name);
+    for (const Registry::Entry& entry : registry.entries()) {
+      names_.push_back(entry.name);
+      if (plugins::YieldsItsName(entry.name)) overridden_.insert(entry.name);
+    }
   }
 
   plugins::ProfileSpec Resolve() {
-    plugins::ProfileSpec spec{.name = draft_.name};
+    plugins::ProfileSpec spec{.name = draft_.name, .overridden = overridden_};
     CheckNames(draft_.multi_point);
     for (const PluginSet& set : draft_.points) CheckNames(set);
     const std::vector<PluginEntry> everywhere = MergeMultiPoint();
@@ -39,6 +37,8 @@ class ProfileResolver {
       spec.points[i] = Expand(static_cast<Point>(i), everywhere);
     }
     for (const PluginArgs& entry : draft_.args) ReadArgs(entry, spec);
+
+    SettleGangs(spec);
 
     const Field sets = draft_.origin["plugins"];
     if (spec.at(Point::kQueueSort).size() != 1) {
@@ -51,6 +51,28 @@ class ProfileResolver {
   }
 
  private:
+  const plugins::BuiltinInfo* FindBuiltin(std::string_view name) const {
+    const auto builtins = plugins::Builtins();
+    const auto found = std::ranges::find(builtins, name, &plugins::BuiltinInfo::name);
+    return found == builtins.end() || overridden_.contains(name) ? nullptr : &*found;
+  }
+
+  void SettleGangs(plugins::ProfileSpec& spec) const {
+    const auto is_coscheduling = [](const auto& entry) { return entry.name == kCoscheduling; };
+    const bool listed = std::ranges::any_of(spec.points, [&](const auto& point) {
+      return std::ranges::any_of(point, is_coscheduling);
+    });
+    if (listed && overridden_.contains(kCoscheduling)) {
+      spec.gangs.enabled = false;
+      return;
+    }
+    spec.gangs.enabled =
+        listed || std::ranges::none_of(draft_.multi_point.disabled, is_coscheduling);
+    // It sorts by priority too, and so can stand beside PrioritySort.
+    if (spec.at(Point::kQueueSort).size() > 1)
+      std::erase_if(spec.at(Point::kQueueSort), is_coscheduling);
+  }
+
   bool Known(std::string_view name) const {
     return std::ranges::find(names_, name) != names_.end();
   }
@@ -68,9 +90,6 @@ class ProfileResolver {
   void CheckNames(const PluginSet& set) const {
     for (const PluginEntry& entry : set.enabled) {
       if (!Known(entry.name)) entry.origin.Fail(Unknown(entry.name));
-      if (entry.name == kDynamicResources) {
-        entry.origin.Ignore("pods that need dynamic resource allocation stay pending");
-      }
     }
     for (const PluginEntry& entry : set.disabled) {
       if (entry.name != "*" && !Known(entry.name)) entry.origin.Warn(Unknown(entry.name));
@@ -82,7 +101,9 @@ class ProfileResolver {
     const PluginSet& custom = draft_.multi_point;
     std::vector<PluginEntry> merged;
     for (const plugins::BuiltinInfo& builtin : plugins::Builtins()) {
-      if (!builtin.upstream_default || custom.Disables(builtin.name)) continue;
+      if (!builtin.upstream_default || custom.Disables(builtin.name) ||
+          overridden_.contains(builtin.name))
+        continue;
       const PluginEntry* again = custom.Enables(builtin.name);
       merged.push_back(again != nullptr
                            ? *again
@@ -169,9 +190,7 @@ class ProfileResolver {
   }
 
   void ReadArgs(const PluginArgs& entry, plugins::ProfileSpec& spec) const {
-    if (entry.name == kDynamicResources) {
-      entry.origin.Ignore("pods that need dynamic resource allocation stay pending");
-    } else if (FindBuiltin(entry.name) != nullptr) {
+    if (FindBuiltin(entry.name) != nullptr) {
       ReadBuiltinArgs(entry, spec);
     } else if (Known(entry.name)) {
       spec.custom_args[entry.name] = entry.args.get_object();
@@ -185,6 +204,7 @@ class ProfileResolver {
   const ProfileDraft& draft_;
   const Registry& registry_;
   Words names_;
+  std::set<std::string, std::less<>> overridden_;
   std::map<std::string, std::vector<Point>> points_;
 };
 

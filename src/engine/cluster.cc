@@ -9,6 +9,9 @@
 
 #include "engine/budget_index.h"
 #include "engine/columns.h"
+#include "engine/device_allocator.h"
+#include "engine/device_use.h"
+#include "engine/gang_index.h"
 #include "engine/hashing.h"
 #include "engine/node_lookup.h"
 #include "engine/ownership.h"
@@ -60,7 +63,11 @@ constexpr Changes ChangeOf() {
   if (std::is_same_v<T, Namespace> || std::is_same_v<T, Service> || std::is_same_v<T, Controller>) {
     return kSelectorsChanged;
   }
-  return kStorageChanged;
+  if (std::is_same_v<T, ResourceSlice> || std::is_same_v<T, DeviceClass> ||
+      std::is_same_v<T, DeviceTaintRule> || std::is_same_v<T, ResourceClaim> ||
+      std::is_same_v<T, ResourceClaimTemplate>)
+    return kDevicesChanged;
+  return std::is_same_v<T, PodGroup> ? kGangChanged : kStorageChanged;
 }
 
 bool CountsTheSame(const Pod& a, const Pod& b) {
@@ -82,8 +89,8 @@ bool WillPinNode(const Pod& pod, const Cluster& cluster) {
 }  // namespace
 
 struct Cluster::State {
-  State(PriceList price_list, const Table<Namespace>& namespaces)
-      : prices(std::move(price_list)), counts(namespaces) {}
+  State(PriceList price_list, const Cluster& cluster)
+      : prices(std::move(price_list)), counts(cluster.table<Namespace>()), allocator(cluster) {}
 
   NodeIndex Slot(std::string_view name) {
     const NodeIndex index = lookup.Slot(name);
@@ -99,11 +106,46 @@ struct Cluster::State {
   }
 
   void SetNode(NodeIndex index, NodePtr node) {
-    if (node->allocatable != lookup.node(index)->allocatable) {
-      columns.SetAllocatable(index, node->allocatable);
-    }
-    nodes[index].price = prices.Of(*node);
+    const Node& before = *lookup.node(index);
+    const bool resized = node->allocatable != before.allocatable;
+    if (resized) columns.SetAllocatable(index, node->allocatable);
+    if (resized || !lookup.nodes().Has(index) || node->labels != before.labels) pools.Touch(index);
     if (lookup.Set(index, std::move(node))) changes |= kNodeChanged;
+    Reprice(index);
+  }
+
+  // A device that a driver publishes costs as much as one that the node advertises.
+  void Reprice(NodeIndex index) {
+    const Node& node = *lookup.node(index);
+    if (pools.empty() || pools.StockOn(index).worth == 0) {
+      nodes[index].price = prices.Of(node);
+      return;
+    }
+    Node equipped = {.labels = node.labels,
+                     .capacity = node.capacity.empty() ? node.allocatable : node.capacity};
+    equipped.capacity.Max(pools.StockOn(index).units);
+    nodes[index].price = prices.Of(equipped);
+  }
+
+  /// Tells the indexes of devices and gangs of an object. Either version may be null.
+  template <typename T>
+  void Reindex(const ObjectName& id, const T* before, const T* after) {
+    if constexpr (std::is_same_v<T, ResourceSlice>) {
+      for (const NodeIndex node : pools.Replace(before, after)) {
+        if (lookup.nodes().Has(node)) Reprice(node);
+      }
+    } else if constexpr (std::is_same_v<T, ResourceClaim>) {
+      devices.Store(id, after);
+    } else if constexpr (std::is_same_v<T, PodGroup>) {
+      if (after != nullptr) gangs.SetServed(PodGroup::ApiOf(id.name), true);
+    } else if constexpr (std::is_same_v<T, DeviceClass> || std::is_same_v<T, DeviceTaintRule>) {
+      pools.TouchAll();
+      if (!allocator.OnClassesChanged()) return;
+      // The verdicts that are kept on the nodes' room no longer hold.
+      for (const NodeIndex node : lookup.nodes())
+        columns.SetAllocatable(node, lookup.node(node)->allocatable);
+      changes |= kNodeChanged;
+    }
   }
 
   void EraseNode(NodeIndex index) {
@@ -127,6 +169,7 @@ struct Cluster::State {
     counts.Count(pod, slot.node, sign);
     ports.Count(*pod.shape, slot.node, sign);
     volumes.Count(pod, slot.choices.volumes, slot.node, sign);
+    devices.Count(pod, slot.choices.devices, sign);
     nodes[slot.node].fingerprint ^= slot.fingerprint;
     const auto peers = priorities.try_emplace(pod.shape->priority).first;
     peers->second += sign;
@@ -183,6 +226,10 @@ struct Cluster::State {
   PodCounts counts;
   PortUse ports;
   VolumeUse volumes;
+  DevicePools pools{lookup, prices};
+  DeviceUse devices{pools};
+  DeviceAllocator allocator;
+  GangIndex gangs;
   std::vector<NodeSlot> nodes;
   NodeSet in_use;
   NodeSet pinned;
@@ -199,8 +246,7 @@ struct Cluster::State {
   std::vector<Undo> undo;
 };
 
-Cluster::Cluster(PriceList prices)
-    : state_(std::make_unique<State>(std::move(prices), table<Namespace>())) {}
+Cluster::Cluster(PriceList prices) : state_(std::make_unique<State>(std::move(prices), *this)) {}
 
 Cluster::~Cluster() = default;
 
@@ -253,7 +299,12 @@ PodId Cluster::SetPod(PodPtr pod) {
     if (has_no_place && node != kNoNode) choices = slot.choices;
     s.counts.Admit(*pod);
     s.Move(id, kNoNode, {});
-    if (old) s.counts.Release(*old);
+    if (old) {
+      s.counts.Release(*old);
+      s.devices.Forget(*old);
+      s.gangs.Count(id, *old, -1);
+    }
+    s.gangs.Count(id, *pod, 1);
     s.ownership.Release(id, slot.owner);
     s.Renew(slot, pod);
     slot.owner = s.ownership.Admit(id, *pod);
@@ -276,6 +327,8 @@ void Cluster::ErasePod(PodId id) {
   Unplace(id);
   Nominate(id, kNoNode);
   s.counts.Release(pod(id));
+  s.devices.Forget(pod(id));
+  s.gangs.Count(id, pod(id), -1);
   s.ownership.Release(id, s.pods[id].owner);
   s.pods_by_name.erase(NameOf(pod(id)));
   s.pods[id] = {};
@@ -288,9 +341,14 @@ void Cluster::Set(Object object) {
       [&]<typename T>(T& typed) {
         Table<T>& rows = std::get<Table<T>>(catalog_);
         const ObjectName id = typed.id;
+        std::optional<T> before;
+        if constexpr (std::is_same_v<T, ResourceSlice>) {
+          if (const T* known = rows.Find(id.name)) before = *known;
+        }
         if (!rows.Set(std::move(typed))) return;
         state_->changes |= ChangeOf<T>();
         const T& row = *rows.Find(id.namespace_name, id.name);
+        state_->Reindex(id, before ? &*before : nullptr, &row);
         if constexpr (std::is_same_v<T, Namespace>) state_->counts.NamespacesChanged();
         if constexpr (std::is_same_v<T, Controller>) state_->ownership.Set(row);
         if constexpr (std::is_same_v<T, DisruptionBudget>) {
@@ -310,17 +368,25 @@ void Cluster::Erase(const Object& object) {
         if (row == nullptr) return;
         if constexpr (std::is_same_v<T, Controller>) state_->ownership.Erase(row->id);
         if constexpr (std::is_same_v<T, DisruptionBudget>) state_->budgets.Remove(*row);
-        rows.Erase(typed.id);
+        const T before = *row;
+        rows.Erase(before.id);
+        state_->Reindex<T>(before.id, &before, nullptr);
         state_->changes |= ChangeOf<T>();
         if constexpr (std::is_same_v<T, Namespace>) state_->counts.NamespacesChanged();
       },
       object);
 }
 
+void Cluster::SetPodGroupsServed(std::string_view api_group, bool served) {
+  if (state_->gangs.SetServed(api_group, served)) state_->changes |= kGangChanged;
+}
+
 Changes Cluster::TakeChanges() { return std::exchange(state_->changes, kNoChange); }
 
 void Cluster::Place(PodId id, NodeIndex node, Choices choices) {
   assert(NodeOf(id) == kNoNode && node < state_->nodes.size());
+  if (state_->allocator.Concerns(pod(id)) && pod(id).node_name != node_ptr(node)->name)
+    choices.devices = state_->allocator.Choose(pod(id), node);
   state_->Decide(id, node, std::move(choices));
 }
 
@@ -336,6 +402,12 @@ void Cluster::Nominate(PodId id, NodeIndex node) {
     if (before != s.pods[id].node) s.changes |= kRoomFreed;
   }
   if (node != kNoNode) s.nominated.push_back(id);
+}
+
+void Cluster::Pin(const ObjectName& claim, const AllocationPtr& allocation, int sign) {
+  assert(state_->trials == 0 && "a Trial cannot undo this");
+  state_->devices.Promise(claim, allocation, sign);
+  if (sign < 0 && !state_->devices.AllocationOf(claim)) state_->changes |= kRoomFreed;
 }
 
 const NodeSet& Cluster::nodes() const { return state_->lookup.nodes(); }
@@ -419,6 +491,10 @@ const Ownership& Cluster::ownership() const { return state_->ownership; }
 PodCounts& Cluster::counts() const { return state_->counts; }
 const PortUse& Cluster::port_use() const { return state_->ports; }
 const VolumeUse& Cluster::volume_use() const { return state_->volumes; }
+const DevicePools& Cluster::device_pools() const { return state_->pools; }
+const DeviceUse& Cluster::device_use() const { return state_->devices; }
+DeviceAllocator& Cluster::device_allocator() const { return state_->allocator; }
+const GangIndex& Cluster::gangs() const { return state_->gangs; }
 
 Trial::Trial(Cluster& cluster)
     : cluster_(cluster), mark_(cluster.state_->undo.size()), changes_(cluster.state_->changes) {

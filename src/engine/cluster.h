@@ -18,6 +18,10 @@
 namespace stowage::engine {
 
 class Columns;
+class DeviceAllocator;
+class DevicePools;
+class DeviceUse;
+class GangIndex;
 class NodeLookup;
 class Ownership;
 struct Owned;
@@ -37,6 +41,8 @@ enum Change : std::uint32_t {
   kStorageChanged = 8,
   kSelectorsChanged = 16,  ///< A namespace, Service or controller.
   kBudgetChanged = 32,
+  kDevicesChanged = 64,  ///< An object of resource.k8s.io.
+  kGangChanged = 128,    ///< A PodGroup.
   kAnyChange = ~0U,
 };
 using Changes = std::uint32_t;
@@ -47,11 +53,12 @@ struct VolumeChoice {
   std::string volume;  ///< Empty to provision one for the pod's node.
 };
 
-/// What a pod takes on its node beside room, as the allocators among the filters chose it.
+/// What a pod takes on its node beside room, as the allocators chose it.
 struct Choices {
   std::vector<VolumeChoice> volumes;
+  std::vector<DeviceChoice> devices;
 
-  bool empty() const { return volumes.empty(); }
+  bool empty() const { return volumes.empty() && devices.empty(); }
 };
 
 /// Everything that placement knows. One thread owns it; nothing here is thread-safe, not even the
@@ -76,18 +83,24 @@ class Cluster {
   void Set(Object object);
   /// Only the kind and id of `object` are read.
   void Erase(const Object& object);
+  /// Whether the PodGroups of an API can be read. Setting one of them says so too.
+  void SetPodGroupsServed(std::string_view api_group, bool served);
   /// What has changed since the last call. Trials that were rolled back leave no trace.
   Changes TakeChanges();
 
   // Decisions, which a Trial can roll back.
 
-  /// Puts a pod that has no place on a node, whether or not it fits.
+  /// Puts a pod that has no place on a node, whether or not it fits, and chooses its devices
+  /// there. A running pod that returns to its node has those that it had.
   void Place(PodId id, NodeIndex node, Choices choices = {});
   void Unplace(PodId id);
 
   /// Keeps room on `node` for a pod that has no place, against pods of no higher priority; kNoNode
   /// gives it up. A nomination has no effect while its pod has a place. Not undone by a Trial.
   void Nominate(PodId id, NodeIndex node);
+
+  /// Keeps a claim's devices taken, with or without a pod, or with `sign` -1 stops that.
+  void Pin(const ObjectName& claim, const AllocationPtr& allocation, int sign);
 
   // Nodes.
 
@@ -152,6 +165,10 @@ class Cluster {
   PodCounts& counts() const;
   const PortUse& port_use() const;
   const VolumeUse& volume_use() const;
+  const DevicePools& device_pools() const;
+  const DeviceUse& device_use() const;
+  DeviceAllocator& device_allocator() const;
+  const GangIndex& gangs() const;
 
  private:
   friend class Trial;

@@ -8,22 +8,18 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
 #include <stowage/labels.h>
 
+#include "engine/devices.h"
 #include "engine/node.h"
+#include "engine/object_name.h"
 #include "engine/pod.h"
 
 namespace stowage::engine {
-
-struct ObjectName {
-  std::string namespace_name;
-  std::string name;
-
-  auto operator<=>(const ObjectName&) const = default;
-};
 
 struct Namespace {
   ObjectName id;
@@ -264,8 +260,26 @@ struct NodeClaim {
   bool operator==(const NodeClaim&) const = default;
 };
 
-using Object = std::variant<Namespace, Service, Controller, DisruptionBudget, Claim, Volume,
-                            StorageClass, CsiNode, CsiDriver, StorageCapacity, VolumeAttachment,
-                            LimitRange, ResourceQuota, DaemonSet, NodePool, NodeClaim>;
+/// scheduler-plugins', Volcano's or Kubernetes' own.
+struct PodGroup {
+  ObjectName id;  ///< The name is "<API group>/<name>", since the APIs may share names.
+  std::int32_t min_members = 0;
+  std::map<std::string, std::int32_t> min_by_task;
+  Resources min_resources;
+  std::optional<Duration> timeout;  ///< How long it waits before room is reserved for it.
+  std::string topology_key;         ///< A node label of which all members need the same value.
+  bool disrupted_whole = false;     ///< Even members beyond the minimum are not preempted alone.
+  std::string unsupported;          ///< What it asks that Stowage lacks: "a subGroupPolicy".
+
+  static std::string_view ApiOf(std::string_view name) { return name.substr(0, name.find('/')); }
+  static std::string_view NameOf(std::string_view name) { return name.substr(name.find('/') + 1); }
+  bool operator==(const PodGroup&) const = default;
+};
+
+using Object =
+    std::variant<Namespace, Service, Controller, DisruptionBudget, Claim, Volume, StorageClass,
+                 CsiNode, CsiDriver, StorageCapacity, VolumeAttachment, LimitRange, ResourceQuota,
+                 DaemonSet, NodePool, NodeClaim, ResourceSlice, DeviceClass, DeviceTaintRule,
+                 ResourceClaim, ResourceClaimTemplate, PodGroup>;
 
 }  // namespace stowage::engine

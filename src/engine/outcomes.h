@@ -31,7 +31,7 @@ struct Diagnosis {
 /// One way to make room.
 struct Eviction {
   NodeIndex node = kNoNode;
-  std::vector<PodId> victims;  ///< Most important first.
+  std::vector<PodId> victims;  ///< Most important first. Those of a gang may be on other nodes.
   int budget_violations = 0;
 };
 

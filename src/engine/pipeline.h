@@ -36,6 +36,7 @@ struct Pipeline {
   std::vector<ScoreStep> scorers;
   std::vector<Named<ReservePlugin>> reserve;
   BindingPhases binding;
+  bool places_gangs = false;
 };
 
 /// Calls into a user's plugin, and turns an exception into an error that names it.

@@ -105,7 +105,7 @@ struct PodShape {
   std::vector<std::string> node_features;  ///< Those that its node must declare.
   /// Fields from a later Kubernetes, by name or by number: "spec.foo", "spec.#44".
   std::vector<std::string> unknown_fields;
-  /// What the pod needs that Stowage lacks, such as "dynamic resource allocation". Such a pod is
+  /// What the pod needs that Stowage lacks, such as "a newer feature". Such a pod is
   /// never placed or moved.
   std::string unsupported;
 

@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 
 #include "engine/evaluator.h"
+#include "engine/gang.h"
+#include "engine/gang_index.h"
 #include "engine/node_lookup.h"
 #include "engine/preemption.h"
 
@@ -77,6 +79,19 @@ struct Profile::Impl {
     }
   }
 
+  Result<Preemption> FindVictimsAndTheirGangs(const Subject& subject, const Diagnosis& diagnosis,
+                                              std::size_t most) {
+    const bool gangs = pipeline->places_gangs && !cluster.gangs().empty();
+    Preemption found =
+        STOWAGE_TRY(FindVictims(cluster, evaluator, subject, diagnosis, gangs ? SIZE_MAX : most));
+    if (!gangs || found.options.empty()) return found;
+    EvictGangsWhole(cluster, subject.pod, found.options);
+    found.options.resize(std::min(found.options.size(), most));
+    if (!found.options.empty()) return found;
+    return Preemption{.message = "preemption: the victims are in gangs that cannot be preempted.",
+                      .clear_nomination = true};
+  }
+
   Cluster& cluster;
   std::unique_ptr<Pipeline> pipeline;
   Evaluator evaluator;
@@ -90,6 +105,7 @@ Profile::~Profile() = default;
 
 const std::string& Profile::name() const { return impl_->pipeline->name; }
 const BindingPhases& Profile::binding() const { return impl_->pipeline->binding; }
+bool Profile::places_gangs() const { return impl_->pipeline->places_gangs; }
 
 Needs Profile::needs() const {
   Needs needs = {.second_instance = true};
@@ -231,7 +247,7 @@ Result<Preemption> Profile::Preempt(Attempt& attempt, const Diagnosis& diagnosis
   Preemption found;
   for (const Named<PostFilterPlugin>& step : impl_->pipeline->post_filters) {
     if (step.plugin == nullptr) {
-      found = STOWAGE_TRY(FindVictims(impl_->cluster, impl_->evaluator, subject, diagnosis, most));
+      found = STOWAGE_TRY(impl_->FindVictimsAndTheirGangs(subject, diagnosis, most));
       if (!found.options.empty()) break;
       continue;
     }

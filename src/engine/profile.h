@@ -66,6 +66,8 @@ class Profile {
   /// Whether its filters keep nodes from running out of the resource.
   bool Limits(const std::string& resource) const;
   const BindingPhases& binding() const;
+  /// Otherwise it treats the members of a PodGroup as ordinary pods.
+  bool places_gangs() const;
 
   /// PreEnqueue: nothing if the pod may enter the queue.
   std::optional<Gated> Gate(const Pod& pod);

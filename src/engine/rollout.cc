@@ -3,7 +3,20 @@
 #include <algorithm>
 #include <ranges>
 
+#include "engine/device_use.h"
+
 namespace stowage::engine {
+namespace {
+
+void ReleaseClaims(Cluster& cluster, const Pod& pod) {
+  for (const ObjectName& id : cluster.device_use().ReservedFor(pod)) {
+    ResourceClaim claim = *cluster.table<ResourceClaim>().Find(id.namespace_name, id.name);
+    claim.Release(pod.name);
+    cluster.Set(std::move(claim));
+  }
+}
+
+}  // namespace
 
 RolloutController::RolloutController(Cluster& cluster, const Rollout& rollout)
     : cluster_(cluster), rollout_(rollout) {
@@ -40,6 +53,7 @@ bool RolloutController::Step(std::vector<PodId>& created, std::vector<PodPtr>& d
       break;
     }
     deleted.push_back(cluster_.pod_ptr(old_.back()));
+    ReleaseClaims(cluster_, *deleted.back());
     cluster_.ErasePod(old_.back());
   }
   return old_.size() < before;

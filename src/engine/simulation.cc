@@ -5,6 +5,11 @@
 #include <tuple>
 #include <utility>
 
+#include <fmt/format.h>
+
+#include "engine/gang.h"
+#include "engine/gang_index.h"
+
 namespace stowage::engine {
 namespace {
 
@@ -27,6 +32,7 @@ class Simulator {
     PlaceWhileItHelps(Admit(pending));
     if (!scenario.rollouts.empty()) RollOut(scenario.rollouts);
     for (Waiting& waiting : waiting_) {
+      if (cluster_.NodeOf(waiting.pod) != kNoNode) continue;
       result_.unplaced.push_back({cluster_.pod_ptr(waiting.pod), std::move(waiting.message)});
     }
     for (const auto& profile : profiles_.all) profile->Anticipate({});
@@ -90,10 +96,12 @@ class Simulator {
     for (const auto& profile : profiles_.all) {
       std::vector<PodId> own;
       std::ranges::copy_if(pods, std::back_inserter(own), [&](PodId id) {
-        return &profiles_.FindOrFirst(cluster_.pod(id)) == profile.get();
+        return cluster_.NodeOf(id) == kNoNode &&
+               &profiles_.FindOrFirst(cluster_.pod(id)) == profile.get();
       });
       profile->Anticipate(own);
     }
+    refused_gangs_.clear();
     for (const PodId id : pods) {
       if (const Result<void> tried = Try(id); !tried)
         waiting_.push_back({id, tried.error().message});
@@ -102,30 +110,65 @@ class Simulator {
   }
 
   Result<void> Try(PodId id) {
-    Attempt attempt = {id};
     Profile& profile = profiles_.FindOrFirst(cluster_.pod(id));
+    if (!STOWAGE_TRY(TryGang(profile, id))) return {};
+    Attempt attempt = {id};
     Eviction way = {STOWAGE_TRY(profile.Choose(attempt))};
-    if (way.node != kNoNode) return Settle(profile, attempt, way);
+    if (way.node != kNoNode) return Settle(profile, {&attempt, 1}, {&way, 1});
 
     const Diagnosis diagnosis = STOWAGE_TRY(profile.Diagnose(attempt));
     const Preemption preemption = STOWAGE_TRY(profile.Preempt(attempt, diagnosis, 1));
     if (!preemption.options.empty() && !preemption.options.front().victims.empty()) {
-      return Settle(profile, attempt, preemption.options.front());
+      return Settle(profile, {&attempt, 1}, {preemption.options.data(), 1});
     }
     if (preemption.clear_nomination) cluster_.Nominate(id, kNoNode);
     waiting_.push_back({id, diagnosis.Message(), diagnosis.retry_on});
     return {};
   }
 
-  Result<void> Settle(Profile& profile, Attempt& attempt, const Eviction& way) {
-    Simulation::Placement placement = {cluster_.pod_ptr(attempt.pod), way.node};
-    Trial trial(cluster_);
-    for (const PodId victim : way.victims) {
-      cluster_.Unplace(victim);
-      placement.preempts.push_back(cluster_.pod_ptr(victim));
+  /// Returns whether the pod is now to be tried alone.
+  Result<bool> TryGang(Profile& profile, PodId id) {
+    const std::optional<ObjectName> group = cluster_.gangs().GroupOf(cluster_.pod(id));
+    if (!group || cluster_.NodeOf(id) != kNoNode) return cluster_.NodeOf(id) == kNoNode;
+    if (const auto refused = refused_gangs_.find(*group); refused != refused_gangs_.end()) {
+      waiting_.push_back({id, refused->second.message, refused->second.retry_on});
+      return false;
     }
-    STOWAGE_TRY(profile.Reserve(attempt, way.node));
+    const std::optional<Gang> gang = GangOf(cluster_, profile, id);
+    if (!gang || gang->IsWhole()) return true;
+
+    GangPlacement found = STOWAGE_TRY(PlaceGang(cluster_, profile, *gang, {.may_preempt = true}));
+    std::vector<Attempt> attempts;
+    std::vector<Eviction> ways;
+    for (const auto& [member, way] : found.seats) {
+      // Its plugins must have seen this attempt before they are asked to reserve.
+      STOWAGE_TRY(profile.Fits(attempts.emplace_back(Attempt{member}), way.node));
+      ways.push_back(way);
+    }
+    STOWAGE_TRY(Settle(profile, attempts, ways));
+    if (ways.empty()) refused_gangs_[*group] = std::move(found);
+    return TryGang(profile, id);
+  }
+
+  /// Places all of the pods, each in its way, or none.
+  Result<void> Settle(Profile& profile, std::span<Attempt> attempts,
+                      std::span<const Eviction> ways) {
+    Trial trial(cluster_);
+    for (std::size_t i = 0; i < ways.size(); ++i) {
+      for (const PodId victim : ways[i].victims) cluster_.Unplace(victim);
+      const Result<void> reserved = profile.Reserve(attempts[i], ways[i].node);
+      if (reserved) continue;
+      for (Attempt& earlier : attempts.first(i)) profile.Unreserve(earlier);
+      return reserved;
+    }
     trial.Commit();
+    for (std::size_t i = 0; i < ways.size(); ++i) Record(attempts[i].pod, ways[i]);
+    return {};
+  }
+
+  void Record(PodId id, const Eviction& way) {
+    Simulation::Placement placement = {cluster_.pod_ptr(id), way.node};
+    for (const PodId victim : way.victims) placement.preempts.push_back(cluster_.pod_ptr(victim));
     // A pod that was tried again can displace one placed meanwhile, which then never ran.
     for (const PodPtr& victim : std::vector(placement.preempts)) {
       if (!victim->node_name.empty()) continue;
@@ -134,7 +177,6 @@ class Simulator {
       displaced_.push_back(*cluster_.FindPod(victim->namespace_name(), victim->name));
     }
     result_.placements.push_back(std::move(placement));
-    return {};
   }
 
   std::vector<PodId> TakeThoseWorthRetrying() {
@@ -154,9 +196,34 @@ class Simulator {
   Simulation result_;
   std::vector<Waiting> waiting_;
   std::vector<PodId> displaced_;
+  std::map<ObjectName, GangPlacement> refused_gangs_;
   std::size_t done_ = 0;
   std::size_t total_ = 0;
 };
+
+/// Returns whether the pod's fate is its gang's.
+Result<bool> ExplainGang(Cluster& cluster, Profile& profile, PodId pod, Explanation& explanation) {
+  const std::optional<Gang> gang = GangOf(cluster, profile, pod);
+  if (!gang || gang->IsWhole()) return false;
+  const GangPlacement found =
+      STOWAGE_TRY(PlaceGang(cluster, profile, *gang, {.may_preempt = true}));
+  if (found.seats.empty()) {
+    explanation.chosen = kNoNode;
+    explanation.message = found.message;
+    return true;
+  }
+  const auto own = std::ranges::find(found.seats, pod, &std::pair<PodId, Eviction>::first);
+  if (own == found.seats.end()) return false;
+  for (const auto& [member, way] : found.seats) {
+    for (const PodId victim : way.victims) explanation.victims.push_back(cluster.pod_ptr(victim));
+  }
+  explanation.chosen = kNoNode;
+  (explanation.victims.empty() ? explanation.chosen : explanation.preempts_on) = own->second.node;
+  explanation.message = fmt::format(
+      "pod group {} fits whole{}, with this pod on {}.", PodGroup::NameOf(gang->id.name),
+      explanation.victims.empty() ? "" : " after preemption", cluster.node(own->second.node).name);
+  return true;
+}
 
 }  // namespace
 
@@ -195,7 +262,8 @@ Result<Explanation> Explain(Cluster& cluster, const Profiles& profiles, PodId po
   if (auto gated = profile.Gate(cluster.pod(pod))) {
     explanation.chosen = kNoNode;
     explanation.message = std::move(gated->reason);
-  } else if (explanation.chosen == kNoNode) {
+  } else if (!STOWAGE_TRY(ExplainGang(cluster, profile, pod, explanation)) &&
+             explanation.chosen == kNoNode) {
     const Preemption preemption =
         STOWAGE_TRY(profile.Preempt(attempt, STOWAGE_TRY(profile.Diagnose(attempt))));
     if (!preemption.options.empty() && !preemption.options.front().victims.empty()) {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "engine/columns.h"
+#include "engine/gang.h"
 #include "engine/simulation.h"
 #include "planner/scatter.h"
 #include "planner/survival.h"
@@ -72,6 +73,7 @@ void Problem::FindPending() {
     const Result<const engine::NodeSet*> feasible = profile.Feasible(attempt);
     return !feasible || (*feasible)->empty();
   });
+  engine::WholeGangsOnly(cluster, profiles, pending);
   for (const NodeIndex node : departing) {
     std::ranges::copy_if(cluster.PodsOn(node), std::back_inserter(pending), [&](PodId id) {
       return moves::NeedsMoving(cluster.pod(id)) && cluster.pod(id).traits->controller;

@@ -23,7 +23,8 @@ const BuiltinInfo* FindBuiltin(std::string_view name) {
 Result<void> CheckNames(const Registry& registry) {
   std::set<std::string_view> names;
   for (const Registry::Entry& entry : registry.entries()) {
-    if (FindBuiltin(entry.name) != nullptr || !names.insert(entry.name).second) {
+    const bool taken = FindBuiltin(entry.name) != nullptr && !YieldsItsName(entry.name);
+    if (taken || !names.insert(entry.name).second) {
       return Invalid(
           fmt::format("two plugins are named {:?}; register one under another name", entry.name));
     }
@@ -38,6 +39,7 @@ class PipelineBuilder {
 
   Result<std::unique_ptr<engine::Pipeline>> Build() {
     pipeline_->name = spec_.name;
+    pipeline_->places_gangs = spec_.gangs.enabled;
     STOWAGE_TRY(MakeUserPlugins());
     AddQueuePhases();
     AddFilters();
@@ -55,10 +57,14 @@ class PipelineBuilder {
   }
 
  private:
+  const BuiltinInfo* Builtin(std::string_view name) const {
+    return spec_.overridden.contains(name) ? nullptr : FindBuiltin(name);
+  }
+
   Result<void> MakeUserPlugins() {
     for (std::size_t point = 0; point < kPointCount; ++point) {
       for (const PluginRef& ref : spec_.points[point]) {
-        if (FindBuiltin(ref.name) != nullptr) continue;
+        if (Builtin(ref.name) != nullptr) continue;
         Plugin*& plugin = user_[ref.name];
         if (plugin == nullptr) plugin = STOWAGE_TRY(MakeUserPlugin(ref.name));
         if (std::ranges::count(PointsOf(*plugin), static_cast<Point>(point)) == 0) {
@@ -151,11 +157,15 @@ class PipelineBuilder {
       add(ref.name, std::move(adapted[ref.name].pre_filter));
     }
     for (const PluginRef& ref : spec_.at(Point::kFilter)) {
-      const BuiltinInfo* builtin = FindBuiltin(ref.name);
+      const BuiltinInfo* builtin = Builtin(ref.name);
       const bool built_in = builtin != nullptr && builtin->make_filter != nullptr;
       add(ref.name,
           built_in ? builtin->make_filter(cluster_, spec_) : std::move(adapted[ref.name].filter));
     }
+    // Disabled, it still refuses a pod with claims, which could never start without its devices.
+    if (!spec_.AllocatesDevices())
+      add("DynamicResources", MakeDynamicResourcesFilter(cluster_, spec_));
+    if (spec_.gangs.enabled) add("Coscheduling", MakeGangTopologyFilter(cluster_, spec_));
   }
 
   Result<void> AddScorers() {
@@ -171,7 +181,7 @@ class PipelineBuilder {
         return Invalid(
             fmt::format("score weights must be positive and sum to at most {}", kMaxWeightSum));
       }
-      if (const BuiltinInfo* builtin = FindBuiltin(name); builtin == nullptr) {
+      if (const BuiltinInfo* builtin = Builtin(name); builtin == nullptr) {
         scorers.push_back({name,
                            AdaptScorer(cluster_, name, User<PreScorePlugin>(Point::kPreScore, name),
                                        User<ScorePlugin>(Point::kScore, name)),

@@ -45,8 +45,12 @@ std::span<const BuiltinInfo> Builtins() {
       {"PodTopologySpread", both, 2, true, MakePodTopologySpreadFilter,
        MakePodTopologySpreadScorer},
       {"InterPodAffinity", both, 2, true, MakeInterPodAffinityFilter, MakeInterPodAffinityScorer},
-      // Known by name only: a pod with resource claims is refused in every profile.
-      {"DynamicResources", {kPreEnqueue, kPreFilter, kFilter, kPostFilter, kReserve, kPreBind}},
+      {"DynamicResources",
+       {kPreEnqueue, kPreFilter, kFilter, kPostFilter, kScore, kReserve, kPreBind},
+       2,
+       true,
+       MakeDynamicResourcesFilter,
+       MakeDynamicResourcesScorer},
       {"NodeDeclaredFeatures", {kPreFilter, kFilter}, 1, true, MakeNodeDeclaredFeaturesFilter},
       {"DefaultPreemption", {kPreEnqueue, kPostFilter}},
       {"NodeResourcesBalancedAllocation",
@@ -59,8 +63,22 @@ std::span<const BuiltinInfo> Builtins() {
       {"DefaultBinder", {kBind}},
       {"DatasetLocality", both, 2, false, MakeDatasetLocalityFilter, MakeDatasetLocalityScorer},
       {"Pack", {kPreScore, kScore}, 1, false, nullptr, MakePackScorer},
+      // Known by name: gangs are placed whole whether or not these are listed.
+      {"Coscheduling",
+       {kPreEnqueue, kQueueSort, kPreFilter, kPostFilter, kReserve, kPermit, kPostBind},
+       1,
+       false},
+      {"GangScheduling", {kPreEnqueue, kPermit}, 1, false},
+      {"TopologyPlacementGenerator", {}, 1, false},
+      {"PodGroupPodsCount", {}, 1, false},
   };
   return builtins;
+}
+
+bool YieldsItsName(std::string_view builtin) {
+  return builtin == "NodeDeclaredFeatures" || builtin == "Coscheduling" ||
+         builtin == "GangScheduling" || builtin == "TopologyPlacementGenerator" ||
+         builtin == "PodGroupPodsCount";
 }
 
 std::vector<Point> PointsOf(Plugin& plugin) {
@@ -93,6 +111,7 @@ ProfileSpec StowageProfile() {
   constexpr std::int32_t kPreferenceFactor = 10;
   ProfileSpec spec = {"stowage"};
   for (const BuiltinInfo& plugin : Builtins()) {
+    if (!plugin.upstream_default && plugin.make_scorer == nullptr) continue;
     EnableEverywhere(plugin, plugin.weight == 1 ? 1 : plugin.weight * kPreferenceFactor, spec);
   }
   for (const Point point : {Point::kPreScore, Point::kScore}) {

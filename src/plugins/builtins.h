@@ -18,13 +18,16 @@ struct BuiltinInfo {
   std::string_view name;
   std::vector<Point> points;  ///< Those at which kube-scheduler 1.34 accepts it.
   std::int32_t weight = 1;
-  bool upstream_default = true;  ///< False for Stowage's own.
+  bool upstream_default = true;  ///< False for Stowage's own, and for those known by name.
   FilterFactory* make_filter = nullptr;
   ScorerFactory* make_scorer = nullptr;
 };
 
 /// Every built-in plugin, in the order of kube-scheduler's default multiPoint list.
 std::span<const BuiltinInfo> Builtins();
+
+/// Whether a user's plugin may have this built-in one's name, which a release had left free.
+bool YieldsItsName(std::string_view builtin);
 
 /// The points that a user's plugin takes part in.
 std::vector<Point> PointsOf(Plugin& plugin);

@@ -33,6 +33,8 @@ FilterFactory MakeVolumeZoneFilter;
 FilterFactory MakePodTopologySpreadFilter;
 FilterFactory MakeInterPodAffinityFilter;
 FilterFactory MakeNodeDeclaredFeaturesFilter;
+FilterFactory MakeDynamicResourcesFilter;
+FilterFactory MakeGangTopologyFilter;
 FilterFactory MakeDatasetLocalityFilter;
 
 ScorerFactory MakeTaintTolerationScorer;
@@ -42,6 +44,7 @@ ScorerFactory MakeBalancedAllocationScorer;
 ScorerFactory MakePodTopologySpreadScorer;
 ScorerFactory MakeInterPodAffinityScorer;
 ScorerFactory MakeImageLocalityScorer;
+ScorerFactory MakeDynamicResourcesScorer;
 ScorerFactory MakeDatasetLocalityScorer;
 ScorerFactory MakePackScorer;
 

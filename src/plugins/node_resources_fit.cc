@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/device_allocator.h"
 #include "plugins/plugin_base.h"
 #include "plugins/scoring_demands.h"
 
@@ -13,8 +14,8 @@ namespace {
 class NodeResourcesFitFilter final
     : public FilterOf<engine::Filter::Reads::kLoad, engine::kRoomFreed> {
  public:
-  NodeResourcesFitFilter(const Cluster& cluster, FitArgs args)
-      : FilterOf(cluster), args_(std::move(args)) {}
+  NodeResourcesFitFilter(const Cluster& cluster, const ProfileSpec& spec)
+      : FilterOf(cluster), args_(spec.fit), allocates_devices_(spec.AllocatesDevices()) {}
 
   Result<void> Apply(const Subject& subject, Sieve& sieve) override {
     short_.resize(cluster_.columns().all().last);
@@ -26,7 +27,9 @@ class NodeResourcesFitFilter final
     return {};
   }
 
-  bool Limits(const std::string& resource) const override { return !Ignored(resource); }
+  bool Limits(const std::string& resource) const override {
+    return !Ignored(resource) && !Delegated(resource);
+  }
 
   void Describe(const Subject& subject, NodeIndex node, Obstacle& obstacle) override {
     if (!obstacle.reason.starts_with(kInsufficient)) {
@@ -56,6 +59,11 @@ class NodeResourcesFitFilter final
             std::ranges::count(args_.ignored_resource_groups, name.substr(0, name.find('/'))) > 0);
   }
 
+  /// Whether DynamicResources answers for the nodes that do not advertise the resource.
+  bool Delegated(std::string_view name) const {
+    return allocates_devices_ && cluster_.device_allocator().Serves(name);
+  }
+
   void Check(std::string_view name, std::int64_t amount, Sieve& sieve) {
     const engine::Columns& columns = cluster_.columns();
     const engine::ResourceColumn& column = columns.Of(name);
@@ -71,8 +79,14 @@ class NodeResourcesFitFilter final
     }
     const Reason full = name == engine::kPods ? Reason{"Too many pods", Reason::kResolvable}
                                               : Reason{kInsufficient, Reason::kResolvable, name};
+    if (Delegated(name)) {
+      lacking_.resize(short_.size());
+      kernels::FindShort({column.allocatable.data(), columns.zeros(), 1}, blocks, lacking_.data());
+      for (std::size_t block = blocks.first; block < blocks.last; ++block)
+        short_[block] &= ~lacking_[block];
+    }
     for (std::size_t block = blocks.first; block < blocks.last; ++block) {
-      const std::uint64_t too_small = too_small_.empty() ? 0 : too_small_[block];
+      const std::uint64_t too_small = too_small_.empty() ? 0 : too_small_[block] & short_[block];
       sieve.Reject(full, block, short_[block] & ~too_small);
       if (too_small != 0)
         sieve.Reject({kInsufficient, Reason::kUnresolvable, name}, block, too_small);
@@ -80,7 +94,9 @@ class NodeResourcesFitFilter final
   }
 
   FitArgs args_;
+  bool allocates_devices_;
   std::vector<std::uint64_t> short_;
+  std::vector<std::uint64_t> lacking_;
   std::vector<std::uint64_t> too_small_;
 };
 
@@ -134,7 +150,7 @@ class NodeResourcesFitScorer final : public ClusterScorer {
 
 std::unique_ptr<engine::Filter> MakeNodeResourcesFitFilter(const Cluster& cluster,
                                                            const ProfileSpec& spec) {
-  return std::make_unique<NodeResourcesFitFilter>(cluster, spec.fit);
+  return std::make_unique<NodeResourcesFitFilter>(cluster, spec);
 }
 
 std::unique_ptr<engine::Scorer> MakeNodeResourcesFitScorer(const Cluster& cluster,

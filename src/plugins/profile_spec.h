@@ -2,10 +2,12 @@
 
 // A profile with every default and merge already applied. All are plain values.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -82,6 +84,16 @@ struct VolumeBindingArgs {
   Duration bind_timeout = std::chrono::seconds(600);
 };
 
+struct DynamicResourcesArgs {
+  Duration binding_timeout = std::chrono::seconds(600);
+};
+
+struct GangArgs {
+  bool enabled = true;  ///< Unless Coscheduling is disabled, or is a user's plugin.
+  /// How long a gang waits before room is reserved for it, unless its PodGroup says.
+  Duration timeout = std::chrono::seconds(60);
+};
+
 struct ProfileSpec {
   std::string name;
   /// The plugins at each point, in order. A built-in plugin's PreFilter and PreScore are part of
@@ -94,7 +106,15 @@ struct ProfileSpec {
   SpreadArgs spread;
   InterPodAffinityArgs inter_pod_affinity;
   VolumeBindingArgs volume_binding;
+  DynamicResourcesArgs dynamic_resources;
+  GangArgs gangs;
   std::map<std::string, boost::json::object> custom_args;  ///< By plugin.
+  /// Built-in plugins' names that stand for a user's plugin here.
+  std::set<std::string, std::less<>> overridden;
+
+  bool AllocatesDevices() const {
+    return std::ranges::count(at(Point::kFilter), "DynamicResources", &PluginRef::name) > 0;
+  }
 
   std::vector<PluginRef>& at(Point point) { return points[static_cast<std::size_t>(point)]; }
   const std::vector<PluginRef>& at(Point point) const {

@@ -132,7 +132,9 @@ class ExplanationReport {
     // A running pod stays where it is, wherever it would go if it were pending.
     Drawing drawing{.steps = {{&pod, from, pod.node_name.empty() ? to : from}}};
     for (const engine::PodPtr& victim : explanation_.victims) {
-      if (pod.node_name.empty()) drawing.steps.push_back({victim.get(), to, engine::kNoNode});
+      const engine::NodeIndex node =
+          victim->node_name.empty() ? to : cluster_.FindNode(victim->node_name);
+      if (pod.node_name.empty()) drawing.steps.push_back({victim.get(), node, engine::kNoNode});
     }
     for (const engine::NodeExplanation* node : fitting_) {
       drawing.nodes.push_back({node->node, Tone::kGood,

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "api/text.h"
+#include "engine/device_pools.h"
 #include "report/report.h"
 #include "report/view.h"
 #include "report/wording.h"
@@ -33,6 +34,12 @@ struct Pool {
       const std::size_t slot = name == engine::kCpu ? 0 : name == engine::kMemory ? 1 : 2;
       requested.at(slot) += static_cast<double>(cluster.Requested(node, name));
       allocatable.at(slot) += static_cast<double>(amount);
+    }
+    const engine::DeviceStock& stock = cluster.device_pools().StockOn(node);
+    for (const auto& [name, units] : stock.units) {
+      if (!IsGpu(name) || cluster.Allocatable(node, name) > 0) continue;
+      requested[2] += static_cast<double>(units - stock.idle_units.Get(name));
+      allocatable[2] += static_cast<double>(units);
     }
   }
 };
@@ -62,6 +69,8 @@ class SimulationReport {
       placements.push_back({{"pod", pod->Key()},
                             {"node", cluster_.node(node).name},
                             {"preempts", JsonStrings(KeysOf(preempts))}});
+      if (boost::json::array devices = DevicesOf(*pod); !devices.empty())
+        placements.back().as_object()["devices"] = std::move(devices);
     }
     boost::json::array unplaced;
     for (const auto& [pod, message] : simulation_.unplaced) {
@@ -130,7 +139,8 @@ class SimulationReport {
     }
     for (const auto& [pod, node, preempts] : simulation_.placements) {
       for (const engine::PodPtr& victim : preempts)
-        drawing.steps.push_back({victim.get(), node, engine::kNoNode});
+        drawing.steps.push_back(
+            {victim.get(), cluster_.FindNode(victim->node_name), engine::kNoNode});
       drawing.steps.push_back({pod.get(), engine::kNoNode, node});
       ++arrivals[node];
     }
@@ -152,6 +162,21 @@ class SimulationReport {
   }
 
  private:
+  boost::json::array DevicesOf(const engine::Pod& pod) const {
+    boost::json::array devices;
+    const std::optional<engine::PodId> id = cluster_.FindPod(pod.namespace_name(), pod.name);
+    if (!id) return devices;
+    for (const engine::DeviceChoice& choice : cluster_.ChoicesOf(*id).devices) {
+      for (const engine::AllocatedDevice& taken : choice.allocation->devices) {
+        devices.push_back({{"request", taken.request},
+                           {"driver", taken.driver},
+                           {"pool", taken.pool},
+                           {"device", taken.device}});
+      }
+    }
+    return devices;
+  }
+
   std::string Headline() const {
     std::string headline = Outcome();
     const auto stuck = std::ranges::count_if(
@@ -222,7 +247,7 @@ class SimulationReport {
     Section section{"Preempted", {{"POD"}, {"NODE"}, {"TO MAKE ROOM FOR"}}};
     for (const auto& [pod, node, preempts] : simulation_.placements) {
       for (const engine::PodPtr& victim : preempts) {
-        section.rows.push_back({victim->Key(), cluster_.node(node).name, pod->Key()});
+        section.rows.push_back({victim->Key(), victim->node_name, pod->Key()});
       }
     }
     return section;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cassert>
 #include <optional>
-#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -11,9 +10,9 @@
 #include <stowage/log.h>
 
 #include "client/waiting.h"
-#include "scheduler/binding_plugins.h"
+#include "engine/gang_index.h"
+#include "scheduler/binding.h"
 #include "scheduler/requests.h"
-#include "scheduler/volumes.h"
 
 namespace stowage::scheduler {
 namespace {
@@ -21,8 +20,6 @@ namespace {
 // Enough to saturate an API server, and within the 100 streams of one connection.
 constexpr int kMaxBindsInFlight = 64;
 constexpr Duration kLongestPermitWait = std::chrono::minutes(15);
-// The API server gives a request up after a minute; as long again lets the watch catch up.
-constexpr std::chrono::minutes kLostBindLifetime(2);
 
 Result<> OutcomeOf(const Result<std::string>& answer) {
   if (!answer) return answer.error();
@@ -31,46 +28,16 @@ Result<> OutcomeOf(const Result<std::string>& answer) {
 
 }  // namespace
 
-struct Binder::Binding {
-  enum class Stage {
-    kPermit,
-    kClaiming,
-    kAwaitingVolumes,
-    kPreBind,
-    kReady,
-    kSent,
-    kInDoubt,   // Waits to be sent again, or to be given up.
-    kAccepted,  // Waits for the watch.
-    kOver,
-  };
-
-  Cycle cycle;
-  engine::NodeIndex node = engine::kNoNode;
-  std::string node_name;
-  Stage stage = Stage::kPermit;
-  bool waited = false;  // The cluster may have changed since the node was chosen.
-  std::set<std::size_t> awaited_permits;
-  std::vector<ClaimPlan> claims;
-  int sends = 0;
-  Instant sent_at;
-  std::optional<Instant> may_land_until;  // Set by a bind of unknown outcome.
-  std::string last_error;
-  bool state_lent = false;  // To a Bind plugin, which the watch may overtake.
-  bool succeeded = false;
-
-  const engine::BindingPhases& phases() const { return cycle.profile->binding(); }
-  Errand MakeErrand() const { return {&phases(), cycle.pod, node_name, cycle.attempt.state}; }
-};
-
 Binder::Binder(const Core& core, Api& binds, std::function<bool()> may_write)
     : core_(core),
       may_write_(std::move(may_write)),
       binds_(binds),
-      throttle_(core.config.client.qps, core.config.client.burst) {}
+      throttle_(core.config.client.qps, core.config.client.burst),
+      claims_(core, [this] { OnDevicesChanged(); }) {}
 
 Binder::~Binder() = default;
 
-bool Binder::saturated() const { return in_flight_ >= kMaxBindsInFlight; }
+bool Binder::saturated() const { return in_flight() >= kMaxBindsInFlight; }
 
 Task Binder::IfUnchanged(const BindingPtr& binding, Step step) {
   return [weak = std::weak_ptr(binding), stage = binding->stage, step = std::move(step)] {
@@ -84,7 +51,11 @@ void Binder::Start(Cycle cycle, engine::NodeIndex node) {
   assert(core_.cluster.NodeOf(cycle.id()) == node && !Has(cycle.id()));
   const auto binding =
       std::make_shared<Binding>(Binding{std::move(cycle), node, core_.cluster.node(node).name});
+  if (binding->cycle.profile->places_gangs())
+    binding->gang = core_.cluster.gangs().GroupOf(*binding->cycle.pod);
   bindings_[binding->cycle.id()] = binding;
+  core_.queue.SetUnschedulable(binding->cycle.id(), false);
+  core_.reporter.Forget(binding->cycle.id());
   Permit(binding);
 }
 
@@ -131,72 +102,39 @@ void Binder::OnPermitAnswer(const BindingPtr& binding, std::size_t plugin, const
   }
 }
 
-void Binder::BindVolumes(const BindingPtr& binding) {
-  if (!binding->phases().binds_volumes || binding->cycle.pod->claims.empty()) {
-    return PreBind(binding);
-  }
-  binding->claims = PlanClaims(core_.cluster, binding->cycle.id());
-  const auto bound =
-      ClaimsAreBound(core_.cluster, *binding->cycle.pod, binding->node_name, binding->claims);
-  if (bound && *bound) return PreBind(binding);
-
-  binding->stage = Binding::Stage::kClaiming;
-  binding->waited = true;
-  const auto started = std::make_shared<Result<>>();
-  Task then = IfUnchanged(binding, [this, started](const BindingPtr& same) {
-    const auto fault = [](std::string_view cause) {
-      return PluginFault("PreBind", "VolumeBinding", fmt::format("binding volumes: {}", cause));
-    };
-    if (!*started) return Fail(same, fault(started->error().message));
-    same->stage = Binding::Stage::kAwaitingVolumes;
-    const auto spec = std::ranges::find(core_.config.profiles, same->cycle.profile->name(),
-                                        &plugins::ProfileSpec::name);
-    core_.loop.After(spec->volume_binding.bind_timeout,
-                     IfUnchanged(same, [this, fault](const BindingPtr& late) {
-                       Fail(late, fault("context deadline exceeded"));
-                     }));
-    CheckVolumes(same);
-  });
-  core_.offload([&api = core_.api, claims = binding->claims, node = binding->node_name, started,
-                 then](const std::stop_token& stop) {
-    *started = StartClaims(api, claims, node, stop);
-    return then;
-  });
-}
-
-void Binder::CheckVolumes(const BindingPtr& binding) {
-  const Result<bool> bound =
-      ClaimsAreBound(core_.cluster, *binding->cycle.pod, binding->node_name, binding->claims);
-  if (!bound) {
-    Fail(binding,
-         PluginFault("PreBind", "VolumeBinding", bound.error().In("binding volumes").message));
-  } else if (*bound) {
-    PreBind(binding);
-  } else {
-    awaiting_volumes_.push_back(binding);
-  }
-}
-
-void Binder::OnStorageChanged() {
-  for (const BindingPtr& binding : std::exchange(awaiting_volumes_, {})) {
-    if (binding->stage == Binding::Stage::kAwaitingVolumes) CheckVolumes(binding);
-  }
-}
-
 void Binder::PreBind(const BindingPtr& binding) {
-  if (binding->phases().pre_bind.empty()) return Enqueue(binding);
+  if (binding->phases().pre_bind.empty()) return AwaitGang(binding);
   binding->stage = Binding::Stage::kPreBind;
   binding->waited = true;
   const auto errand = std::make_shared<Errand>(binding->MakeErrand());
   const auto outcome = std::make_shared<Result<>>();
   Task then = IfUnchanged(binding, [this, errand, outcome](const BindingPtr& same) {
     same->cycle.attempt.state = std::move(errand->state);
-    *outcome ? Enqueue(same) : Fail(same, outcome->error().message);
+    *outcome ? AwaitGang(same) : Fail(same, outcome->error().message);
   });
   core_.offload([errand, outcome, then](const std::stop_token&) {
     *outcome = errand->PreBind();
     return then;
   });
+}
+
+void Binder::AwaitGang(const BindingPtr& binding) {
+  if (!binding->gang) return Enqueue(binding);
+  binding->stage = Binding::Stage::kHeld;
+  binding->waited = true;
+  stirred_gangs_.insert(*binding->gang);
+}
+
+Binder::Progress Binder::ProgressOf(engine::PodId id) const {
+  const auto found = bindings_.find(id);
+  if (found == bindings_.end() || found->second->stage > Binding::Stage::kHeld)
+    return Progress::kLetGo;
+  return found->second->stage == Binding::Stage::kHeld ? Progress::kHeld : Progress::kPreparing;
+}
+
+void Binder::LetGo(engine::PodId id) {
+  assert(ProgressOf(id) == Progress::kHeld);
+  Enqueue(bindings_.at(id));
 }
 
 void Binder::Enqueue(const BindingPtr& binding) {
@@ -267,7 +205,8 @@ void Binder::OnAnswer(const BindingPtr& binding, const Result<>& answer) {
   // After a conflict the pod may be bound already, and to this very node.
   const ErrorCode code = answer.error().code;
   const bool unknown = code == ErrorCode::kUnavailable || code == ErrorCode::kConflict;
-  if (unknown || binding->may_land_until) return Doubt(binding, answer.error());
+  // The rest of a gang is being bound, and is of no use without this member.
+  if (unknown || binding->may_land_until || binding->gang) return Doubt(binding, answer.error());
   Fail(binding, "binding rejected: " + answer.error().message);
 }
 
@@ -277,7 +216,7 @@ void Binder::Doubt(const BindingPtr& binding, const Error& error) {
   binding->waited = true;
   binding->last_error = error.message;
   if (error.code == ErrorCode::kUnavailable || !binding->may_land_until) {
-    binding->may_land_until = core_.loop.Now() + kLostBindLifetime;
+    binding->may_land_until = core_.loop.Now() + kLostWriteLifetime;
   }
   if (error.code == ErrorCode::kUnavailable) {
     core_.instruments.unknown_binds.Add();
@@ -370,8 +309,16 @@ bool Binder::StillFits(Binding& binding) {
   if (!core_.cluster.nodes().Has(binding.node)) return false;
   const engine::Trial trial(core_.cluster);
   engine::Attempt attempt{binding.cycle.id()};
-  core_.cluster.Unplace(attempt.pod);
+  engine::Cluster& cluster = core_.cluster;
+  cluster.Unplace(attempt.pod);
+  // A gang that was nominated to the node since has counted on this pod, or waits for it to end.
+  std::vector<engine::PodId> later;
+  std::ranges::copy_if(cluster.nominated_pods(), std::back_inserter(later), [&](engine::PodId id) {
+    return cluster.NominatedNodeOf(id) == binding.node && cluster.gangs().GroupOf(cluster.pod(id));
+  });
+  for (const engine::PodId id : later) cluster.Nominate(id, engine::kNoNode);
   const Result<bool> fits = binding.cycle.profile->Fits(attempt, binding.node);
+  for (const engine::PodId id : later) cluster.Nominate(id, binding.node);
   return fits && *fits;
 }
 
@@ -380,12 +327,14 @@ void Binder::Release(const BindingPtr& binding) {
   binding->stage = Binding::Stage::kOver;
   binding->cycle.profile->Unreserve(binding->cycle.attempt);
   core_.holds.Reinstate(binding->cycle.id());
+  if (binding->gang) stirred_gangs_.insert(*binding->gang);
   bindings_.erase(binding->cycle.id());
 }
 
 void Binder::Fail(const BindingPtr& binding, std::string error) {
   assert(!MayStillLand(*binding));
   Release(binding);
+  claims_.Release(core_.cluster.pod(binding->cycle.id()));
   core_.Fail(binding->cycle, std::move(error));
 }
 

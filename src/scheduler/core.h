@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <string>
 
@@ -42,6 +43,10 @@ struct Core {
   Holds& holds;
   Reporter& reporter;
   Instruments& instruments;
+
+  const plugins::ProfileSpec& SpecOf(const engine::Profile& profile) const {
+    return *std::ranges::find(config.profiles, profile.name(), &plugins::ProfileSpec::name);
+  }
 
   void CountAttempt(const Cycle& cycle, Instruments::Outcome outcome) const {
     instruments.CountAttempt(*cycle.profile, outcome, loop.Now() - cycle.began);

@@ -29,6 +29,7 @@ void Decider::Offer(engine::PodId id, engine::Profile& profile) {
   } else {
     gate_failed_.erase(id);
   }
+  gangs_.Notice(*pod);
   core_.queue.Offer(id, pod, gated && !gated->failed, core_.loop.Now());
 }
 
@@ -43,6 +44,37 @@ bool Decider::PassesFailedGate(const Cycle& cycle) {
   return !gated;
 }
 
+// As kube-scheduler does, it says nothing of a claim that its controller has yet to make.
+bool Decider::PassesClaimsGate(const Cycle& cycle) {
+  const std::optional<std::string> awaited = AwaitedClaim(core_.cluster, *cycle.pod);
+  if (!awaited) return true;
+  if (!feed_.IsServed("ResourceClaim")) {
+    core_.ReportUnschedulable(cycle,
+                              "pod has resource claims, and the cluster does not serve "
+                              "resource.k8s.io/v1, which came with Kubernetes 1.34.");
+    core_.queue.Park(cycle.id(), engine::kDevicesChanged, kParkedPatience, core_.loop.Now());
+    return false;
+  }
+  if (!awaited->empty()) awaiting_claims_.insert(cycle.id());
+  core_.queue.Gate(cycle.id());
+  return false;
+}
+
+bool Decider::IsReady(engine::PodId id) const {
+  const engine::Pod& pod = core_.cluster.pod(id);
+  return !gate_failed_.contains(id) && !AwaitedClaim(core_.cluster, pod) &&
+         feed_.MissingFor(pod).empty();
+}
+
+std::optional<engine::PodId> Decider::Pop(Instant now) {
+  const std::optional<engine::PodId> next = core_.queue.Pop(now);
+  const auto urgent = next ? gangs_.Before(core_.cluster.pod(*next)) : std::nullopt;
+  if (!urgent) return next;
+  core_.queue.Return(*next);
+  core_.queue.Take(*urgent);
+  return urgent;
+}
+
 bool Decider::DecideNext(Instant now) {
   assert(!core_.loop.RunsElsewhere());
   AbsorbChanges();
@@ -53,7 +85,7 @@ bool Decider::DecideNext(Instant now) {
     aside_.pop_front();
   } else {
     AnticipateBurst(now);
-    id = core_.queue.Pop(now);
+    id = Pop(now);
     if (!id) return false;
   }
 
@@ -67,6 +99,10 @@ bool Decider::DecideNext(Instant now) {
                                       "`stowage check` prints the rule that grants it",
                                       missing));
     core_.queue.Park(*id, engine::kStorageChanged, kParkedPatience, now);
+  } else if (!PassesClaimsGate(cycle)) {
+    return true;
+  } else if (const std::optional<engine::Gang> gang = gangs_.Incomplete(*id)) {
+    outcome = DecideGang(cycle, *gang);
   } else if (!extenders.Advises(*cycle.pod)) {
     outcome = Decide(cycle, nullptr);
   } else if (call_in_flight_) {
@@ -80,15 +116,25 @@ bool Decider::DecideNext(Instant now) {
 
 void Decider::AbsorbChanges() {
   const engine::Changes changes = core_.cluster.TakeChanges();
+  if ((changes & engine::kStorageChanged) != 0) binder_.OnStorageChanged();
+  if ((changes & engine::kDevicesChanged) != 0) {
+    binder_.OnDevicesChanged();
+    std::erase_if(awaiting_claims_, [&](engine::PodId id) {
+      if (AwaitedClaim(core_.cluster, core_.cluster.pod(id))) return false;
+      Offer(id, *core_.profiles.Find(core_.cluster.pod(id)));
+      return true;
+    });
+  }
+  gangs_.OnChanges(changes);
   if (changes == engine::kNoChange) return;
   changes_during_call_ |= changes;
   core_.queue.Wake(changes);
-  if ((changes & engine::kStorageChanged) != 0) binder_.OnStorageChanged();
 }
 
 void Decider::Forget(engine::PodId id) {
   preemptor_.Forget(id);
   gate_failed_.erase(id);
+  awaiting_claims_.erase(id);
   std::erase(aside_, id);
   if (caller_ && caller_->id() == id) caller_.reset();
 }
@@ -157,6 +203,56 @@ Result<> Decider::Decide(Cycle& cycle, const Advice* advice) {
   return {};
 }
 
+// Extenders are asked about each member first, and the gang is then placed among what they passed.
+Result<> Decider::DecideGang(Cycle& cycle, const engine::Gang& gang) {
+  const bool may_preempt =
+      feed_.CanRead("PodDisruptionBudget") && !core_.extenders.ReviewsPreemption(*cycle.pod);
+  std::vector<std::pair<engine::PodPtr, std::vector<engine::NodePtr>>> questions;
+  for (const engine::PodId member : gang.waiting) {
+    if (!core_.extenders.Advises(core_.cluster.pod(member))) continue;
+    engine::Attempt attempt = {member};
+    auto& nodes = questions.emplace_back(core_.cluster.pod_ptr(member), 0).second;
+    for (const engine::NodeIndex node : *STOWAGE_TRY(cycle.profile->Feasible(attempt)))
+      nodes.push_back(core_.cluster.node_ptr(node));
+  }
+  if (questions.empty() || gang.group == nullptr || !gang.HasEnoughMembers())
+    return gangs_.Decide(cycle, gang, nullptr, may_preempt);
+  if (call_in_flight_) {
+    StandAside(cycle.id());
+    return {};
+  }
+  CallExtenders(cycle, [this, questions](const std::stop_token& stop) -> Resume {
+    std::map<std::string, std::vector<engine::NodePtr>> passed;
+    for (const auto& [pod, nodes] : questions) {
+      const Result<Advice> advice =
+          nodes.empty() ? Advice() : core_.extenders.Advise(*pod, nodes, stop);
+      if (!advice) return [error = advice.error()](Cycle&) -> Result<> { return error; };
+      passed[pod->uid] = advice->nodes;
+    }
+    return [this, passed](Cycle& same) { return DecideAdvisedGang(same, passed); };
+  });
+  return {};
+}
+
+Result<> Decider::DecideAdvisedGang(Cycle& cycle,
+                                    std::map<std::string, std::vector<engine::NodePtr>> passed) {
+  const std::optional<engine::Gang> gang = gangs_.Incomplete(cycle.id());
+  if (!gang) {
+    core_.queue.Return(cycle.id());
+    return {};
+  }
+  GangDecider::AllowedNodes allowed;
+  for (const engine::PodId member : gang->waiting) {
+    if (!core_.extenders.Advises(core_.cluster.pod(member))) continue;
+    engine::NodeSet& nodes = allowed[member];
+    for (const engine::NodePtr& node : passed[core_.cluster.pod(member).uid]) {
+      const engine::NodeIndex index = core_.cluster.FindNode(node->name);
+      if (index != engine::kNoNode) nodes.Add(index);
+    }
+  }
+  return gangs_.Decide(cycle, *gang, &allowed, false);
+}
+
 // Returns false if the pod has no held place, or no longer.
 Result<bool> Decider::DecideHeld(Cycle& cycle, const engine::NodeSet* allowed) {
   const Holds::Hold* hold = core_.holds.Of(cycle.id());
@@ -184,8 +280,6 @@ Result<bool> Decider::DecideHeld(Cycle& cycle, const engine::NodeSet* allowed) {
 
 Result<> Decider::Reserve(Cycle& cycle, engine::NodeIndex node) {
   STOWAGE_TRY(cycle.profile->Reserve(cycle.attempt, node));
-  core_.queue.SetUnschedulable(cycle.id(), false);
-  core_.reporter.Forget(cycle.id());
   binder_.Start(std::move(cycle), node);
   return {};
 }
@@ -221,6 +315,11 @@ Result<> Decider::Reject(Cycle& cycle, const Advice* advice) {
     return {};
   }
   engine::Diagnosis diagnosis = STOWAGE_TRY(cycle.profile->Diagnose(cycle.attempt));
+  // A claim that ties the pod to a full node is given up, and allocated again elsewhere.
+  binder_.claims().Release(*cycle.pod,
+                           diagnosis.reasons.contains(std::string(engine::kClaimElsewhere))
+                               ? ClaimWriter::Scope::kUnreservedToo
+                               : ClaimWriter::Scope::kReserved);
   const bool by_extender = advice != nullptr && !advice->rejections.empty();
   if (by_extender) {
     for (const auto& [reason, nodes] : advice->rejections) diagnosis.reasons[reason] += nodes;

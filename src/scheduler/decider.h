@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include <absl/container/flat_hash_set.h>
@@ -11,6 +13,7 @@
 #include "scheduler/binder.h"
 #include "scheduler/core.h"
 #include "scheduler/feed.h"
+#include "scheduler/gang_decider.h"
 #include "scheduler/preemptor.h"
 
 namespace stowage::scheduler {
@@ -21,7 +24,11 @@ namespace stowage::scheduler {
 class Decider {
  public:
   Decider(const Core& core, const Feed& feed, Binder& binder)
-      : core_(core), feed_(feed), binder_(binder), preemptor_(core, binder) {}
+      : core_(core),
+        feed_(feed),
+        binder_(binder),
+        preemptor_(core, binder),
+        gangs_(core, binder, preemptor_, [this](engine::PodId id) { return IsReady(id); }) {}
 
   /// Queues a pending pod of `profile`, new or changed, as its PreEnqueue plugins allow.
   void Offer(engine::PodId id, engine::Profile& profile);
@@ -37,11 +44,18 @@ class Decider {
  private:
   void AnticipateBurst(Instant now);
   bool PassesFailedGate(const Cycle& cycle);
+  bool IsReady(engine::PodId id) const;
+  bool PassesClaimsGate(const Cycle& cycle);
+  std::optional<engine::PodId> Pop(Instant now);
   Cycle Begin(engine::PodId id) const;
   void StandAside(engine::PodId id);
 
   /// Each of these leaves the pod with the binder, the queue or an extender, unless it fails.
   Result<> Decide(Cycle& cycle, const Advice* advice);
+  Result<> DecideGang(Cycle& cycle, const engine::Gang& gang);
+  /// `passed` has the nodes that extenders allow each member, by its UID.
+  Result<> DecideAdvisedGang(Cycle& cycle,
+                             std::map<std::string, std::vector<engine::NodePtr>> passed);
   Result<bool> DecideHeld(Cycle& cycle, const engine::NodeSet* allowed);
   Result<> Reserve(Cycle& cycle, engine::NodeIndex node);
   Result<> Consult(Cycle& cycle);
@@ -59,9 +73,11 @@ class Decider {
   const Feed& feed_;
   Binder& binder_;
   Preemptor preemptor_;
+  GangDecider gangs_;
 
   absl::flat_hash_set<engine::PodId> gate_failed_;
-  std::deque<engine::PodId> aside_;  // In queue order.
+  std::set<engine::PodId> awaiting_claims_;  // Gated, for claims that their status names.
+  std::deque<engine::PodId> aside_;          // In queue order.
   bool call_in_flight_ = false;
   std::optional<Cycle> caller_;
   engine::Changes changes_during_call_ = engine::kNoChange;

@@ -12,6 +12,7 @@
 
 #include <stowage/log.h>
 
+#include "engine/device_allocator.h"
 #include "snapshot/projections.h"
 
 namespace stowage::scheduler {
@@ -91,7 +92,7 @@ void Feed::Refresh() {
   assert(!loop_.RunsHere());
   const std::scoped_lock lock(starting_);
   for (const auto& watch : watches_) {
-    if (watch->watcher && !watch->essential) continue;
+    if (watch->watcher && !watch->essential && watch->kind.kind != "ResourceClaim") continue;
     std::unique_ptr<Api::Watch> old;
     {
       const std::scoped_lock swapping(watchers_);
@@ -200,6 +201,7 @@ void Feed::EndList(Watch& watch) {
   watch.seen.reset();
   watch.listing = false;
   watch.listed = true;
+  if (watch.kind.use == Use::kGangs) cluster_.SetPodGroupsServed(watch.kind.group, true);
   NoteRecovery(watch);
 }
 
@@ -209,9 +211,10 @@ void Feed::EraseUnlisted(const Watch& watch) {
     if (!watch.seen->contains(ListKey(object))) gone.push_back(std::move(object));
   };
   const auto check_table = [&]<typename T>(const T&) {
-    // Workloads of several kinds share a table.
-    const std::string prefix =
-        std::is_same_v<T, engine::Controller> ? fmt::format("{}/", watch.kind.kind) : "";
+    // Workloads of several kinds share a table, as do the PodGroups of several APIs.
+    std::string prefix;
+    if (std::is_same_v<T, engine::Controller>) prefix = fmt::format("{}/", watch.kind.kind);
+    if (std::is_same_v<T, engine::PodGroup>) prefix = fmt::format("{}/", watch.kind.group);
     for (const T& row : cluster_.table<T>().All()) {
       if (row.id.name.starts_with(prefix)) check(engine::Object(row));
     }
@@ -235,7 +238,13 @@ void Feed::NoteFailure(Watch& watch, const Error& error) {
   watch.failed_at = loop_.Now();
   if (repeated && (watch.OutOfReach() || watch.failed_at < watch.next_warning)) return;
   watch.next_warning = watch.failed_at + kRepeatWarningAfter;
-  if (watch.Denied()) {
+  if (watch.kind.use == Use::kGangs && watch.OutOfReach())
+    cluster_.SetPodGroupsServed(watch.kind.group, false);
+  // Most clusters lack some of these, and a server refuses before it says that it has no such API.
+  if (watch.OutOfReach() && (watch.kind.use == Use::kDevices || watch.kind.use == Use::kGangs)) {
+    LogVerbose(watch.Denied() ? 0 : 2, "Going on without an optional API",
+               {{watch.Denied() ? "missing" : "notServed", watch.Rule()}});
+  } else if (watch.Denied()) {
     LogWarning(watch.essential ? "Cannot schedule without a permission"
                : watch.kind.use >= Use::kMoves
                    ? "Going on without a permission; moves foresee less"
@@ -250,6 +259,7 @@ void Feed::NoteFailure(Watch& watch, const Error& error) {
 void Feed::NoteRecovery(Watch& watch) {
   const bool was_denied = watch.Denied();
   if (!std::exchange(watch.failure, std::nullopt)) return;
+  if (watch.kind.use == Use::kGangs) cluster_.SetPodGroupsServed(watch.kind.group, true);
   LogInfo("Watching again", {{"resource", watch.kind.plural}});
   if (was_denied) listener_.OnAccessGained();
 }
@@ -298,6 +308,12 @@ bool Feed::CanRead(std::string_view kind) const {
       watches_, [&](const auto& watch) { return watch->Denied() && watch->kind.kind == kind; });
 }
 
+bool Feed::IsServed(std::string_view kind) const {
+  return std::ranges::none_of(watches_, [&](const auto& watch) {
+    return watch->failure == ErrorCode::kNotFound && watch->kind.kind == kind;
+  });
+}
+
 bool Feed::HasUnboundClaim(const engine::Pod& pod) const {
   return std::ranges::any_of(pod.claims, [&](const engine::ClaimUse& use) {
     const auto* claim = cluster_.table<engine::Claim>().Find(pod.namespace_name(), use.name);
@@ -312,6 +328,8 @@ std::string Feed::MissingFor(const engine::Pod& pod) const {
     bool needed = watch->kind.use == Use::kVolumes && !pod.claims.empty();
     if (kind == "StorageClass" || kind == "CSIDriver" || kind == "CSIStorageCapacity") {
       needed = HasUnboundClaim(pod);
+    } else if (kind == "ResourceClaim" || kind == "ResourceSlice" || kind == "DeviceClass") {
+      needed = cluster_.device_allocator().Concerns(pod);
     } else if (kind == "Namespace") {
       needed =
           SelectsNamespaces(pod.shape->affinity) || SelectsNamespaces(pod.shape->anti_affinity);

@@ -55,7 +55,8 @@ class Feed {
 
   /// Starts the watches that do not run yet.
   void Start();
-  /// Lists pods and nodes anew. For tasks posted afterwards, `current` means "as of this call".
+  /// Lists pods, nodes and resource claims anew. For tasks posted afterwards, `current` means "as
+  /// of this call".
   void Refresh();
 
   // On the engine's thread.
@@ -67,6 +68,8 @@ class Feed {
   /// How long the watch of pods or that of nodes has been silent.
   Duration Age() const;
   bool CanRead(std::string_view kind) const;
+  /// False if the server has answered that it has no such API.
+  bool IsServed(std::string_view kind) const;
   /// The missing permission without which the pod cannot be placed, or nothing.
   std::string MissingFor(const engine::Pod& pod) const;
   /// Notices the watches that have recovered.

@@ -37,7 +37,7 @@ std::vector<Permission> SchedulerPermissions(const config::SchedulerConfig& conf
                       .purpose = std::move(purpose)});
   };
   for (const snapshot::WatchedKind& kind : snapshot::WatchedKinds()) {
-    if (kind.use >= snapshot::WatchedKind::Use::kMoves) continue;
+    if (kind.use > snapshot::WatchedKind::Use::kVolumes) continue;
     need(kind.group, kind.plural, {"list", "watch"}, PurposeOfWatching(kind));
   }
   need("", "pods/binding", {"create"}, "bind pods");
@@ -51,6 +51,31 @@ std::vector<Permission> SchedulerPermissions(const config::SchedulerConfig& conf
       need("", resource, {"get", "patch"}, "bind volumes that wait for their pod");
     }
   }
+  return wanted;
+}
+
+std::vector<Permission> OptionalSchedulerPermissions() {
+  using Use = snapshot::WatchedKind::Use;
+  std::vector<Permission> wanted;
+  for (const snapshot::WatchedKind& kind : snapshot::WatchedKinds()) {
+    if (kind.use != Use::kDevices && kind.use != Use::kGangs) continue;
+    wanted.push_back(
+        {.group = std::string(kind.group),
+         .resource = std::string(kind.plural),
+         .verbs = {"list", "watch"},
+         .purpose = kind.use == Use::kGangs ? "place gangs whole" : "allocate devices"});
+  }
+  for (const char* resource :
+       {"resourceclaims", "resourceclaims/status", "resourceclaims/binding"}) {
+    wanted.push_back({.group = "resource.k8s.io",
+                      .resource = resource,
+                      .verbs = {"patch"},
+                      .purpose = "allocate devices"});
+  }
+  wanted.push_back({.group = "resource.k8s.io",
+                    .resource = "resourceclaims",
+                    .verbs = {"create", "delete"},
+                    .purpose = "serve extended resources from a DeviceClass"});
   return wanted;
 }
 

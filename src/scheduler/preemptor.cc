@@ -8,6 +8,7 @@
 
 #include <stowage/log.h>
 
+#include "engine/device_use.h"
 #include "scheduler/requests.h"
 
 namespace stowage::scheduler {
@@ -35,10 +36,9 @@ void Preemptor::MakeRoom(const Cycle& cycle, const engine::Eviction& eviction) {
   if (eviction.victims.empty()) return;
   core_.instruments.preemption_victims.Observe(static_cast<double>(eviction.victims.size()));
 
-  const std::string node = core_.cluster.node(eviction.node).name;
   for (const engine::PodId id : eviction.victims) {
     const engine::PodPtr victim = core_.cluster.pod_ptr(id);
-    assert(core_.cluster.NodeOf(id) == eviction.node);
+    const std::string node = core_.cluster.node(core_.cluster.NodeOf(id)).name;
     if (victim->placeholder) {
       core_.holds.VacateWhere([id](const Holds::Hold& hold) { return hold.placeholder == id; });
     } else if (!binder_.Withdraw(id) && !victim->terminating) {
@@ -87,11 +87,18 @@ void Preemptor::Evict(const Cycle& cycle, const engine::PodPtr& victim, const st
 bool Preemptor::IsMakingRoom(engine::PodId id) {
   const auto found = victims_.find(id);
   if (found == victims_.end()) return false;
+  const auto& claims = core_.cluster.table<engine::ResourceClaim>();
   const bool waiting = std::ranges::any_of(found->second, [&](const engine::PodPtr& victim) {
     const std::optional<engine::PodId> now = Find(*victim);
-    return now && !core_.cluster.pod(*now).terminating;
+    if (now) return !core_.cluster.pod(*now).terminating;
+    // Its devices are free only when a controller has seen that it is gone.
+    return std::ranges::any_of(
+        core_.cluster.device_use().ReservedFor(*victim), [&](const auto& name) {
+          return claims.Find(name.namespace_name, name.name)->IsReservedFor(victim->uid);
+        });
   });
-  if (!waiting) victims_.erase(found);
+  const auto is_there = [&](const engine::PodPtr& victim) { return Find(*victim).has_value(); };
+  if (!waiting && std::ranges::none_of(found->second, is_there)) victims_.erase(found);
   return waiting;
 }
 
@@ -115,7 +122,7 @@ std::vector<engine::Eviction> Preemptor::Accept(const std::vector<Proposal>& pro
     if (eviction.node == engine::kNoNode) continue;
     for (const engine::PodPtr& victim : proposal.victims) {
       const std::optional<engine::PodId> id = Find(*victim);
-      if (id && core_.cluster.NodeOf(*id) == eviction.node) eviction.victims.push_back(*id);
+      if (id && core_.cluster.NodeOf(*id) != engine::kNoNode) eviction.victims.push_back(*id);
     }
     std::ranges::stable_sort(eviction.victims, std::greater{}, [&](engine::PodId id) {
       return core_.cluster.pod(id).shape->priority;

@@ -17,7 +17,8 @@ class Preemptor {
 
   /// Nominates the pod and deletes the victims.
   void MakeRoom(const Cycle& cycle, const engine::Eviction& eviction);
-  /// Whether the watch has yet to show that the pod's victims are going.
+  /// Whether the watch has yet to show that the pod's victims are going, or have left their
+  /// devices.
   bool IsMakingRoom(engine::PodId id);
   void Forget(engine::PodId id) { victims_.erase(id); }
 

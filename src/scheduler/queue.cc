@@ -76,11 +76,26 @@ std::optional<engine::PodId> PodQueue::Pop(Instant now) {
   } else {
     return std::nullopt;
   }
+  Take(id);
+  return id;
+}
+
+bool PodQueue::IsWaiting(engine::PodId id) const {
+  const auto found = entries_.find(id);
+  return found != entries_.end() && found->second.state != State::kBusy &&
+         found->second.state != State::kGated;
+}
+
+void PodQueue::Take(engine::PodId id) {
+  assert(IsWaiting(id));
   Entry& entry = entries_.at(id);
   Move(entry, State::kBusy);
   entry.edited = false;
   ++entry.history.attempts;
-  return id;
+}
+
+void PodQueue::Hasten(engine::PodId id) {
+  if (IsWaiting(id)) Move(entries_.at(id), State::kActive);
 }
 
 void PodQueue::Park(engine::PodId id, engine::Changes retry_on, Duration patience, Instant now) {

@@ -52,6 +52,13 @@ class PodQueue {
   /// trickle of woken ones is let out before their backoff ends.
   std::optional<engine::PodId> Pop(Instant now);
 
+  /// Whether the pod is queued, and neither busy nor gated.
+  bool IsWaiting(engine::PodId id) const;
+  /// Pops such a pod out of turn.
+  void Take(engine::PodId id);
+  /// Ends its wait, if it is such a pod.
+  void Hasten(engine::PodId id);
+
   // What becomes of a busy pod.
 
   /// Until one of `retry_on` happens, or at most for `patience`.

@@ -87,7 +87,8 @@ void Reporter::Pump(bool binds_wait) {
 
 void Reporter::Write(engine::PodId id, const Note& note) {
   const engine::Pod& pod = cluster_.pod(id);
-  const engine::NodeIndex nominated = cluster_.NominatedNodeOf(id);
+  const engine::NodeIndex nominated =
+      note.hides_nomination ? engine::kNoNode : cluster_.NominatedNodeOf(id);
   const std::string node = nominated == engine::kNoNode ? "" : cluster_.node(nominated).name;
   const bool told = !note.why || (pod.not_scheduled && SameFailure(*pod.not_scheduled, *note.why));
   if (told && node == pod.nominated_node) return;

@@ -30,6 +30,8 @@ class Reporter {
   /// Only the latest failure is written to the pod, along with its nomination at that time.
   void Failed(engine::PodId id, std::string_view reason, std::string message);
   void NominationChanged(engine::PodId id);
+  /// An autoscaler buys no node for a nominated pod, which is wrong if the wait may be long.
+  void HideNomination(engine::PodId id, bool hidden) { notes_[id].hides_nomination = hidden; }
   /// The pod has a place, or is gone.
   void Forget(engine::PodId id) { notes_.erase(id); }
 
@@ -46,6 +48,7 @@ class Reporter {
     std::optional<engine::NotScheduled> why;
     Instant next_event;
     bool queued = false;
+    bool hides_nomination = false;
     int failures = 0;
   };
 

@@ -18,6 +18,8 @@ std::string PodPath(const engine::Pod& pod, std::string_view rest = {}) {
                      client::Escape(pod.name), rest);
 }
 
+}  // namespace
+
 std::string TransitionTime() {
   return FormatTime(std::chrono::floor<Duration>(std::chrono::system_clock::now()));
 }
@@ -26,16 +28,12 @@ Request StatusPatch(const engine::Pod& pod, boost::json::object metadata,
                     boost::json::object status) {
   const boost::json::object patch = {{"metadata", std::move(metadata)},
                                      {"status", std::move(status)}};
-  return {
-      .method = "PATCH",
-      .path = PodPath(pod, "/status"),
-      .body = api::ToJson(patch),
-      .content_type = kStrategicMergePatch,
-      // The answer is not read, and a whole pod can be large.
-      .accept = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json"};
+  return {.method = "PATCH",
+          .path = PodPath(pod, "/status"),
+          .body = api::ToJson(patch),
+          .content_type = kStrategicMergePatch,
+          .accept = kMetadataOnly};
 }
-
-}  // namespace
 
 Request BindRequest(const engine::Pod& pod, std::string_view node) {
   const auto quoted = [](std::string_view text) { return api::ToJson(boost::json::string(text)); };

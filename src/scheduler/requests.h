@@ -2,15 +2,29 @@
 
 // The writes that the scheduler makes to a pod.
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include <boost/json/object.hpp>
 
 #include <stowage/client.h>
 
 #include "engine/pod.h"
 
 namespace stowage::scheduler {
+
+/// The API server gives a request up after a minute; as long again lets the watch catch up.
+inline constexpr std::chrono::minutes kLostWriteLifetime(2);
+/// For a write whose answer is not read, since a whole object can be large.
+inline constexpr const char* kMetadataOnly =
+    "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json";
+
+/// Now, as a condition states it.
+std::string TransitionTime();
+Request StatusPatch(const engine::Pod& pod, boost::json::object metadata,
+                    boost::json::object status);
 
 Request BindRequest(const engine::Pod& pod, std::string_view node);
 

@@ -55,6 +55,10 @@ Salvaged MakeSafe(const engine::NodePtr& read) {
   return {engine::NodePtr(std::move(node))};
 }
 
+std::shared_ptr<const engine::ClaimSpec> UnreadableSpec() {
+  return std::make_shared<const engine::ClaimSpec>(engine::ClaimSpec{.unsupported = "spec"});
+}
+
 Salvaged MakeSafe(engine::Object object) {
   if (auto* budget = std::get_if<engine::DisruptionBudget>(&object)) {
     budget->min_available.reset();
@@ -62,11 +66,17 @@ Salvaged MakeSafe(engine::Object object) {
     budget->always_allow_unhealthy = false;
     budget->status.reset();
   }
+  if (auto* claim = std::get_if<engine::ResourceClaim>(&object)) claim->spec = UnreadableSpec();
+  if (auto* group = std::get_if<engine::PodGroup>(&object))
+    group->unsupported = "a field that cannot be read";
+  const bool offers_devices = std::holds_alternative<engine::ResourceSlice>(object) ||
+                              std::holds_alternative<engine::DeviceClass>(object) ||
+                              std::holds_alternative<engine::ResourceClaimTemplate>(object);
   const bool locates_data = std::holds_alternative<engine::Claim>(object) ||
                             std::holds_alternative<engine::Volume>(object) ||
                             std::holds_alternative<engine::StorageClass>(object) ||
                             std::holds_alternative<engine::StorageCapacity>(object);
-  return {std::move(object), !locates_data};
+  return {std::move(object), !locates_data && !offers_devices};
 }
 
 }  // namespace

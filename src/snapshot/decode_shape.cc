@@ -153,7 +153,6 @@ engine::PodShape DecodeShape(Field spec, Field status, const engine::PodTraits& 
   for (const Field gate : spec["schedulingGates"].Items()) {
     shape.gates.push_back(gate.Required("name").String());
   }
-  if (!spec["resourceClaims"].Items().empty()) shape.unsupported = "dynamic resource allocation";
 
   const bool is_new = context.admission != nullptr;
   const bool sound = !context.document.HasComplaint();

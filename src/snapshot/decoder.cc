@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 
 #include "snapshot/decode_common.h"
+#include "snapshot/decode_devices.h"
+#include "snapshot/decode_gangs.h"
 #include "snapshot/decode_objects.h"
 #include "snapshot/decode_pod.h"
 
@@ -34,6 +36,7 @@ constexpr std::string_view kControllerKind = "ReplicationController";
 constexpr std::string_view kDeploymentKind = "Deployment";
 constexpr std::string_view kReplicaSetKind = "ReplicaSet";
 constexpr std::string_view kStatefulSetKind = "StatefulSet";
+constexpr std::string_view kResourceGroup = "resource.k8s.io";
 constexpr std::string_view kStorageGroup = "storage.k8s.io";
 
 using enum WatchedKind::Use;
@@ -60,6 +63,21 @@ constexpr auto kWatchedKinds = std::to_array<WatchedKind>({
      AsObject<DecodeStorageCapacity>},
     {kStorageGroup, "v1", "volumeattachments", "VolumeAttachment", kVolumes,
      AsObject<DecodeVolumeAttachment>},
+    {kResourceGroup, "v1", "deviceclasses", "DeviceClass", kDevices, AsObject<DecodeDeviceClass>},
+    {kResourceGroup, "v1", "resourceslices", "ResourceSlice", kDevices,
+     AsObject<DecodeResourceSlice>},
+    {kResourceGroup, "v1", "resourceclaims", "ResourceClaim", kDevices,
+     AsObject<DecodeResourceClaim>},
+    {kResourceGroup, "v1", "resourceclaimtemplates", "ResourceClaimTemplate", kDevices,
+     AsObject<DecodeResourceClaimTemplate>},
+    {kResourceGroup, "v1", "devicetaintrules", "DeviceTaintRule", kDevices,
+     AsObject<DecodeDeviceTaintRule>},
+    {"scheduling.x-k8s.io", "v1alpha1", "podgroups", "PodGroup", kGangs,
+     AsObject<DecodePluginsPodGroup>},
+    {"scheduling.volcano.sh", "v1beta1", "podgroups", "PodGroup", kGangs,
+     AsObject<DecodeVolcanoPodGroup>},
+    {"scheduling.k8s.io", "v1beta1", "podgroups", "PodGroup", kGangs,
+     AsObject<DecodeUpstreamPodGroup>},
     {"apps", "v1", "daemonsets", "DaemonSet", kPurchases, AsObject<DecodeDaemonSet>},
     {"karpenter.sh", "v1", "nodepools", "NodePool", kPurchases, AsObject<DecodeNodePool>},
     {"karpenter.sh", "v1", "nodeclaims", "NodeClaim", kPurchases, AsObject<DecodeNodeClaim>},
@@ -75,8 +93,10 @@ std::string WatchedKind::Path() const {
 
 std::span<const WatchedKind> WatchedKinds() { return kWatchedKinds; }
 
-const WatchedKind* FindWatchedKind(std::string_view kind) {
-  const auto found = std::ranges::find(kWatchedKinds, kind, &WatchedKind::kind);
+const WatchedKind* FindWatchedKind(std::string_view kind, std::string_view group) {
+  const auto found = std::ranges::find_if(kWatchedKinds, [&](const WatchedKind& known) {
+    return known.kind == kind && (group.empty() || known.group == group);
+  });
   return found == kWatchedKinds.end() ? nullptr : &*found;
 }
 

@@ -26,6 +26,8 @@ struct WatchedKind {
   enum class Use {
     kPlacement,
     kVolumes,    ///< Pods that have claims.
+    kDevices,    ///< Pods that have resource claims.
+    kGangs,      ///< The members of such groups, which are then ordinary pods.
     kMoves,      ///< Consolidation, which then foresees less.
     kPurchases,  ///< Watched only when there are node types.
   };
@@ -43,8 +45,8 @@ struct WatchedKind {
 
 /// Nodes come first and pods last.
 std::span<const WatchedKind> WatchedKinds();
-/// Null if the engine does not hold that kind.
-const WatchedKind* FindWatchedKind(std::string_view kind);
+/// Null if the engine does not hold that kind. `group` tells the PodGroups apart.
+const WatchedKind* FindWatchedKind(std::string_view kind, std::string_view group = {});
 
 /// Turns an API server's JSON into the engine's objects. The text needs no `kind`, and is not kept.
 /// An error names the object and the field. A pod's constraint that is not understood is no error:

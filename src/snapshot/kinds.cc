@@ -33,7 +33,9 @@ Result<const WatchedKind*> ResolveKind(std::string_view api_version, std::string
   const std::size_t slash = api_version.find('/');
   const std::string_view group = api_version.substr(0, slash == std::string_view::npos ? 0 : slash);
   const std::span<const WatchedKind> kinds = SnapshotKinds();
-  const auto found = std::ranges::find(kinds, kind, &WatchedKind::kind);
+  auto found = std::ranges::find_if(
+      kinds, [&](const WatchedKind& known) { return known.kind == kind && known.group == group; });
+  if (found == kinds.end()) found = std::ranges::find(kinds, kind, &WatchedKind::kind);
   if (found == kinds.end()) {
     std::vector<std::string_view> siblings;
     for (const WatchedKind& known : kinds) {

@@ -46,6 +46,8 @@ Result<> ReadCluster(const Client& client, bool for_purchases, Intake& intake,
       return Failure(fmt::format("cannot read the cluster at {}: {}", client.server(),
                                  listed.error().message));
     }
+    // Each pod that lacks one of these is warned of.
+    if (kind.use == WatchedKind::Use::kDevices || kind.use == WatchedKind::Use::kGangs) continue;
     if (code == ErrorCode::kForbidden) forbidden.push_back(kind.plural);
   }
   intake.Expect({});

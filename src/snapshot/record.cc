@@ -35,7 +35,7 @@ bool IsNamespaced(std::string_view kind) {
   return IsControllerKind(kind) || kind == "Pod" || kind == "Service" || kind == "LimitRange" ||
          kind == "PodDisruptionBudget" || kind == "PersistentVolumeClaim" ||
          kind == "HorizontalPodAutoscaler" || kind == "CSIStorageCapacity" ||
-         kind == "ResourceQuota";
+         kind == "ResourceQuota" || kind.starts_with("ResourceClaim") || kind == "PodGroup";
 }
 
 // The API server gives every pod a priority. Tools that shrink dumps may drop a zero.
@@ -105,8 +105,10 @@ class ObjectReader {
       std::ignore = context_.document.TakeComplaint();
       return {};
     }
+    // Clusters of today differ in which versions of these they serve.
+    const bool in_flux = (*known)->use == WatchedKind::Use::kDevices || kind == "PodGroup";
     if (const std::string current = ApiVersionOf(**known);
-        api_version != current && api_version != "autoscaling/v1") {
+        api_version != current && !in_flux && api_version != "autoscaling/v1") {
       Warn(api_version, kind, object,
            fmt::format("{} is not served; read as {}", api_version, current));
     }
@@ -197,6 +199,7 @@ class ObjectReader {
     } else {
       record.object =
           std::make_unique<engine::Object>(std::get<engine::Object>(std::move(decoded)));
+      if (kind.kind == "PodGroup") record.id = std::get<engine::PodGroup>(*record.object).id;
       if (kind.kind == "Namespace") record.sidecar_request = SidecarRequestOf(object["metadata"]);
       if (kind.kind == "LimitRange") record.text = object.ToText();
       record.wants_default_class =

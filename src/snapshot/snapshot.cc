@@ -83,9 +83,31 @@ Result<> AdmitPods(Inventory& inventory, const DecodeContext& context, NewClaims
   return {};
 }
 
+void WarnOfDevicesAndGang(const Record& record, const engine::Pod& pod, Inventory& inventory) {
+  const auto has = [&](std::string_view kind, const std::string& name) {
+    return inventory.Find(kind, pod.namespace_name(), name) != nullptr;
+  };
+  for (const engine::ResourceClaimUse& use : pod.resource_claims) {
+    if (has("ResourceClaim", use.claim_name)) continue;
+    if (pod.node_name.empty() && has("ResourceClaimTemplate", use.template_name)) continue;
+    inventory.Warn({"lost resource claim",
+                    record.Locate(fmt::format("its resource claim {} is not in the input; add "
+                                              "resourceclaims,resourceclaimtemplates,"
+                                              "resourceslices,deviceclasses",
+                                              use.name))});
+  }
+  const std::string& group = pod.traits->pod_group;
+  if (group.empty() || !pod.node_name.empty() || has("PodGroup", group)) return;
+  inventory.Warn(
+      {"lost group", record.Locate(fmt::format(
+                         "its pod group {} is not in the input; add podgroups.{}",
+                         engine::PodGroup::NameOf(group), engine::PodGroup::ApiOf(group)))});
+}
+
 void WarnOfPod(const Record& record, const engine::Pod& pod, const NewClaims& claims,
                Inventory& inventory) {
   if (pod.Finished()) return;
+  WarnOfDevicesAndGang(record, pod, inventory);
   if (!pod.node_name.empty() && inventory.Find("Node", "", pod.node_name) == nullptr) {
     inventory.Warn({"lost node",
                     record.Locate(fmt::format("its node {} is not in the input", pod.node_name))});
@@ -148,6 +170,34 @@ void Collect(Inventory& inventory, Expansion& expansion, Snapshot& snapshot) {
   }
 }
 
+/// The pods that are bound and have not finished, or with `ended_too` also those that have.
+std::set<engine::ObjectName> BoundPods(Inventory& inventory, bool ended_too) {
+  std::set<engine::ObjectName> pods;
+  for (const Record& record : inventory.records()) {
+    if (record.pod && !record.pod->node_name.empty() && (ended_too || !record.pod->Finished()))
+      pods.insert(record.id);
+  }
+  return pods;
+}
+
+bool HasResourceClaims(Inventory& inventory) {
+  return std::ranges::count(inventory.records(), "ResourceClaim", &Record::kind) > 0;
+}
+
+/// Frees the devices of those of `before` that have finished, or that the scenario took away.
+void ReleaseResourceClaims(Inventory& inventory, const std::set<engine::ObjectName>& before) {
+  if (before.empty()) return;
+  const std::set<engine::ObjectName> running = BoundPods(inventory, false);
+  for (Record& record : inventory.records()) {
+    auto* claim = std::get_if<engine::ResourceClaim>(record.object.get());
+    if (claim == nullptr) continue;
+    for (const auto& consumer : std::vector(claim->reserved_for)) {
+      const engine::ObjectName pod = {claim->id.namespace_name, consumer.name};
+      if (before.contains(pod) && !running.contains(pod)) claim->Release(pod.name);
+    }
+  }
+}
+
 }  // namespace
 
 void Snapshot::MoveInto(engine::Cluster& cluster) && {
@@ -169,6 +219,9 @@ Result<Snapshot> Load(const Inputs& inputs) {
   const Time now = LatestCreation(inventory);
   STOWAGE_TRY(AdmitPods(inventory, context, claims, now));
 
+  std::set<engine::ObjectName> consumers;
+  if (HasResourceClaims(inventory)) consumers = BoundPods(inventory, true);
+
   Snapshot snapshot{.caveat = WhyPodsSeemMissing(inventory)};
   snapshot.scenario.lost_nodes = STOWAGE_TRY(LoseNodes(inventory, inputs.lost_nodes));
   STOWAGE_TRY(SettleReplicas(inventory, document, inputs.autoscalers_at_maximum));
@@ -183,6 +236,7 @@ Result<Snapshot> Load(const Inputs& inputs) {
   std::ranges::sort(snapshot.scenario.rollouts, {}, &engine::Rollout::workload);
 
   claims.Settle(snapshot.objects);
+  ReleaseResourceClaims(inventory, consumers);
   WarnOfGaps(inventory, expansion, claims, !inputs.for_purchases);
   Collect(inventory, expansion, snapshot);
   snapshot.warnings = inventory.Warnings();

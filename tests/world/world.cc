@@ -21,6 +21,12 @@ void Merge(boost::json::value& into, const boost::json::value& more) {
   for (const auto& field : more.get_object()) Merge(into.get_object()[field.key()], field.value());
 }
 
+std::string GroupOf(const boost::json::value& object) {
+  const boost::json::value* field = object.as_object().if_contains("apiVersion");
+  const std::string version = field != nullptr ? field->as_string().c_str() : "";
+  return version == "v1" ? "" : version.substr(0, version.find('/'));
+}
+
 }  // namespace
 
 boost::json::value Yaml(std::string_view text) {
@@ -41,7 +47,8 @@ World::World(const plugins::ProfileSpec& spec, const Registry& registry, engine:
       decoder_(parts_, profiles.needs()) {}
 
 snapshot::Decoded World::Apply(const boost::json::value& object) {
-  const snapshot::WatchedKind* kind = snapshot::FindWatchedKind(object.at("kind").as_string());
+  const snapshot::WatchedKind* kind =
+      snapshot::FindWatchedKind(object.at("kind").as_string(), GroupOf(object));
   if (kind == nullptr) throw std::runtime_error("not a kind of the engine: " + api::ToJson(object));
   snapshot::Decoded decoded = Must(decoder_.Decode(*kind, api::ToJson(object)));
   if (const auto* pod = std::get_if<engine::PodPtr>(&decoded)) cluster.SetPod(*pod);

@@ -1,24 +1,30 @@
 #include <algorithm>
 
+#include "engine/device_pools.h"
 #include "moves/nodes.h"
 #include "moves/rule.h"
 
 namespace stowage::moves::rules {
 namespace {
 
+bool HasGpus(const engine::Cluster& cluster, engine::NodeIndex node) {
+  return CountGpus(cluster.node(node).allocatable) > 0 ||
+         CountGpus(cluster.device_pools().StockOn(node).units) > 0;
+}
+
 // A GPU node that runs a service stays anyway, so its CPUs may as well be used.
 void NarrowForGpuNode(Facts& facts, const Subject& subject, engine::NodeSet& nodes) {
   const engine::Cluster& cluster = facts.cluster;
-  if (CountGpus(subject.replacement->requests) > 0 ||
-      CountGpus(cluster.node(subject.source).allocatable) > 0)
+  if (CountGpus(subject.replacement->requests) > 0 || !subject.pod->resource_claims.empty() ||
+      HasGpus(cluster, subject.source))
     return;
   nodes -= facts.NodesThat("GPU node that can go", [&](engine::NodeIndex node) {
     const auto serves_on_gpu = [&](engine::PodId id) {
       const engine::Pod& pod = cluster.pod(id);
-      return NeedsMoving(pod) && !pod.RunsToCompletion() && CountGpus(pod.shape->requests) > 0;
+      return NeedsMoving(pod) && !pod.RunsToCompletion() &&
+             (CountGpus(pod.shape->requests) > 0 || !pod.resource_claims.empty());
     };
-    return CountGpus(cluster.node(node).allocatable) > 0 &&
-           std::ranges::none_of(cluster.PodsOn(node), serves_on_gpu);
+    return HasGpus(cluster, node) && std::ranges::none_of(cluster.PodsOn(node), serves_on_gpu);
   });
 }
 

@@ -2,6 +2,7 @@
 #include <array>
 #include <chrono>
 
+#include "engine/device_pools.h"
 #include "moves/nodes.h"
 #include "moves/rule.h"
 
@@ -41,7 +42,8 @@ Objection CheckStarting(Facts& facts, engine::NodeIndex index) {
     return "is still starting: Karpenter has not initialized it";
   if (!node.ready && facts.circumstances.now - node.created < kLongestStart)
     return "is still starting: it is new and not Ready";
-  if (PromisesGpu(node) && CountGpus(node.allocatable) == 0)
+  if (PromisesGpu(node) && CountGpus(node.allocatable) == 0 &&
+      CountGpus(facts.cluster.device_pools().StockOn(index).units) == 0)
     return "is still starting: it has not reported its GPUs";
   return {};
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/device_allocator.h"
 #include "engine/pod_counts.h"
 #include "plugins/pack/sizes.h"
 
@@ -19,8 +20,9 @@ constexpr std::size_t kMostPools = 24;
 bool NeedsOnlyRoom(const Cluster& cluster, const engine::Pod& pod) {
   const engine::PodShape& shape = *pod.shape;
   const auto has_terms = [](const auto* query) { return !query->terms.empty(); };
-  return pod.claims.empty() && pod.disks.empty() && shape.ports.empty() && shape.spread.empty() &&
-         shape.affinity.empty() && shape.anti_affinity.empty() && shape.preferred_nodes.empty() &&
+  return !cluster.device_allocator().Concerns(pod) && pod.claims.empty() && pod.disks.empty() &&
+         shape.ports.empty() && shape.spread.empty() && shape.affinity.empty() &&
+         shape.anti_affinity.empty() && shape.preferred_nodes.empty() &&
          std::ranges::none_of(cluster.counts().GroupOf(pod).queries, has_terms) &&
          std::ranges::none_of(shape.requests, [&](const auto& request) {
            return request.second > 0 && cluster.columns().Of(request.first).name.empty();

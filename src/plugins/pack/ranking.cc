@@ -19,6 +19,10 @@ constexpr double kTolerableStranding = 0.5;
 constexpr double kReplicaCost = 2;
 /// What it counts for that a node could never be drained again. Replicas still keep apart first.
 constexpr double kPinningCost = kReplicaCost * 0.75;
+/// What it counts for to begin an idle device where a share or a partition of a busy one would do.
+constexpr double kOpeningCost = 4;
+/// What a node counts for whose published devices are all idle, beside one that has none idle.
+constexpr double kIdleDevicesCost = 2;
 /// The premium on the last unused node of its size; on one of n, an nth of it.
 constexpr double kScarcityPremium = 0.25;
 /// Of two nodes that are this close in value for money, the cheaper is opened.
@@ -40,6 +44,11 @@ void Ranking::Score(const Subject& subject, const NodeSet& leaders, Tally& tally
     Relearn();
   }
   const Size pod = SizeOf(cluster_, subject.shape);
+  claims_.reset();
+  if (engine::DeviceAllocator& allocator = cluster_.device_allocator();
+      allocator.Concerns(subject.pod)) {
+    if (auto demand = allocator.DemandOf(subject.pod)) claims_ = *std::move(demand);
+  }
   cost_.assign(columns.size(), 0);
   open_ = closed_ = tally.nodes();
   open_ &= cluster_.nodes_in_use();
@@ -69,6 +78,7 @@ void Ranking::CostOpen(const Subject& subject, const Size& pod) {
   }
   kernels::MeasureSlack(demands_, open_, kEvenness, cost_.data());
   CostNeighbours(subject.id);
+  if (!cluster_.device_pools().empty()) CostDevices();
 
   stranding_.Clear();
   std::array<double, engine::kBlockSize> stranded = {};
@@ -84,6 +94,20 @@ void Ranking::CostOpen(const Subject& subject, const Size& pod) {
     }
   }
   open_ -= stranding_;
+}
+
+// A pod without claims keeps off idle devices too, since its CPU may be what they need to be used.
+void Ranking::CostDevices() {
+  for (const NodeIndex node : open_) {
+    const engine::DeviceStock& stock = cluster_.device_pools().StockOn(node);
+    if (claims_) {
+      const int opened = cluster_.device_allocator().ProspectOn(*claims_, node).opened;
+      cost_[node] += kOpeningCost * opened;
+      if (stock.total > 0) cost_[node] += kIdleDevicesCost * (stock.idle - opened) / stock.total;
+    } else if (stock.worth > 0) {
+      cost_[node] += kIdleDevicesCost * stock.idle_worth / stock.worth;
+    }
+  }
 }
 
 void Ranking::CostNeighbours(engine::PodId pod) {
@@ -126,18 +150,28 @@ void Ranking::CostClosed(const Size& pod) {
     }
     const double premium = 1 + kScarcityPremium / static_cast<double>(as_large);
     const double fill = std::max(mix_.ExpectedFill(pod, room), 1e-9);
-    double last_price = -1;
+    std::pair<double, double> last = {-1, -1};
     double cost = 0;
     for (const std::size_t run : kind) {
       for (const NodeIndex node : runs[run]) {
         const double price = std::max(cluster_.PriceOf(node).hourly, 1e-9);
-        if (std::exchange(last_price, price) != price) {
-          cost = std::log(premium * price / fill) + kIndifference * std::log(price);
+        const std::pair terms(price, claims_ ? fill + ExpectedDeviceFill(node) : fill);
+        if (std::exchange(last, terms) != terms) {
+          cost = std::log(premium * price / terms.second) + kIndifference * std::log(price);
         }
         cost_[node] = cost;
       }
     }
   }
+}
+
+// No more pods are expected than have been seen.
+double Ranking::ExpectedDeviceFill(NodeIndex node) const {
+  const engine::DeviceStock& stock = cluster_.device_pools().StockOn(node);
+  if (stock.idle == 0) return 0;
+  const double opened = cluster_.device_allocator().ProspectOn(*claims_, node).opened;
+  return stock.idle_worth *
+         std::min(1.0, opened * static_cast<double>(mix_.pods_seen()) / stock.idle);
 }
 
 void Ranking::ScoreTier(const NodeSet& tier, double best, double worst, Tally& tally) const {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
+#include "engine/device_allocator.h"
 #include "plugins/pack/demand_mix.h"
 #include "plugins/plugin_base.h"
 
@@ -11,7 +13,8 @@ namespace stowage::plugins::pack {
 /// Ranks the nodes for one pod, in three tiers: nodes in use, the fullest first but away from the
 /// pod's fellow replicas, and beside others like it if it will pin its node; then unused nodes, by
 /// their price for the demand that they would meet; last, nodes in use on which the pod would
-/// strand a device. Borrows the cluster.
+/// strand a device. A claim goes where it begins the fewest idle devices and leaves the fewest.
+/// Borrows the cluster.
 class Ranking {
  public:
   explicit Ranking(const Cluster& cluster) : cluster_(cluster) {}
@@ -24,7 +27,9 @@ class Ranking {
  private:
   void CostOpen(const Subject& subject, const Size& pod);
   void CostNeighbours(engine::PodId pod);
+  void CostDevices();
   void CostClosed(const Size& pod);
+  double ExpectedDeviceFill(NodeIndex node) const;
   void ScoreTier(const NodeSet& tier, double best, double worst, Tally& tally) const;
 
   const Cluster& cluster_;
@@ -32,6 +37,7 @@ class Ranking {
   std::size_t decisions_left_ = 0;
   std::uint64_t nodes_version_ = 0;
 
+  std::optional<engine::DeviceDemand> claims_;  ///< Of the pod at hand, if it has any to meet.
   NodeSet open_;
   NodeSet closed_;
   NodeSet stranding_;

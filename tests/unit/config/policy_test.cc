@@ -51,6 +51,7 @@ TEST(Policy, EveryFieldIsReadAndPrinted) {
   foreignPods: Keep
   softAntiAffinity: Keep
   podsWithClaims: Keep
+  podsWithResourceClaims: Keep
   podsWithoutBudget: Keep
   replacementTimeout: 20s
   removal: DeleteNode

@@ -79,9 +79,10 @@ TEST(SchedulerConfig, MergesAsKubeSchedulerDoes) {
       score: {enabled: [{name: Custom, weight: 7}, {name: ImageLocality, weight: 4}],
               disabled: [{name: VolumeBinding}, {name: NodeResourcesBalancedAllocation}]},
       filter: {enabled: [{name: NodeResourcesFit}], disabled: [{name: "*"}]}})"));
-  EXPECT_THAT(At(config, Point::kScore),
-              ElementsAre("ImageLocality:4", "TaintToleration:1", "NodeAffinity:2",
-                          "NodeResourcesFit:1", "PodTopologySpread:2", "Custom:7"));
+  EXPECT_THAT(
+      At(config, Point::kScore),
+      ElementsAre("ImageLocality:4", "TaintToleration:1", "NodeAffinity:2", "NodeResourcesFit:1",
+                  "PodTopologySpread:2", "DynamicResources:2", "Custom:7"));
   EXPECT_THAT(At(config, Point::kFilter), ElementsAre("NodeResourcesFit"));
   ExpectStableAsV1(config);
 }
@@ -91,7 +92,8 @@ TEST(SchedulerConfig, AStarAtMultiPointClearsTheDefaults) {
       disabled: [{name: "*"}],
       enabled: [{name: PrioritySort}, {name: DefaultBinder}, {name: Pack, weight: 2},
                 {name: DatasetLocality}, {name: DynamicResources}, {name: Custom}]}})"));
-  EXPECT_THAT(At(config, Point::kScore), ElementsAre("Pack:2", "DatasetLocality:1", "Custom:1"));
+  EXPECT_THAT(At(config, Point::kScore),
+              ElementsAre("Pack:2", "DatasetLocality:1", "DynamicResources:1", "Custom:1"));
   EXPECT_THAT(At(config, Point::kPostFilter), Not(Contains("DefaultPreemption")));
   EXPECT_THAT(config.warnings, Contains(HasSubstr("nodes can be overfilled")));
 }

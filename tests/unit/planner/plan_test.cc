@@ -147,7 +147,7 @@ INSTANTIATE_TEST_SUITE_P(
          "Starting"},
         {"", "metadata: {labels: {cloud.google.com/gke-accelerator: nvidia-l4}}", "Starting"},
         {"", "metadata: {labels: {kubernetes.io/arch: arm64}}", "(drained)"},
-        {"spec: {resourceClaims: [{name: gpu}]}", "", "Unsupported"},
+        {"spec: {resourceClaims: [{name: gpu}]}", "", "ResourceClaim"},
         {"spec: {schedulerName: other, tolerations: [{operator: Exists}]}", "", "ToleratesDrain"},
         {"spec: {tolerations: [{operator: Exists}]}", "", "(drained)"},
         {"spec: {nodeSelector: {kubernetes.io/hostname: 'n'}}", "", "NoRoom"},

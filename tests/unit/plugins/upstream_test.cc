@@ -88,14 +88,6 @@ TEST(SchedulingGates, HoldAPodBack) {
             "waiting for scheduling gates: [quota data]");
 }
 
-TEST(DynamicResources, APodWithClaimsStaysPendingWithThatReason) {
-  World world;
-  world.Node("a", "cpu: 1");
-  EXPECT_THAT(
-      world.Schedule("dra", "", "spec: {resourceClaims: [{name: gpu, resourceClaimName: gpu}]}"),
-      HasSubstr("dynamic resource allocation, which Stowage does not support"));
-}
-
 TEST(NodeAffinity, ReportsTermsThatExcludeEachOther) {
   World world;
   world.Node("a", "cpu: 1");

@@ -2,6 +2,7 @@
 
 #include "api/json.h"
 #include "unit/scheduler/rig.h"
+#include "world/manifests.h"
 
 namespace stowage::scheduler {
 namespace {
@@ -45,6 +46,19 @@ class Feeding : public ::testing::Test, protected Rig {
   std::int64_t UsedMillicores() const { return cluster.Requested(cluster.FindNode("a"), "cpu"); }
 };
 
+TEST_F(Feeding, OptionalApisThatAreAbsentOrDeniedHoldUpOnlyThePodsThatNeedThem) {
+  const std::string groups = "/apis/scheduling.x-k8s.io/v1alpha1/podgroups";
+  Break(groups, ErrorCode::kNotFound);
+  Break("resourceslices", ErrorCode::kForbidden);
+  EXPECT_TRUE(feed.fresh());
+  EXPECT_EQ(NodeOf(Add("member", "", test::MemberOf("job"))), "a");
+  Add("gpu", "", "spec: {" + test::Claiming("gpu") + "}");
+  EXPECT_THAT(api.events, Contains(HasSubstr("list and watch resourceslices.resource.k8s.io")));
+
+  List(groups, {});
+  EXPECT_EQ(NodeOf(Add("later", "", test::MemberOf("job"))), "");
+}
+
 TEST_F(Feeding, AListShowsWhatWasDeletedMeanwhile) {
   Send("pods", Change::kAdded, BoundPod());
   Send("replicasets", Change::kAdded, JsonOf("metadata: {name: web}"));
@@ -57,12 +71,14 @@ TEST_F(Feeding, AListShowsWhatWasDeletedMeanwhile) {
   EXPECT_NE(cluster.table<engine::Controller>().Find("default", "StatefulSet/web"), nullptr);
 }
 
-TEST_F(Feeding, IsNotCurrentAfterARefreshUntilPodsAndNodesAreListed) {
+TEST_F(Feeding, IsNotCurrentAfterARefreshUntilPodsNodesAndClaimsAreListed) {
   EXPECT_TRUE(feed.current());
   feed.Refresh();
   List("pods", {});
   EXPECT_FALSE(feed.current());
   List("nodes", {});
+  EXPECT_FALSE(feed.current());
+  List("resourceclaims", {});
   EXPECT_TRUE(feed.current());
 }
 

@@ -44,7 +44,8 @@ class FakeApi final : public Api, public EventSink {
   }
   std::unique_ptr<Watch> StartWatch(client::ListQuery query,
                                     runtime::WatchHandlers handlers) override {
-    Stream& stream = streams[query.path.substr(query.path.rfind('/') + 1)];
+    const std::string plural = query.path.substr(query.path.rfind('/') + 1);
+    Stream& stream = streams[plural == "podgroups" ? query.path : plural];
     stream = {std::move(handlers)};
     return std::make_unique<FakeWatch>(stream);
   }
@@ -58,7 +59,7 @@ class FakeApi final : public Api, public EventSink {
   };
   std::vector<std::string> sent;  ///< "METHOD path" of each `Send`.
   std::deque<Call> unanswered;
-  std::map<std::string, Stream> streams;  ///< By plural.
+  std::map<std::string, Stream> streams;  ///< By plural, but PodGroups by path.
   std::vector<std::string> events;        ///< "pod Reason: note".
 
  private:

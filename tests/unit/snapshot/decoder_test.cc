@@ -122,7 +122,6 @@ TEST_F(DecoderTest, ReadsVolumes) {
 }
 
 TEST_F(DecoderTest, WhatIsNotUnderstoodStillCountsOnItsNode) {
-  EXPECT_EQ(Shape("resourceClaims: [{name: gpu}]").unsupported, "dynamic resource allocation");
   const engine::PodShape shape = Shape(
       "tolerations: [{key: a, operator: Gt}], containers: [{resources: {requests: {cpu: 1}}}]");
   EXPECT_THAT(shape.unsupported, HasSubstr("spec.tolerations[0].operator"));
