@@ -76,6 +76,14 @@ class NodeSet {
   Iterator begin() const { return {*this, 0}; }
   std::default_sentinel_t end() const { return {}; }
 
+  /// The fewest blocks that hold every member.
+  Blocks Span() const {
+    Blocks span = {0, blocks()};
+    while (span.first < span.last && words_[span.first] == 0) ++span.first;
+    while (span.first < span.last && words_[span.last - 1] == 0) --span.last;
+    return span;
+  }
+
   std::size_t blocks() const { return words_.size(); }
   std::uint64_t word(std::size_t block) const { return block < blocks() ? words_[block] : 0; }
   void SetWord(std::size_t block, std::uint64_t bits) {

@@ -132,6 +132,8 @@ const engine::QuotaAmounts& Facts::UsageOf(const engine::ResourceQuota& quota) {
 
 const engine::NodeSet& Facts::NodesThat(std::string_view name,
                                         const std::function<bool(engine::NodeIndex)>& test) {
+  const std::uint64_t slots = cluster.lookup().slots_version();
+  if (std::exchange(slots_version_, slots) != slots) node_sets_.clear();
   if (const auto known = node_sets_.find(name); known != node_sets_.end()) return known->second;
   engine::NodeSet nodes;
   for (const engine::NodeIndex node : cluster.nodes()) nodes.Assign(node, test(node));

@@ -79,7 +79,7 @@ class Facts {
   bool NeverAllows(const engine::DisruptionBudget& budget);
   /// The same for a quota.
   const engine::QuotaAmounts& UsageOf(const engine::ResourceQuota& quota);
-  /// The nodes that pass `test`, which is run only the first time that `name` is asked for.
+  /// The nodes that pass `test`, which is run once for each `name` until a trial adds nodes.
   const engine::NodeSet& NodesThat(std::string_view name,
                                    const std::function<bool(engine::NodeIndex)>& test);
   /// The bound volume that only this node can reach, or null.
@@ -106,6 +106,7 @@ class Facts {
   absl::node_hash_map<const engine::DisruptionBudget*, engine::DisruptionBudget::Status> statuses_;
   std::map<const engine::ResourceQuota*, engine::QuotaAmounts> usages_;
   std::map<std::string, engine::NodeSet, std::less<>> node_sets_;
+  std::uint64_t slots_version_ = 0;
   std::optional<absl::flat_hash_map<engine::NodeIndex, const engine::Volume*>> tied_volumes_;
 };
 

@@ -74,14 +74,17 @@ Result<> Mobility::Filter(const Subject& subject, engine::Attempt& attempt,
                           engine::NodeSet& nodes) {
   if (subject.method == Method::kEvict) cluster_.Unplace(subject.id);
   nodes.Remove(subject.source);
-  nodes &= *STOWAGE_TRY(facts_.profiles.FindOrFirst(cluster_.pod(attempt.pod)).Feasible(attempt));
-  return {};
+  return facts_.profiles.FindOrFirst(cluster_.pod(attempt.pod))
+      .Screen(attempt, nodes, nodes.Span());
 }
 
 void Mobility::Depart(const Subject& subject, engine::Attempt& attempt, engine::NodeSet& nodes) {
   if (!Filter(subject, attempt, nodes)) nodes.Clear();
   if (subject.method == Method::kSurge) cluster_.Unplace(subject.id);
-  if (nodes.empty()) return;
+  if (!nodes.empty()) Narrow(subject, nodes);
+}
+
+void Mobility::Narrow(const Subject& subject, engine::NodeSet& nodes) {
   for (const Rule* rule : place_rules_) rule->narrow(facts_, subject, nodes);
 }
 

@@ -37,7 +37,9 @@ class Mobility {
   /// Takes the pod off its node, in the caller's trial, and narrows `nodes` to those that its
   /// replacement passes the filters and the rules on. `attempt` is for a `Replacement`.
   void Depart(const Subject& subject, engine::Attempt& attempt, engine::NodeSet& nodes);
-  /// The same, to learn why it leaves none of `nodes`.
+  /// Narrows `nodes` by the rules alone, for a pod that has left its own.
+  void Narrow(const Subject& subject, engine::NodeSet& nodes);
+  /// As `Depart`, to learn why it leaves none of `nodes`.
   Hindrance WhyNoPlace(const Subject& subject, engine::Attempt& attempt, engine::NodeSet nodes);
 
  private:

@@ -1,6 +1,7 @@
 #include "moves/nodes.h"
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <string>
 
@@ -27,9 +28,21 @@ bool IsBeingRemoved(const engine::Node& node) {
          (node.HasTaint("DeletionCandidateOfClusterAutoscaler") && !IsDraining(node));
 }
 
+bool IsControlPlane(const engine::Node& node) {
+  constexpr std::array kRoles = {"node-role.kubernetes.io/control-plane",
+                                 "node-role.kubernetes.io/master"};
+  return std::ranges::any_of(
+      kRoles, [&](const char* key) { return node.labels.Get(key) || node.HasTaint(key); });
+}
+
+bool IsUninitialized(const engine::Node& node) {
+  return node.labels.Get("karpenter.sh/registered") == "true" &&
+         node.labels.Get("karpenter.sh/initialized") != "true";
+}
+
 bool MayReceive(const engine::Node& node) {
   return node.ready && !node.unschedulable && !IsDraining(node) && !IsBeingRemoved(node) &&
-         !engine::IsVirtual(node);
+         !engine::IsVirtual(node) && !IsUninitialized(node);
 }
 
 bool HasPodsToMove(const engine::Cluster& cluster, engine::NodeIndex node) {

@@ -18,6 +18,9 @@ engine::NodePtr WithoutDrainTaint(const engine::Node& node);
 
 /// Whether an autoscaler or anyone else has begun to remove the node.
 bool IsBeingRemoved(const engine::Node& node);
+bool IsControlPlane(const engine::Node& node);
+/// Whether Karpenter still waits for the node's startup taints to go, or for its devices.
+bool IsUninitialized(const engine::Node& node);
 /// Whether moved pods may go to the node, filters aside.
 bool MayReceive(const engine::Node& node);
 

@@ -107,7 +107,8 @@ class BlockerPricer {
   bool Lift(const Reasons& reasons, double least) {
     const Problem freer(setting_, reasons);
     const double bound = Relax(freer).saving;
-    if (bound <= saving_ + least + kNegligible) return false;
+    if (bound <= saving_ + least + kNegligible && (Estimating() || !setting_.request.may_buy))
+      return false;
 
     Blocker blocker = {.estimated = Estimating()};
     std::vector<const Held*> freed;
@@ -124,9 +125,9 @@ class BlockerPricer {
       for (const Draft::Drain& drain : better.drains) free(*drain.candidate);
       blocker.hourly_cost = better.saving - saving_;
       // Where a dear node goes in place of a cheap one, no fewer nodes stay, yet it was held.
-      const std::size_t drained = plan_.nodes - plan_.kept.size();
-      blocker.nodes =
-          better.drains.size() > drained ? better.drains.size() - drained : freed.size();
+      std::size_t left = plan_.nodes - better.drains.size();
+      for (const Draft::Drain& drain : better.drains) left += drain.purchases.size();
+      blocker.nodes = left < plan_.nodes_after ? plan_.nodes_after - left : freed.size();
     }
     if (freed.empty() || blocker.hourly_cost <= least + kNegligible) return false;
     Blame(freed, blocker);

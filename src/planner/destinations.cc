@@ -38,8 +38,7 @@ bool Destinations::StatesPreferences(const Pod& pod) const {
 
 bool Destinations::AimMatters(engine::PodId id) const {
   const Pod& pod = cluster_.pod(id);
-  return !pod.shape->spread.empty() || !pod.shape->affinity.empty() || cluster_.PinsNode(id) ||
-         StatesPreferences(pod);
+  return !pod.shape->spread.empty() || !pod.shape->affinity.empty() || IsChoosy(id);
 }
 
 void Destinations::PreferSameDomains(const Pod& pod, NodeIndex source, NodeSet& nodes) const {

@@ -38,6 +38,10 @@ class Destinations {
   /// pod.
   engine::NodeIndex Pick(engine::Attempt& attempt, engine::NodeIndex source, engine::NodeSet& nodes,
                          Aim aim);
+  /// Whether `Aim::kPreferences` may favour any node of the cluster for this pod.
+  bool IsChoosy(engine::PodId pod) const {
+    return cluster_.PinsNode(pod) || StatesPreferences(cluster_.pod(pod));
+  }
   /// Whether the two aims can lead to different nodes for this pod.
   bool AimMatters(engine::PodId pod) const;
 

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "engine/columns.h"
+#include "planner/follower.h"
 #include "planner/recheck.h"
 
 namespace stowage::planner {
@@ -32,11 +33,15 @@ class Drafter {
       position_[At(i).node] = i;
       if (i < strategy.targets && !strategy.reserve.Has(At(i).node)) untried_.Add(At(i).node);
     }
+    if (strategy.layout == nullptr) return;
+    for (const Candidate* going : strategy.layout->going)
+      untried_.Assign(going->node, !strategy.reserve.Has(going->node));
   }
 
   Draft Make(const engine::Progress& progress) {
     const engine::Trial trial(cluster_);
     PlacePending();
+    if (strategy_.layout != nullptr) follower_.emplace(problem_, *strategy_.layout);
     const std::vector<const Candidate*> targets = TargetsInOrder();
     for (std::size_t i = 0; i < targets.size(); ++i) {
       if (progress && i % 64 == 0) progress(i, targets.size());
@@ -66,6 +71,7 @@ class Drafter {
 
   // Another scheduler scatters pods, so its large ones go first, while there are large gaps.
   std::vector<const Candidate*> TargetsInOrder() const {
+    if (strategy_.layout != nullptr) return strategy_.layout->going;
     std::vector<const Candidate*> targets;
     for (std::size_t i = 0; i < strategy_.targets; ++i) targets.push_back(&At(i));
     if (problem_.request.expect_scatter) {
@@ -85,6 +91,7 @@ class Drafter {
           problem_.profiles.FindOrFirst(cluster_.pod(id)).Feasible(attempt);
       possible_ = feasible ? **feasible : NodeSet();
       possible_ -= problem_.departing;
+      if (strategy_.layout != nullptr) KeepToSeat(id);
       // A DaemonSet's pod comes and goes with its node, and is no reason to keep it.
       const bool tenant = !cluster_.pod(id).BelongsToNode();
       NodeSet none;
@@ -95,8 +102,16 @@ class Drafter {
       } else if (tenant) {
         decided_.Add(node);
         draft_.pending.try_emplace(node, id);
+        draft_.seats[id] = node;
       }
     }
+  }
+
+  void KeepToSeat(PodId id) {
+    const auto seat = strategy_.layout->seats.find(id);
+    if (seat == strategy_.layout->seats.end() || !possible_.Has(seat->second)) return;
+    possible_.Clear();
+    possible_.Add(seat->second);
   }
 
   /// Puts a pod on a possible node that stays, or failing that on the last untried one that costs
@@ -121,23 +136,25 @@ class Drafter {
 
   void TryToDrain(const Candidate& candidate, double most_to_give_up) {
     if (!untried_.Has(candidate.node)) return;
-    std::optional<Hindrance> failure = OverEvictionLimit(candidate);
+    std::optional<Hindrance> failure = OverEvictionLimit(candidate.pods);
     if (!failure && !FitsReserve(candidate)) failure = InReserve(problem_.policy);
     if (!failure) {
       failure = Drain(candidate, Aim::kPreferences, most_to_give_up);
       const auto aim_matters = [&](const Movable* pod) {
         return destinations_.AimMatters(pod->replacement.id());
       };
-      if (failure && std::ranges::any_of(candidate.pods, aim_matters))
+      if (failure && !Guided() && std::ranges::any_of(candidate.pods, aim_matters))
         failure = Drain(candidate, Aim::kRoom, most_to_give_up);
     }
     if (failure && last_round_) draft_.failures[candidate.node] = *std::move(failure);
     untried_.Remove(candidate.node);
   }
 
+  bool Guided() const { return follower_ && !last_round_; }
+
   // The filters see to the room on the nodes, but not to what must be left over.
   bool FitsReserve(const Candidate& candidate) const {
-    for (std::size_t r = problem_.fill_limits.size(); r < room_.size(); ++r) {
+    for (std::size_t r = problem_.fill_limits.size(); r < room_.size() && !follower_; ++r) {
       if (candidate.footprint[r] > room_[r]) return false;
     }
     return !strategy_.reserve.Has(candidate.node);
@@ -152,22 +169,49 @@ class Drafter {
     std::vector<const Movable*> pods = candidate.pods;
     std::ranges::stable_partition(
         pods, [&](const Movable* pod) { return pod->subject.replacement->affinity.empty(); });
-    std::vector<PodId> placed;
     for (const Movable* pod : pods) {
       ++draft_.steps;
-      engine::Attempt attempt = {placed.emplace_back(pod->replacement.id())};
-      possible_ = in_service_;
-      problem_.mobility.Depart(pod->subject, attempt, possible_);
+      if (Guided()) {
+        if (!follower_->Move(*pod, drain.moves)) return Hindrance();
+        continue;
+      }
+      engine::Attempt attempt = {pod->replacement.id()};
+      Depart(*pod, attempt, aim, untried);
       const NodeIndex node = Place(attempt, candidate.node, aim, most_to_give_up, untried);
       if (node == engine::kNoNode) return last_round_ ? WhyNoPlace(*pod) : Hindrance();
-      drain.moves.push_back({pod, node});
+      drain.moves.push_back({pod, cluster_.node_ptr(node)});
     }
+    pods.clear();
+    std::vector<PodId> placed;
+    for (const Draft::Move& move : drain.moves)
+      placed.push_back(pods.emplace_back(move.pod)->replacement.id());
+    if (Guided() && OverEvictionLimit(pods)) return Hindrance();
     if (const std::optional<PodId> broken = recheck_.FindBroken(placed))
       return Breaks(drain, *broken);
     trial.Commit();
     untried_ = std::move(untried);
     Record(std::move(drain), placed);
     return std::nullopt;
+  }
+
+  // In a large cluster, a pod that is not choosy is first offered a few hundred nodes that stay.
+  // The window moves on with each pod, so that all fill alike.
+  void Depart(const Movable& pod, engine::Attempt& attempt, Aim aim, const NodeSet& untried) {
+    constexpr std::size_t kWindow = 6;
+    const std::size_t blocks = in_service_.blocks();
+    if (blocks >= 2 * kWindow && aim == Aim::kPreferences && !destinations_.IsChoosy(attempt.pod)) {
+      possible_.Clear();
+      const std::size_t first = draft_.steps % (blocks / kWindow) * kWindow;
+      const std::size_t last = first + 2 * kWindow > blocks ? blocks : first + kWindow;
+      for (std::size_t block = first; block < last; ++block)
+        possible_.SetWord(block, in_service_.word(block) & ~untried.word(block));
+      problem_.mobility.Depart(pod.subject, attempt, possible_);
+      if (!possible_.empty()) return;
+      if (pod.subject.method == moves::Method::kSurge)
+        cluster_.Place(pod.subject.id, pod.subject.source);
+    }
+    possible_ = in_service_;
+    problem_.mobility.Depart(pod.subject, attempt, possible_);
   }
 
   Hindrance WhyNoPlace(const Movable& pod) {
@@ -196,18 +240,20 @@ class Drafter {
     in_service_.Remove(drain.candidate->node);
     decided_.Add(drain.candidate->node);
     for (const Draft::Move& move : drain.moves) {
-      decided_.Add(move.to);
+      const moves::Subject& subject = move.pod->subject;
+      decided_.Add(subject.source);
+      decided_.Add(cluster_.NodeOf(move.pod->replacement.id()));
+      ++evictions_from_[subject.source];
       if (problem_.policy.max_evictions_per_namespace)
-        ++evictions_in_[move.pod->subject.pod->namespace_name()];
+        ++evictions_in_[subject.pod->namespace_name()];
+      if (const Purchase* purchase = Guided() ? follower_->Buy(*move.to) : nullptr)
+        drain.purchases.push_back(*purchase);
     }
     std::ranges::transform(room_, drain.candidate->footprint, room_.begin(), std::minus());
-    draft_.saving += drain.candidate->price;
-    draft_.evictions += drain.moves.size();
-    draft_.eviction_cost += drain.candidate->eviction_cost;
-    draft_.drains.push_back(std::move(drain));
+    draft_.Add(std::move(drain));
   }
 
-  std::optional<Hindrance> OverEvictionLimit(const Candidate& candidate) const {
+  std::optional<Hindrance> OverEvictionLimit(const std::vector<const Movable*>& pods) const {
     const moves::Policy& policy = problem_.policy;
     const auto over = [](std::size_t count, const std::optional<std::int32_t>& limit) {
       return limit && std::cmp_greater(count, *limit);
@@ -216,15 +262,20 @@ class Drafter {
       return Hindrance{&kEvictionLimit,
                        fmt::format("the policy allows {} evictions {}", limit, scope)};
     };
-    if (over(candidate.pods.size(), policy.max_evictions_per_node)) {
-      return because(*policy.max_evictions_per_node, "from a node");
+    if (policy.max_evictions_per_node) {
+      std::map<NodeIndex, std::size_t> more;
+      for (const Movable* pod : pods) {
+        const NodeIndex source = pod->subject.source;
+        if (over(evictions_from_[source] + ++more[source], policy.max_evictions_per_node))
+          return because(*policy.max_evictions_per_node, "from a node");
+      }
     }
-    if (over(draft_.evictions + candidate.pods.size(), policy.max_evictions)) {
+    if (over(draft_.evictions + pods.size(), policy.max_evictions)) {
       return because(*policy.max_evictions, "in all");
     }
     if (!policy.max_evictions_per_namespace) return std::nullopt;
     std::map<std::string, std::size_t> evictions = evictions_in_;
-    for (const Movable* pod : candidate.pods) {
+    for (const Movable* pod : pods) {
       if (over(++evictions[pod->subject.pod->namespace_name()],
                policy.max_evictions_per_namespace)) {
         return because(*policy.max_evictions_per_namespace, "in a namespace");
@@ -238,6 +289,7 @@ class Drafter {
   const Strategy& strategy_;
   Destinations destinations_;
   Recheck recheck_;
+  std::optional<Follower> follower_;
   Draft draft_;
 
   NodeSet in_service_;  ///< The receivers that are not drained.
@@ -247,12 +299,35 @@ class Drafter {
   std::vector<double> room_ = problem_.room;
   bool last_round_ = false;
   std::vector<PodId> moved_;
+  std::vector<std::size_t> evictions_from_ = std::vector<std::size_t>(position_.size());
   std::map<std::string, std::size_t> evictions_in_;
   NodeSet possible_;
   NodeSet staying_;
 };
 
 }  // namespace
+
+double Draft::Drain::Saving() const {
+  double saving = candidate->price;
+  for (const Purchase& purchase : purchases) saving -= purchase.hourly_cost;
+  return saving;
+}
+
+void Draft::Add(Drain drain) {
+  saving += drain.Saving();
+  evictions += drain.moves.size();
+  eviction_cost += drain.EvictionCost();
+  drains.push_back(std::move(drain));
+}
+
+void Draft::Trim(std::size_t count, const Problem& problem, const Hindrance& why) {
+  if (count == drains.size()) return;
+  std::vector<Drain> all = std::exchange(drains, {});
+  saving = 0;
+  evictions = eviction_cost = 0;
+  for (std::size_t i = 0; i < count; ++i) Add(std::move(all[i]));
+  for (const Candidate& candidate : problem.candidates) failures.try_emplace(candidate.node, why);
+}
 
 Draft MakeDraft(const Problem& problem, const Strategy& strategy,
                 const engine::Progress& progress) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "planner/destinations.h"
+#include "planner/layout.h"
 #include "planner/problem.h"
 
 namespace stowage::planner {
@@ -21,23 +22,35 @@ struct Strategy {
   Heuristic heuristic;
   std::set<engine::PodId> always_recheck;  ///< As for Recheck.
   engine::NodeSet reserve;                 ///< Nodes that have proved necessary under `survive`.
+  const Layout* layout = nullptr;          ///< If set, it is followed in place of any targets.
 };
 
 /// The result of one greedy pass. It points into its problem.
 struct Draft {
   struct Move {
     const Movable* pod = nullptr;
-    engine::NodeIndex to = engine::kNoNode;
+    engine::NodePtr to;
   };
   struct Drain {
     const Candidate* candidate = nullptr;
     std::vector<Move> moves;
+    std::vector<Purchase> purchases;  ///< Those that no earlier drain needs.
+
+    double Saving() const;
+    std::size_t EvictionCost() const {
+      return candidate->eviction_cost + moves.size() - candidate->pods.size();
+    }
   };
+
+  void Add(Drain drain);
+  /// Keeps only the first drains. The nodes that now stay do so for `why`.
+  void Trim(std::size_t count, const Problem& problem, const moves::Hindrance& why);
 
   std::vector<Drain> drains;
   std::map<engine::NodeIndex, moves::Hindrance>
       failures;                                        ///< The candidates that were tried in vain.
   std::map<engine::NodeIndex, engine::PodId> pending;  ///< The first pending pod put on each node.
+  std::map<engine::PodId, engine::NodeIndex> seats;    ///< Where each pending pod was put.
   std::size_t pending_left_out = 0;
   double saving = 0;
   std::size_t evictions = 0;

@@ -37,12 +37,12 @@ moves::Hindrance WhyKept(const Problem& problem, const Draft& draft, engine::Nod
 }
 
 Drain ToDrain(const engine::Cluster& cluster, const Draft::Drain& drafted) {
-  Drain drain = {cluster.node_ptr(drafted.candidate->node), drafted.candidate->price};
+  Drain drain = {
+      cluster.node_ptr(drafted.candidate->node), drafted.candidate->price, {}, drafted.purchases};
   for (const auto& [movable, to] : drafted.moves) {
     const moves::Subject& subject = movable->subject;
-    drain.moves.push_back({subject.pod, subject.workload->view.id(), cluster.node(to).name,
-                           drain.node->name, subject.method, subject.steered,
-                           subject.workload->spread});
+    drain.moves.push_back({subject.pod, subject.workload->view.id(), to->name, drain.node->name,
+                           subject.method, subject.steered, subject.workload->spread});
   }
   return drain;
 }
@@ -51,14 +51,25 @@ Plan ToPlan(const Problem& problem, const SearchResult& found) {
   const engine::Cluster& cluster = problem.cluster;
   std::vector<Drain> drains;
   engine::NodeSet drained;
-  std::map<engine::NodeIndex, std::size_t> received;
+  std::map<std::string_view, engine::Resources> received;
   for (const Draft::Drain& drain : found.best.drains) {
     drains.push_back(ToDrain(cluster, drain));
     drained.Add(drain.candidate->node);
-    for (const Draft::Move& move : drain.moves) ++received[move.to];
+    for (const Draft::Move& move : drain.moves) {
+      engine::Resources& requests = received[move.to->name];
+      if (move.to->for_sale) requests.Add(move.pod->subject.replacement->requests);
+      requests.Set(engine::kPods, requests.Get(engine::kPods) + 1);
+    }
   }
-  Plan plan = {.actions = ToActions(cluster, problem.policy, drains),
-               .evictions = found.best.evictions};
+  Plan plan = {.notes = found.notes, .evictions = found.best.evictions};
+  for (Drain& drain : drains) {
+    for (Purchase& purchase : drain.purchases) {
+      purchase.requests = received[purchase.node->name];
+      ++plan.nodes_after;
+      plan.hourly_cost_after += purchase.hourly_cost;
+    }
+  }
+  plan.actions = ToActions(cluster, problem.policy, drains);
   for (const engine::NodeIndex node : cluster.NodesByName()) {
     const double price = cluster.PriceOf(node).hourly;
     ++plan.nodes;
@@ -66,8 +77,9 @@ Plan ToPlan(const Problem& problem, const SearchResult& found) {
     if (drained.Has(node)) continue;
     ++plan.nodes_after;
     plan.hourly_cost_after += price;
-    plan.kept.push_back(
-        {cluster.node_ptr(node), price, WhyKept(problem, found.best, node, received[node])});
+    const auto pods =
+        static_cast<std::size_t>(received[cluster.node(node).name].Get(engine::kPods));
+    plan.kept.push_back({cluster.node_ptr(node), price, WhyKept(problem, found.best, node, pods)});
   }
   plan.hourly_cost_bound = std::max(0.0, plan.hourly_cost - found.saving_bound);
   if (problem.request.try_zone_loss) {

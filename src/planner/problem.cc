@@ -17,17 +17,6 @@ namespace {
 using engine::NodeIndex;
 using engine::PodId;
 
-std::vector<std::int64_t> FillLimit(const engine::ResourceColumn& column,
-                                    const moves::Policy& policy) {
-  std::vector<std::int64_t> limit = column.allocatable;
-  if (const auto percent = policy.max_fill.find(column.name); percent != policy.max_fill.end()) {
-    for (std::int64_t& amount : limit) {
-      amount = static_cast<std::int64_t>(static_cast<double>(amount) * percent->second / 100);
-    }
-  }
-  return limit;
-}
-
 double ShareOfNode(const engine::Cluster& cluster, const moves::Subject& subject) {
   double share = 0;
   for (const auto& [name, amount] : subject.replacement->requests) {
@@ -45,8 +34,10 @@ moves::Hindrance InReserve(const moves::Policy& policy) {
                       policy.survive == moves::Policy::Survive::kZone ? "zone" : "node")};
 }
 
-Problem::Problem(const Setting& setting, const moves::Reasons& lifted)
-    : Setting(setting), mobility(cluster, profiles, policy, request.circumstances, lifted) {
+Problem::Problem(const Setting& setting, moves::Reasons lifted_reasons)
+    : Setting(setting),
+      lifted(std::move(lifted_reasons)),
+      mobility(cluster, profiles, policy, request.circumstances, lifted) {
   for (const NodeIndex node : cluster.nodes()) {
     receivers.Assign(node, moves::MayReceive(cluster.node(node)));
     departing.Assign(node, moves::IsBeingRemoved(cluster.node(node)));
@@ -56,11 +47,6 @@ Problem::Problem(const Setting& setting, const moves::Reasons& lifted)
   MeasureRoom();
   if (request.expect_scatter) FavourSmallPods(*this);
   ReserveRoom(*this);
-}
-
-bool Problem::Limits(const std::string& resource) const {
-  return std::ranges::all_of(profiles.all,
-                             [&](const auto& profile) { return profile->Limits(resource); });
 }
 
 void Problem::FindPending() {
@@ -85,11 +71,14 @@ void Problem::FindCandidates() {
   std::int32_t underused = 0;
   for (const NodeIndex node : cluster.NodesByName()) {
     std::optional<moves::Hindrance> hindrance = mobility.OfNode(node);
-    if (!hindrance) ++underused;
+    const bool open = !hindrance;
+    if (open) ++underused;
     if (request.sources && !request.sources->contains(cluster.node(node).name))
       hindrance = {&kSpared, "is left alone for now"};
     if (!hindrance) hindrance = AddCandidate(node);
-    if (hindrance) hindered[node] = *std::move(hindrance);
+    if (!hindrance) continue;
+    hindered[node] = *std::move(hindrance);
+    if (open && policy.rearrange && receivers.Has(node)) AddRearrangeable(node);
   }
   if (policy.min_candidate_nodes == 0 || underused > policy.min_candidate_nodes) return;
   for (const Candidate& candidate : std::exchange(candidates, {})) {
@@ -117,8 +106,7 @@ std::optional<moves::Hindrance> Problem::AddCandidate(NodeIndex node) {
                          moves::IsDraining(cluster.node(node)),
                          subjects.size()};
   for (const moves::Subject& subject : subjects) {
-    const Movable& movable =
-        movables.emplace_back(Movable{subject, {cluster, subject}, ShareOfNode(cluster, subject)});
+    const Movable& movable = AddMovable(subject);
     candidate.pods.push_back(&movable);
     if (!subject.steered)
       candidate.largest_unsteered = std::max(candidate.largest_unsteered, movable.size);
@@ -126,6 +114,19 @@ std::optional<moves::Hindrance> Problem::AddCandidate(NodeIndex node) {
   std::ranges::stable_sort(candidate.pods, std::greater(), &Movable::size);
   candidates.push_back(std::move(candidate));
   return std::nullopt;
+}
+
+const Movable& Problem::AddMovable(const moves::Subject& subject) {
+  return movables.emplace_back(Movable{subject, {cluster, subject}, ShareOfNode(cluster, subject)});
+}
+
+// Another scheduler would put its pod back into the room that it has just left.
+void Problem::AddRearrangeable(NodeIndex node) {
+  for (const PodId id : cluster.PodsOn(node)) {
+    if (!moves::NeedsMoving(cluster.pod(id))) continue;
+    const moves::Subject subject = mobility.SubjectOf(id);
+    if (subject.steered && !mobility.OfPod(subject)) rearrangeable.push_back(&AddMovable(subject));
+  }
 }
 
 void Problem::MeasureRoom() {
@@ -137,7 +138,8 @@ void Problem::MeasureRoom() {
                          [&](PodId id) { return !moves::NeedsMoving(cluster.pod(id)); });
   }
   for (const engine::ResourceColumn& column : cluster.columns().resources()) {
-    const std::vector<std::int64_t>& limit = fill_limits.emplace_back(FillLimit(column, policy));
+    std::vector<std::int64_t>& limit = fill_limits.emplace_back(column.allocatable);
+    for (std::int64_t& amount : limit) amount = FillLimit(column.name, amount);
     const auto room_on = [&](NodeIndex node) {
       return receivers.Has(node)
                  ? std::max(0.0, static_cast<double>(limit[node] - column.requested[node]))

@@ -6,11 +6,9 @@
 #include <set>
 #include <vector>
 
-#include "engine/cluster.h"
-#include "engine/profile.h"
 #include "moves/mobility.h"
 #include "moves/replacement.h"
-#include "planner/plan.h"
+#include "planner/setting.h"
 
 namespace stowage::planner {
 
@@ -18,14 +16,6 @@ namespace stowage::planner {
 inline constexpr double kPriceTolerance = 1e-3;
 /// Beyond this, a report makes do with fewer plans of what might be.
 inline constexpr std::size_t kMostMovesToPlanAgain = 15'000;
-
-/// The arguments of `MakePlan`, borrowed.
-struct Setting {
-  engine::Cluster& cluster;
-  const engine::Profiles& profiles;
-  const moves::Policy& policy;
-  const Request& request;
-};
 
 /// A pod that the rules let move.
 struct Movable {
@@ -53,13 +43,10 @@ moves::Hindrance InReserve(const moves::Policy& policy);
 /// What one search for a plan works on. It reads the cluster as it was when made, and keeps
 /// placeholders there while it lives, so only one can exist at a time.
 struct Problem : Setting {
-  /// Reasons in `lifted` hold nothing in place.
-  explicit Problem(const Setting& setting, const moves::Reasons& lifted = {});
+  /// The lifted reasons hold nothing in place.
+  explicit Problem(const Setting& setting, moves::Reasons lifted_reasons = {});
 
-  /// Whether the filters keep nodes from running out of it; a configuration can have them overlook
-  /// it.
-  bool Limits(const std::string& resource) const;
-
+  const moves::Reasons lifted;
   mutable moves::Mobility mobility;
   /// The pods that need room first: pending ones that fit somewhere, in queue order, and then those
   /// of nodes that are being removed.
@@ -67,6 +54,8 @@ struct Problem : Setting {
   std::deque<Movable> movables;
   std::vector<Candidate> candidates;  ///< In name order.
   std::map<engine::NodeIndex, moves::Hindrance> hindered;
+  /// Under `rearrange`: the pods that may make room on nodes that are no candidates.
+  std::vector<const Movable*> rearrangeable;
   engine::NodeSet receivers;
   engine::NodeSet departing;
   /// By resource column: each node's allocatable, lowered to the policy's maxFill.
@@ -81,6 +70,8 @@ struct Problem : Setting {
   void FindPending();
   void FindCandidates();
   std::optional<moves::Hindrance> AddCandidate(engine::NodeIndex node);
+  const Movable& AddMovable(const moves::Subject& subject);
+  void AddRearrangeable(engine::NodeIndex node);
   void MeasureRoom();
 };
 

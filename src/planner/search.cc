@@ -10,11 +10,19 @@
 
 #include "engine/columns.h"
 #include "planner/bound.h"
+#include "planner/refitter.h"
 #include "planner/survival.h"
 
 namespace stowage::planner {
 namespace {
 
+/// A refit must gain this share of what the candidates that stay cost, beyond its evictions' price.
+/// Otherwise each plan of a refitted cluster could find another crumb.
+constexpr double kLeastGain = 0.004;
+constexpr double kMostLostInRepair = 0.1;
+constexpr std::size_t kLargeDraft = 10'000;
+constexpr int kMostRefits = 3;
+constexpr std::size_t kEffortPerStep = 1200;
 constexpr std::size_t kMostVariations = 2000;
 constexpr std::size_t kVariationsPerCandidate = 300;
 constexpr std::size_t kDraftsWithoutGainPerCandidate = 40;
@@ -24,8 +32,11 @@ class Searcher {
   Searcher(const Problem& problem, std::size_t step_budget)
       : problem_(problem), relaxation_(Relax(problem)), step_budget_(step_budget) {
     double cheapest = 1;
-    for (const Candidate& candidate : problem.candidates)
+    for (const Candidate& candidate : problem.candidates) {
       cheapest = std::min(cheapest, candidate.price);
+      cost_ += candidate.price;
+    }
+    if (!problem.request.sources) market_ = SurveyMarket(problem);
     tolerance_ = 1e-12 + cheapest * kPriceTolerance;
   }
 
@@ -35,6 +46,12 @@ class Searcher {
         Ordered([&](const Candidate& candidate) { return PricePerScarceRoom(candidate); });
     first.heuristic = {.by_shape = true, .replica_cost = 0.5};
     preferred_order_ = first.order;
+    if (!Repair(first)) Explore(first, progress);
+    return {*std::move(best_), saving_bound_, steps_, std::move(market_.notes)};
+  }
+
+ private:
+  void Explore(const Strategy& first, const engine::Progress& progress) {
     Consider(first, progress);
 
     Strategy plain = first;
@@ -46,10 +63,77 @@ class Searcher {
     for (std::size_t i = 0; i < variations && ShouldGoOn(); ++i) {
       if (const std::optional<Strategy> varied = Vary()) Consider(*varied);
     }
-    return {*std::move(best_), relaxation_.saving, steps_};
+    if (!market_.offerings.empty() || (problem_.policy.rearrange && !NearTheBound())) Refit(first);
   }
 
- private:
+  Draft Follow(Strategy strategy, const Layout& layout) {
+    strategy.targets = 0;
+    strategy.layout = &layout;
+    std::optional<Draft> best = std::exchange(best_, std::nullopt);
+    Consider(std::move(strategy));
+    return *std::exchange(best_, std::move(best));
+  }
+
+  /// The nodes that the layout gives up and the draft keeps.
+  static engine::NodeSet Missed(const Layout& layout, const Draft& draft) {
+    engine::NodeSet missed;
+    for (const Candidate* going : layout.going) missed.Add(going->node);
+    for (const Draft::Drain& drain : draft.drains) missed.Remove(drain.candidate->node);
+    return missed;
+  }
+
+  bool Repair(const Strategy& strategy) {
+    const Layout layout = LayoutOf(problem_, problem_.request.previous);
+    if (layout.going.empty()) return false;
+    Draft draft = Follow(strategy, layout);
+    const auto missed = static_cast<double>(Missed(layout, draft).size());
+    const bool whole = missed <= kMostLostInRepair * static_cast<double>(layout.going.size());
+    // A drain that is under way may well cost more than it saves, until later ones follow.
+    if (!whole || (draft.saving <= 0 && !problem_.request.sources)) return false;
+    best_ = std::move(draft);
+    if (!market_.offerings.empty())
+      saving_bound_ = Refitter(problem_, market_, *best_).MostSaving();
+    return true;
+  }
+
+  /// Has the optimiser lay the pods out anew. A node that then cannot be emptied after all is kept
+  /// in the next round.
+  void Refit(const Strategy& strategy) {
+    Refitter refitter(problem_, market_, *best_);
+    const double most = refitter.MostSaving();
+    saving_bound_ = market_.offerings.empty() ? std::min(saving_bound_, most) : most;
+    const auto worth = [&](const Draft& draft) {
+      return draft.saving - refitter.eviction_price() * static_cast<double>(draft.evictions);
+    };
+    std::size_t effort = step_budget_ * kEffortPerStep;
+    for (int round = 0; round < kMostRefits && !NearTheBound(); ++round, effort /= 2) {
+      const Layout layout = refitter.Optimise(effort);
+      Draft draft = Follow(strategy, layout);
+      const engine::NodeSet missed = Missed(layout, draft);
+      KeepWhatPays(draft, refitter.eviction_price());
+      if (draft.pending_left_out <= best_->pending_left_out && draft.saving > best_->saving &&
+          worth(draft) > worth(*best_) + kLeastGain * (cost_ - best_->saving))
+        best_ = std::move(draft);
+      if (missed.empty()) break;
+      refitter.Keep(missed);
+    }
+  }
+
+  void KeepWhatPays(Draft& draft, double eviction_price) const {
+    std::size_t best = 0;
+    double gain = 0;  // Since the best so far.
+    for (std::size_t i = 0; i < draft.drains.size(); ++i) {
+      const Draft::Drain& drain = draft.drains[i];
+      gain += drain.Saving() - eviction_price * static_cast<double>(drain.moves.size());
+      if (gain >= 0) std::tie(best, gain) = std::pair(i + 1, 0);
+    }
+    draft.Trim(best, problem_, {&kSmallSaving, "would save too little for the evictions it takes"});
+  }
+
+  bool NearTheBound() const {
+    return saving_bound_ - best_->saving <= kLeastGain * (cost_ - best_->saving);
+  }
+
   const Candidate& CandidateAt(std::size_t index) const { return problem_.candidates[index]; }
 
   /// The node's price for the room that it provides, where room is worth what it is scarce.
@@ -149,7 +233,9 @@ class Searcher {
     return a.eviction_cost < b.eviction_cost;
   }
 
+  // Near the bound, only evictions are left to gain, which is not worth another large draft.
   bool ShouldGoOn() const {
+    if (NearTheBound() && best_->steps > kLargeDraft) return false;
     return drafts_without_gain_ < kDraftsWithoutGainPerCandidate * problem_.candidates.size() &&
            steps_ + best_->steps <= step_budget_;
   }
@@ -181,7 +267,10 @@ class Searcher {
 
   const Problem& problem_;
   Relaxation relaxation_;
+  double saving_bound_ = relaxation_.saving;
   std::size_t step_budget_;
+  Market market_;
+  double cost_ = 0;  ///< Of all the candidates.
   double tolerance_ = 0;
   std::vector<std::size_t> preferred_order_;
   std::optional<Draft> best_;

@@ -11,10 +11,12 @@ struct SearchResult {
   Draft best;
   double saving_bound = 0;
   std::size_t steps = 0;
+  std::vector<std::string> notes;
 };
 
-/// Makes one draft, and then varies it while there is something to gain and `step_budget` lasts.
-/// The same problem gives the same result.
+/// Repairs the previous plan if it can. Otherwise it makes one draft, and varies it while there is
+/// something to gain and `step_budget` lasts. Where the problem allows purchases or rearrangements,
+/// the fleet optimiser goes on from there. The same problem gives the same result.
 SearchResult Search(const Problem& problem, std::size_t step_budget,
                     const engine::Progress& progress = {});
 

@@ -32,9 +32,13 @@ class Aftermath {
   Aftermath(const Problem& problem, std::span<const Draft::Drain> drains)
       : problem_(problem), cluster_(problem.cluster), trial_(cluster_), left_(problem.receivers) {
     for (const Draft::Drain& drain : drains) {
+      for (const Purchase& purchase : drain.purchases) left_.Add(cluster_.SetNode(purchase.node));
+    }
+    zones_ = DomainsOf(cluster_, Survive::kZone);
+    for (const Draft::Drain& drain : drains) {
       for (const auto& [pod, to] : drain.moves) {
         cluster_.Unplace(pod->subject.id);
-        cluster_.Place(pod->subject.id, to);
+        cluster_.Place(pod->subject.id, cluster_.FindNode(to->name));
       }
       Remove(drain.candidate->node, left_);
     }
@@ -71,6 +75,11 @@ class Aftermath {
     return pods;
   }
 
+  /// The domains of today, with the nodes that were bought.
+  Domains domains(Survive scope) const {
+    return scope == Survive::kZone ? zones_ : DomainsOf(cluster_, scope);
+  }
+
   std::size_t steps = 0;
 
  private:
@@ -86,6 +95,7 @@ class Aftermath {
   engine::Cluster& cluster_;
   engine::Trial trial_;
   engine::NodeSet left_;
+  Domains zones_;
 };
 
 // Wherever the pods end up, they must all fit on the nodes outside the zone.
@@ -132,12 +142,11 @@ void ReserveRoom(Problem& problem) {
 
 engine::NodeIndex TrimToSurvive(const Problem& problem, Draft& draft) {
   if (problem.policy.survive == Survive::kNone || draft.drains.empty()) return engine::kNoNode;
-  const Domains domains = DomainsOf(problem.cluster, problem.policy.survive);
   const auto survives = [&](std::size_t drains) {
     Aftermath after(problem, std::span(draft.drains).first(drains));
-    const bool all = std::ranges::all_of(domains, [&](const auto& domain) {
-      return after.Lose(domain.second, problem.excused).empty();
-    });
+    const bool all = std::ranges::all_of(
+        after.domains(problem.policy.survive),
+        [&](const auto& domain) { return after.Lose(domain.second, problem.excused).empty(); });
     draft.steps += after.steps;
     return all;
   };
@@ -150,24 +159,16 @@ engine::NodeIndex TrimToSurvive(const Problem& problem, Draft& draft) {
   }
 
   const engine::NodeIndex needed = draft.drains[safe].candidate->node;
-  for (; draft.drains.size() > safe; draft.drains.pop_back()) {
-    const Draft::Drain& drain = draft.drains.back();
-    draft.saving -= drain.candidate->price;
-    draft.evictions -= drain.moves.size();
-    draft.eviction_cost -= drain.candidate->eviction_cost;
-  }
-  for (const Candidate& candidate : problem.candidates)
-    draft.failures.try_emplace(candidate.node, InReserve(problem.policy));
+  draft.Trim(safe, problem, InReserve(problem.policy));
   return needed;
 }
 
 std::optional<ZoneLoss> WorstZoneLoss(const Problem& problem,
                                       std::span<const Draft::Drain> drains) {
-  const Domains zones = DomainsOf(problem.cluster, Survive::kZone);
-  if (zones.empty()) return std::nullopt;
+  if (DomainsOf(problem.cluster, Survive::kZone).empty()) return std::nullopt;
   Aftermath after(problem, drains);
   std::optional<ZoneLoss> worst;
-  for (const auto& [zone, nodes] : zones) {
+  for (const auto& [zone, nodes] : after.domains(Survive::kZone)) {
     const std::size_t pods = after.Lose(nodes, {}).size();
     if (!worst || pods > worst->pods) worst = {zone, pods};
   }

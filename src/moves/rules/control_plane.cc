@@ -1,15 +1,12 @@
+#include "moves/nodes.h"
 #include "moves/rule.h"
 
 namespace stowage::moves::rules {
 namespace {
 
 Objection CheckControlPlane(Facts& facts, engine::NodeIndex index) {
-  const engine::Node& node = facts.cluster.node(index);
-  for (const char* key :
-       {"node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"}) {
-    if (node.labels.Get(key) || node.HasTaint(key)) return "is a control-plane node";
-  }
-  return {};
+  if (!IsControlPlane(facts.cluster.node(index))) return {};
+  return "is a control-plane node";
 }
 
 }  // namespace

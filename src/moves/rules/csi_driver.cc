@@ -13,9 +13,7 @@ void NarrowForCsiDriver(Facts& facts, const Subject& subject, engine::NodeSet& n
     const auto* volume =
         claim != nullptr ? cluster.table<engine::Volume>().Find(claim->volume_name) : nullptr;
     if (volume == nullptr || volume->csi_driver.empty()) continue;
-    const auto csi_node = [&](engine::NodeIndex node) {
-      return cluster.table<engine::CsiNode>().Find(cluster.node(node).name);
-    };
+    const auto csi_node = [&](engine::NodeIndex node) { return cluster.CsiNodeOf(node); };
     const engine::NodeSet& serving =
         facts.NodesThat("driver " + volume->csi_driver, [&](engine::NodeIndex node) {
           return csi_node(node) != nullptr &&

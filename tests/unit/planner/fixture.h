@@ -29,7 +29,10 @@ class Planner : public ::testing::Test {
   };
 
   /// Most tests are about something else than keeping replicas apart.
-  Planner() { policy.spread = Handling::kEvict; }
+  explicit Planner(engine::PriceList prices = {})
+      : world(plugins::StowageProfile(), {}, std::move(prices)) {
+    policy.spread = Handling::kEvict;
+  }
 
   /// The node "home" can never go and has room for everything; "n" holds one of two replicas.
   void TwoNodes(std::string_view pod = "", std::string_view node = "") {
@@ -82,7 +85,7 @@ class Planner : public ::testing::Test {
     return {"(drained)"};
   }
 
-  World world{plugins::StowageProfile()};
+  World world;
   Policy policy;
   planner::Request request = {.circumstances = {Time(std::chrono::hours(10))},
                               .price_blockers = true};

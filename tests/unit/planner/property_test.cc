@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "catalogue.h"
 #include "moves/nodes.h"
 #include "planner/problem.h"
 #include "world/random_cluster.h"
@@ -17,7 +18,8 @@ namespace {
 
 /// A cluster of random pods that upstream's default scoring has spread.
 struct Sprawl {
-  Sprawl(std::uint32_t seed, int nodes, int pods, int rarity) {
+  Sprawl(std::uint32_t seed, int nodes, int pods, int rarity, engine::PriceList prices = {})
+      : world(spec, {}, std::move(prices)) {
     // The exhaustive search knows only the filters, so the rules that narrow them are lifted.
     policy.singletons = policy.spread = policy.platform = moves::Policy::Handling::kEvict;
     RandomCluster random(seed);
@@ -39,7 +41,9 @@ struct Sprawl {
     }
   }
 
-  planner::Plan Plan() { return planner::MakePlan(world.cluster, world.profiles, policy, {}); }
+  planner::Plan Plan() {
+    return planner::MakePlan(world.cluster, world.profiles, policy, {.may_buy = true});
+  }
 
   /// The nodes that the rules let go.
   std::vector<engine::NodeIndex> Candidates() {
@@ -51,7 +55,7 @@ struct Sprawl {
   }
 
   plugins::ProfileSpec spec = plugins::UpstreamProfile("default-scheduler");
-  World world{spec};
+  World world;
   moves::Policy policy;
 };
 
@@ -67,35 +71,71 @@ bool AllStillFit(const Reference& state, const std::vector<Reference::Resident>&
   });
 }
 
+struct Tally {
+  std::size_t moves = 0;
+  std::size_t rearrangements = 0;
+  std::size_t purchases = 0;
+};
+
+void Replay(Sprawl& sprawl, Tally& tally) {
+  const engine::Cluster& cluster = sprawl.world.cluster;
+  const planner::Plan plan = sprawl.Plan();
+  const std::vector<planner::Drain> drains = DrainsOf(plan.actions);
+  Reference state(cluster, sprawl.spec);
+  std::vector<Reference::Resident> moved;
+  double cost = plan.hourly_cost;
+  for (const planner::Drain& drain : drains) {
+    cost -= drain.hourly_cost;
+    for (const planner::Purchase& purchase : drain.purchases) {
+      EXPECT_TRUE(state.nodes.emplace(purchase.node->name, *purchase.node).second);
+      cost += cluster.prices().Of(*purchase.node).hourly;
+      ++tally.purchases;
+    }
+    MarkDraining(state, drain.node->name);
+    for (const planner::Move& move : drain.moves) {
+      EXPECT_EQ(std::ranges::count(moved, move.pod, &Reference::Resident::pod), 0)
+          << move.pod->name << " moves twice";
+      if (move.IsRearrangement()) ++tally.rearrangements;
+      state.Remove(*move.pod);
+      EXPECT_THAT(state.Reasons(*move.pod, state.NodeNamed(move.to)), ::testing::IsEmpty());
+      state.residents.push_back(moved.emplace_back(Reference::Resident{move.pod, move.to}));
+    }
+  }
+  for (const planner::Drain& drain : drains)
+    EXPECT_THAT(state.PodsOn(*drain.node), ::testing::IsEmpty());
+  EXPECT_TRUE(AllStillFit(state, moved));
+  for (const planner::Drain& drain : drains) state.nodes.erase(drain.node->name);
+  EXPECT_TRUE(AllStillFit(state, moved)) << "once the drained nodes are gone";
+  EXPECT_EQ(drains.size() + plan.kept.size(), plan.nodes);
+  EXPECT_EQ(plan.nodes_after, state.nodes.size());
+  EXPECT_EQ(plan.evictions, moved.size());
+  EXPECT_NEAR(plan.hourly_cost_after, cost, 1e-9);
+  EXPECT_LE(plan.hourly_cost_bound, cost + 1e-9);
+  EXPECT_LE(cost, plan.hourly_cost + 1e-9);
+  for (const planner::Kept& kept : plan.kept) EXPECT_NE(kept.why.reason, &moves::kPluginError);
+  tally.moves += moved.size();
+}
+
 TEST(RandomPlans, ReplayMoveByMoveOnTheReference) {
-  std::size_t all_moved = 0;
+  Tally tally;
   ForSeeds(10, [&](std::uint32_t seed) {
     Sprawl sprawl(seed, 12, 30, 1 + static_cast<int>(seed % 2));
-    const engine::Cluster& cluster = sprawl.world.cluster;
-    const planner::Plan plan = sprawl.Plan();
-    const std::vector<planner::Drain> drains = DrainsOf(plan.actions);
-    Reference state(cluster, sprawl.spec);
-    std::vector<Reference::Resident> moved;
-    for (const planner::Drain& drain : drains) {
-      const std::string& source = drain.node->name;
-      MarkDraining(state, source);
-      for (const planner::Move& move : drain.moves) {
-        EXPECT_EQ(move.pod->node_name, source) << move.pod->name << " moves twice";
-        state.Remove(*move.pod);
-        EXPECT_THAT(state.Reasons(*move.pod, state.NodeNamed(move.to)), ::testing::IsEmpty());
-        state.residents.push_back(moved.emplace_back(Reference::Resident{move.pod, move.to}));
-      }
-    }
-    for (const planner::Drain& drain : drains)
-      EXPECT_THAT(state.PodsOn(*drain.node), ::testing::IsEmpty());
-    EXPECT_TRUE(AllStillFit(state, moved));
-    for (const planner::Drain& drain : drains) state.nodes.erase(drain.node->name);
-    EXPECT_TRUE(AllStillFit(state, moved)) << "once the drained nodes are gone";
-    EXPECT_EQ(drains.size() + plan.kept.size(), plan.nodes);
-    EXPECT_EQ(plan.evictions, moved.size());
-    all_moved += moved.size();
+    Replay(sprawl, tally);
   });
-  EXPECT_GT(all_moved, 0);
+  EXPECT_GT(tally.moves, 0);
+  EXPECT_EQ(tally.rearrangements + tally.purchases, 0);
+}
+
+TEST(RandomPlans, ReplayWithPurchasesAndRearrangementsOnTheReference) {
+  Tally tally;
+  ForSeeds(12, [&](std::uint32_t seed) {
+    Sprawl sprawl(seed, 10, 36, 2 + static_cast<int>(seed % 4),
+                  seed % 2 == 0 ? Catalogue(0.01) : engine::PriceList());
+    sprawl.policy.rearrange = seed % 4 != 0;
+    Replay(sprawl, tally);
+  });
+  EXPECT_GT(tally.purchases, 0);
+  EXPECT_GT(tally.rearrangements, 0);
 }
 
 /// Tries every set of `nodes`, in name order, and every destination for each of their pods.

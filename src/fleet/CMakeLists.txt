@@ -1,0 +1,1 @@
+stowage_layer(fleet PRIVATE stowage::engine)

@@ -1,0 +1,221 @@
+#include "planner/market.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "planner/daemons.h"
+#include "planner/pools.h"
+
+namespace stowage::planner {
+namespace {
+
+using engine::CapacityType;
+using engine::Node;
+
+class Surveyor {
+ public:
+  explicit Surveyor(const Setting& setting)
+      : setting_(setting), prices_(setting.cluster.prices()), daemons_(setting.cluster) {
+    for (const engine::NodeIndex index : setting.cluster.NodesByName()) {
+      const Node& node = setting.cluster.node(index);
+      if (node.for_sale || !node.ready) continue;
+      const OfferingName name = OfferingName::Of(node);
+      of_type_[name.instance_type].push_back(&node);
+      for (const auto& [key, value] : node.labels) {
+        if (IsZonal(key)) zonal_labels_[name.zone].Set(key, value);
+      }
+    }
+  }
+
+  Market Survey() {
+    for (const Pool& pool : FindPools(setting_.cluster)) {
+      const std::size_t before = market_.offerings.size();
+      if (!pool.spec.limits.empty())
+        market_.headroom[pool.spec.id.name] = HeadroomOf(setting_.cluster, pool);
+      for (const auto& [name, type] : prices_.node_types) {
+        for (const std::string& zone : pool.zones) {
+          for (const CapacityType capacity : {CapacityType::kOnDemand, CapacityType::kSpot})
+            Consider(pool, type, {name, zone, capacity});
+        }
+      }
+      Remark(pool, market_.offerings.size() > before);
+    }
+    return std::move(market_);
+  }
+
+ private:
+  void Consider(const Pool& pool, const engine::NodeType& type, const OfferingName& name) {
+    if (!MayBuy(pool, name) || setting_.request.shunned.contains(name) ||
+        (!type.zones.empty() && zonal_labels_.contains(name.zone) && !name.zone.empty() &&
+         std::ranges::count(type.zones, name.zone) == 0))
+      return;
+    const Node* twin = LiveNodeOf(pool, name.instance_type);
+    Node node = {.labels = LabelsOf(pool, type, name, twin), .taints = pool.spec.taints};
+    const std::string_view region = engine::RegionOf(node.labels);
+    const auto price = prices_.OfType(name.instance_type, name.capacity_type, region);
+    if (!price || type.PricesIn(region) == nullptr || !Meets(pool, type, node.labels) ||
+        setting_.policy.PoolOf(node) == nullptr)
+      return;
+    Size(pool, type, name, twin, node);
+    Offering offering = {std::move(node), pool.spec.id.name, pool.spec.weight, price->hourly};
+    for (const auto& [resource, limit] : pool.spec.limits) {
+      if (offering.Takes(resource) <= market_.headroom[offering.pool].Get(resource)) continue;
+      at_limit_ = true;
+      return;
+    }
+    market_.offerings.push_back(std::move(offering));
+  }
+
+  // Ever cheaper spot is ever more often taken away, so a type that is new as spot is opt-in.
+  bool MayBuy(const Pool& pool, const OfferingName& name) {
+    const bool inferred = setting_.cluster.table<engine::NodePool>().empty() && !pool.nodes.empty();
+    const bool of_spot = inferred && engine::CapacityTypeOf(*pool.nodes[0]) == CapacityType::kSpot;
+    if (name.capacity_type == CapacityType::kOnDemand) return !of_spot;
+    if (setting_.policy.spot != moves::Policy::Spot::kExisting)
+      return setting_.policy.spot == moves::Policy::Spot::kBuy;
+    return (of_spot || !inferred) &&
+           std::ranges::any_of(of_type_[name.instance_type], [](const Node* node) {
+             return engine::CapacityTypeOf(*node) == CapacityType::kSpot;
+           });
+  }
+
+  const Node* LiveNodeOf(const Pool& pool, const std::string& instance_type) {
+    const std::vector<const Node*>& nodes = of_type_[instance_type];
+    const auto in_pool = std::ranges::find(nodes, pool.spec.id.name,
+                                           [](const Node* node) { return engine::PoolOf(*node); });
+    return in_pool != nodes.end() ? *in_pool : nodes.empty() ? nullptr : nodes[0];
+  }
+
+  Labels LabelsOf(const Pool& pool, const engine::NodeType& type, const OfferingName& name,
+                  const Node* twin) const {
+    const auto zonal = zonal_labels_.find(name.zone);
+    Labels labels = zonal == zonal_labels_.end() ? Labels() : zonal->second;
+    const auto set = [&](std::string_view key, std::string_view value) {
+      if (!value.empty()) labels.Set(std::string(key), std::string(value));
+    };
+    set(engine::kOsLabel, "linux");
+    set(engine::kArchLabel, "amd64");
+    for (const auto& [key, value] : pool.spec.labels) {
+      // These would contradict the capacity type that is set below.
+      if (name.capacity_type == CapacityType::kSpot ? value != "ON_DEMAND" : value != "SPOT")
+        set(key, value);
+    }
+    for (const auto& [key, value] : type.labels) set(key, value);
+    for (const auto& [key, value] : twin != nullptr ? twin->labels : Labels()) {
+      if (IsOfInstanceType(key)) set(key, value);
+    }
+    set(engine::kInstanceTypeLabel, name.instance_type);
+    set(engine::kZoneLabel, name.zone);
+    set(engine::kCapacityTypeLabel, NameOf(name.capacity_type));
+    return labels;
+  }
+
+  /// Adds the labels that the requirements call for, as Karpenter does.
+  bool Meets(const Pool& pool, const engine::NodeType& type, Labels& labels) {
+    for (const Requirement& requirement : pool.spec.requirements.requirements) {
+      const std::string& key = requirement.key;
+      const bool listed =
+          requirement.op == Requirement::Operator::kIn && !requirement.values.empty();
+      if (IsOfInstanceType(key) && !labels.Get(key)) {
+        // Each provider has its own prefix for the same facts.
+        const auto same = std::ranges::find_if(type.labels, [&](const auto& label) {
+          return label.first.ends_with(key.substr(key.find('/') + 1));
+        });
+        if (same != type.labels.end()) {
+          labels.Set(key, same->second);
+        } else if (requirement.op != Requirement::Operator::kDoesNotExist) {
+          unknown_labels_.insert(key);
+          return false;
+        }
+      } else if (listed && !IsZonal(key) &&
+                 (!labels.Get(key) ||
+                  (key == engine::kOsLabel && !requirement.Matches(labels.Get(key))))) {
+        labels.Set(key, requirement.values[0]);
+      }
+    }
+    return pool.spec.requirements.Matches(labels);
+  }
+
+  void Size(const Pool& pool, const engine::NodeType& type, const OfferingName& name,
+            const Node* twin, Node& node) const {
+    const Node* model = pool.nodes.empty() ? twin : pool.nodes[0];
+    const auto seen = setting_.request.sizes.find(name.instance_type);
+    node.for_sale = true;
+    node.capacity = twin != nullptr && !twin->capacity.empty() ? twin->capacity : type.capacity;
+    node.allocatable = type.allocatable;
+    if (model != nullptr) {
+      node.modelled_on = model->name;
+      node.declared_features = model->declared_features;
+      TakePoolSettings(*model, node.allocatable);
+    }
+    if (seen != setting_.request.sizes.end()) node.allocatable = seen->second;
+    if (twin != nullptr) node.allocatable = twin->allocatable;
+    for (const auto& [resource, amount] : daemons_.On(node))
+      node.allocatable.Set(resource, node.allocatable.Get(resource) - amount);
+  }
+
+  // The disk is the pool's, and so is a limit on pods that is below what the type allows.
+  void TakePoolSettings(const Node& model, engine::Resources& allocatable) const {
+    if (model.allocatable.Has(engine::kEphemeralStorage))
+      allocatable.Set(engine::kEphemeralStorage, model.allocatable.Get(engine::kEphemeralStorage));
+    const std::int64_t pods = model.allocatable.Get(engine::kPods);
+    const auto type = prices_.node_types.find(OfferingName::Of(model).instance_type);
+    if (type != prices_.node_types.end() && pods < type->second.allocatable.Get(engine::kPods))
+      allocatable.Set(engine::kPods, std::min(pods, allocatable.Get(engine::kPods)));
+  }
+
+  void Remark(const Pool& pool, bool offers_any) {
+    const std::string who =
+        pool.spec.id.name.empty() ? "The cluster" : "The pool " + pool.spec.id.name;
+    for (const std::string& key : unknown_labels_) {
+      market_.notes.push_back(fmt::format(
+          "{} has a requirement on {}. Types for which that is not known were left out.", who,
+          key));
+    }
+    if (at_limit_) {
+      market_.notes.push_back(fmt::format("{} is too near its limits for {} node type.", who,
+                                          offers_any ? "its largest" : "any"));
+    } else if (!offers_any && unknown_labels_.empty()) {
+      market_.notes.push_back(who +
+                              " allows none of the node types, or none is sold in its zones.");
+    }
+    unknown_labels_.clear();
+    at_limit_ = false;
+  }
+
+  const Setting& setting_;
+  const engine::PriceList& prices_;
+  const Daemons daemons_;
+  std::map<std::string, std::vector<const Node*>, engine::AnyCase> of_type_;
+  std::map<std::string, Labels> zonal_labels_;
+  Market market_;
+  // Of the pool at hand.
+  std::set<std::string> unknown_labels_;
+  bool at_limit_ = false;
+};
+
+}  // namespace
+
+engine::NodePtr Offering::Named(const std::string& name) const {
+  auto named = std::make_shared<Node>(node);
+  named->name = name;
+  named->labels.Set(std::string(engine::kHostnameLabel), name);
+  return named;
+}
+
+std::int64_t Offering::Takes(std::string_view resource) const {
+  return resource == kNodes ? 1 : node.capacity.Get(resource);
+}
+
+Market SurveyMarket(const Setting& setting) {
+  if (!setting.request.may_buy || setting.cluster.prices().node_types.empty()) return {};
+  return Surveyor(setting).Survey();
+}
+
+std::string NextPurchaseName(const engine::Cluster& cluster, std::size_t& last) {
+  while (cluster.FindNode(fmt::format("new-{}", ++last)) != engine::kNoNode) continue;
+  return fmt::format("new-{}", last);
+}
+
+}  // namespace stowage::planner

@@ -1,0 +1,115 @@
+#include "planner/provision.h"
+
+#include <algorithm>
+
+#include "fleet/optimise.h"
+#include "planner/fleet_model.h"
+
+namespace stowage::planner {
+namespace {
+
+using engine::NodeIndex;
+using engine::Simulation;
+
+/// A pod that a filter refuses after all, or that follows another, is tried in the next round.
+constexpr int kMostProvisionRounds = 8;
+constexpr std::size_t kProvisionEffort = 120'000'000;
+
+class Provisioner {
+ public:
+  Provisioner(const Setting& setting, Simulation& simulation)
+      : setting_(setting), cluster_(setting.cluster), simulation_(simulation) {}
+
+  /// Returns whether it placed any pod.
+  bool Round(const Market& market) {
+    std::vector<Cargo> cargo;
+    for (const Simulation::Unplaced& unplaced : simulation_.unplaced) {
+      const engine::Pod& pod = *unplaced.pod;
+      if (!pod.BelongsToNode() && !setting_.profiles.FindOrFirst(pod).Gate(pod))
+        cargo.push_back({IdOf(pod)});
+    }
+    if (cargo.empty()) return false;
+    const FleetModel::Scope scope = {cargo, cluster_.nodes()};
+    FleetModel fleet(setting_, market, scope);
+    const fleet::Solution solution = fleet::Optimise(fleet.model, kProvisionEffort);
+
+    // A spread counts every zone that has a node, so all are there before the first pod comes.
+    std::map<fleet::Index, NodeIndex> nodes = {{fleet::kNone, engine::kNoNode}};
+    std::vector<NodeIndex> bought;
+    for (const fleet::Index bin : solution.bin_of_item) {
+      const auto [entry, added] = nodes.try_emplace(bin);
+      if (!added) continue;
+      const fleet::Index site = solution.site_of_bin[bin];
+      entry->second = fleet.NodeOf(site);
+      if (entry->second != engine::kNoNode) continue;
+      entry->second = cluster_.SetNode(fleet.Buy(site, NextPurchaseName(cluster_, last_)).node);
+      bought.push_back(entry->second);
+    }
+    const std::size_t before = simulation_.placements.size();
+    for (const bool anywhere : {false, false, true}) {
+      for (std::size_t i = 0; i < cargo.size(); ++i)
+        Place(cargo[i].pod, anywhere ? engine::kNoNode : nodes[solution.bin_of_item[i]], anywhere);
+    }
+    for (const NodeIndex node : bought) {
+      if (cluster_.PodsOn(node).empty()) {
+        cluster_.EraseNode(std::string(cluster_.node(node).name));
+      } else {
+        simulation_.purchases.push_back(cluster_.node_ptr(node));
+      }
+    }
+    std::erase_if(simulation_.unplaced, [&](const Simulation::Unplaced& unplaced) {
+      return cluster_.NodeOf(IdOf(*unplaced.pod)) != engine::kNoNode;
+    });
+    return simulation_.placements.size() > before;
+  }
+
+  void ExplainTheRest() {
+    for (Simulation::Unplaced& unplaced : simulation_.unplaced) {
+      const engine::Pod& pod = *unplaced.pod;
+      if (!pod.BelongsToNode() && !setting_.profiles.FindOrFirst(pod).Gate(pod))
+        unplaced.message += " No node that can be bought would take it.";
+    }
+  }
+
+ private:
+  engine::PodId IdOf(const engine::Pod& pod) const {
+    return cluster_.FindPod(pod.namespace_name(), pod.name).value();
+  }
+
+  void Place(engine::PodId id, NodeIndex node, bool anywhere) {
+    if (cluster_.NodeOf(id) != engine::kNoNode) return;
+    engine::Profile& profile = setting_.profiles.FindOrFirst(cluster_.pod(id));
+    engine::Attempt attempt = {id};
+    engine::NodeSet only;
+    if (node != engine::kNoNode) only.Add(node);
+    const Result<NodeIndex> chosen = profile.Choose(attempt, {anywhere ? nullptr : &only});
+    if (chosen && *chosen != engine::kNoNode && profile.Reserve(attempt, *chosen))
+      simulation_.placements.push_back({cluster_.pod_ptr(id), *chosen});
+  }
+
+  const Setting& setting_;
+  engine::Cluster& cluster_;
+  Simulation& simulation_;
+  std::size_t last_ = 0;
+};
+
+}  // namespace
+
+std::vector<std::string> Provision(engine::Cluster& cluster, const engine::Profiles& profiles,
+                                   Simulation& simulation) {
+  if (cluster.prices().node_types.empty() || simulation.unplaced.empty()) return {};
+  moves::Policy policy;
+  policy.spot = moves::Policy::Spot::kBuy;  // For the pods and pools that allow nothing else.
+  const Request request = {.may_buy = true};
+  const Setting setting = {cluster, profiles, policy, request};
+  Provisioner provisioner(setting, simulation);
+  Market market = SurveyMarket(setting);
+  std::vector<std::string> notes = market.notes;
+  for (int round = 0; round < kMostProvisionRounds && provisioner.Round(market); ++round) {
+    if (!market.headroom.empty() && !simulation.unplaced.empty()) market = SurveyMarket(setting);
+  }
+  provisioner.ExplainTheRest();
+  return notes;
+}
+
+}  // namespace stowage::planner

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/cluster.h"
+#include "engine/profile.h"
+#include "engine/simulation.h"
+
+namespace stowage::planner {
+
+/// Adds the cheapest nodes of the price list's `node_types` for the pods that a simulation left
+/// without a place, and places them there. Returns notes on what limited the choice.
+std::vector<std::string> Provision(engine::Cluster& cluster, const engine::Profiles& profiles,
+                                   engine::Simulation& simulation);
+
+}  // namespace stowage::planner

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/cluster.h"
+#include "engine/profile.h"
+#include "planner/plan.h"
+
+namespace stowage::planner {
+
+/// The arguments of `MakePlan`, borrowed.
+struct Setting {
+  /// Whether the filters keep nodes from running out of it; a configuration can have them overlook
+  /// it.
+  bool Limits(const std::string& resource) const {
+    return std::ranges::all_of(profiles.all,
+                               [&](const auto& profile) { return profile->Limits(resource); });
+  }
+
+  /// An allocatable amount, lowered to the policy's maxFill.
+  std::int64_t FillLimit(const std::string& resource, std::int64_t allocatable) const {
+    const auto percent = policy.max_fill.find(resource);
+    if (percent == policy.max_fill.end()) return allocatable;
+    return static_cast<std::int64_t>(static_cast<double>(allocatable) * percent->second / 100);
+  }
+
+  engine::Cluster& cluster;
+  const engine::Profiles& profiles;
+  const moves::Policy& policy;
+  const Request& request;
+};
+
+}  // namespace stowage::planner

@@ -1,0 +1,395 @@
+#include <random>
+
+#include "catalogue.h"
+#include "fixture.h"
+#include "planner/provision.h"
+#include "world/property.h"
+
+namespace stowage::test {
+namespace {
+
+using ::testing::Contains;
+using ::testing::Each;
+using ::testing::UnorderedElementsAre;
+
+class Purchases : public Planner {
+ protected:
+  Purchases() : Planner(Catalogue()) {
+    request.may_buy = true;
+    request.price_blockers = false;
+    policy.singletons = Handling::kEvict;
+  }
+
+  /// A node of the pool "general", in the zone "a" unless `labels` says otherwise.
+  void Machine(const std::string& name, const std::string& type, std::string_view labels = "",
+               std::string_view spec = "") {
+    const engine::Resources& size = world.cluster.prices().node_types.at(type).allocatable;
+    world.Node(name, fmt::format("cpu: {}m, memory: {}", size.Get("cpu"), size.Get("memory")),
+               fmt::format("metadata: {{labels: {{{}}}}}, spec: {{{}}}", labels, spec));
+    auto node = std::make_shared<engine::Node>(world.cluster.node(world.cluster.FindNode(name)));
+    for (const auto& [key, value] : Labels{{"node.kubernetes.io/instance-type", type},
+                                           {"topology.kubernetes.io/zone", "a"},
+                                           {"karpenter.sh/nodepool", "general"},
+                                           {"kubernetes.io/arch", "amd64"}}) {
+      if (!node->labels.Get(key)) node->labels.Set(key, value);
+    }
+    world.cluster.SetNode(std::move(node));
+  }
+
+  void Pods(int count, const std::string& node, std::string_view requests,
+            std::string_view more = "") {
+    for (int i = 0; i < count; ++i) world.Replica("on-" + node, node, requests, more);
+  }
+
+  void NodePool(std::string_view name, std::string_view node_spec, std::string_view spec = "") {
+    world.Apply(
+        Yaml(fmt::format("apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {{name: "
+                         "{}}}, spec: {{template: {{spec: {{{}}}}}, {}}}",
+                         name, node_spec, spec)));
+  }
+
+  std::vector<planner::Purchase> Purchased() {
+    std::vector<planner::Purchase> all;
+    for (const planner::Drain& drain : DrainsOf(Plan().actions))
+      std::ranges::copy(drain.purchases, std::back_inserter(all));
+    return all;
+  }
+
+  std::vector<std::string> Bought(std::string_view label = engine::kInstanceTypeLabel) {
+    std::vector<std::string> values;
+    for (const planner::Purchase& purchase : Purchased())
+      values.emplace_back(purchase.node->labels.Get(label).value_or(""));
+    return values;
+  }
+
+  /// Places the pending pods on what it buys, and gives that.
+  std::vector<std::string> Provisioned(std::string_view label = engine::kInstanceTypeLabel) {
+    simulation = engine::Simulate(world.cluster, world.profiles);
+    planner::Provision(world.cluster, world.profiles, simulation);
+    std::vector<std::string> values;
+    for (const engine::NodePtr& node : simulation.purchases)
+      values.emplace_back(node->labels.Get(label).value_or(""));
+    return values;
+  }
+
+  engine::Simulation simulation;
+};
+
+TEST_F(Purchases, SplitALargeNode) {
+  Machine("n", "m16");
+  Pods(5, "n", "cpu: 2, memory: 8Gi");
+  Plan();
+  EXPECT_NEAR(plan.hourly_cost_after, 10 * 0.05, 1e-9);
+  EXPECT_NEAR(plan.hourly_cost_bound, 10 * 0.05, 1e-4);
+  EXPECT_GT(plan.nodes_after, 1);
+  request.may_buy = false;
+  EXPECT_THAT(Plan().actions, IsEmpty());
+}
+
+TEST_F(Purchases, MergeNodesThatAreFullOfMemory) {
+  for (const char* node : {"n1", "n2"}) {
+    Machine(node, "c4");
+    Pods(1, node, "cpu: 1500m, memory: 7Gi");
+  }
+  Plan();
+  EXPECT_NEAR(plan.hourly_cost_after, 4 * 0.05, 1e-9);
+}
+
+TEST_F(Purchases, TheBoundLeavesOutMemoryThatNoPodCouldUse) {
+  // Pooled, half a c8 and half an m8 would do.
+  Machine("n", "old");
+  Pods(1, "n", "cpu: 8, memory: 1Gi");
+  Pods(1, "n", "cpu: 1, memory: 30Gi");
+  EXPECT_GT(Plan().hourly_cost_bound, 0.42);
+}
+
+TEST_F(Purchases, NeverReplaceANodeWithItsLike) {
+  Machine("n", "c4");
+  Pods(3, "n", "cpu: 1, memory: 2Gi");
+  EXPECT_THAT(Plan().actions, IsEmpty());
+}
+
+TEST_F(Purchases, LeaveASavingThatIsTinyForItsEvictions) {
+  Machine("n", "c16");
+  world.Node("dear", "cpu: 16, memory: 35Gi");  // At the default rates, 2% above a c16.
+  Pods(32, "n", "cpu: 500m, memory: 1Gi");
+  Pods(32, "dear", "cpu: 500m, memory: 1Gi");
+  EXPECT_THAT(Plan().actions, IsEmpty());
+  EXPECT_LT(plan.hourly_cost_bound, plan.hourly_cost - 0.01);
+}
+
+TEST_F(Purchases, KeepEachTaintedPoolApart) {
+  Machine("web", "old");
+  Machine("batch", "old", "karpenter.sh/nodepool: batch",
+          "taints: [{key: batch, effect: NoSchedule}]");
+  Pods(1, "web", "cpu: 1");
+  Pods(1, "batch", "cpu: 1",
+       "spec: {tolerations: [{key: batch}], nodeSelector: {karpenter.sh/nodepool: batch}}");
+  EXPECT_THAT(Bought(engine::kNodePoolLabel), UnorderedElementsAre("general", "batch"));
+  for (const planner::Purchase& purchase : Purchased())
+    EXPECT_EQ(purchase.node->HasTaint("batch"), purchase.pool == "batch");
+}
+
+TEST_F(Purchases, KeepToThePlatformAndZonesThatExist) {
+  Machine("n", "old", "topology.kubernetes.io/zone: b");
+  Pods(1, "n", "cpu: 3");
+  policy.platform = Handling::kEvict;
+  EXPECT_THAT(Bought(), ElementsAre("c4"));
+  EXPECT_THAT(Bought(engine::kZoneLabel), ElementsAre("b"));
+  NodePool("general", "");
+  EXPECT_THAT(Bought(), ElementsAre("a4"));
+  policy.platform = Handling::kKeep;
+  EXPECT_THAT(Bought(), ElementsAre("c4"));
+}
+
+TEST_F(Purchases, DoNotCountOnALabelThatOnlySomeNodesHave) {
+  Machine("ssd", "old", "disk: ssd");
+  Machine("plain", "c2");
+  Pods(1, "ssd", "cpu: 1", "spec: {nodeSelector: {disk: ssd}}");
+  EXPECT_THAT(Drained(), ElementsAre("plain"));
+}
+
+TEST_F(Purchases, ObeyTheRequirementsOfANodePool) {
+  Machine("n", "old");
+  Pods(1, "n", "cpu: 1");
+  const auto with = [&](std::string_view requirement) {
+    NodePool("general", fmt::format("requirements: [{{{}}}]", requirement));
+    return Bought();
+  };
+  EXPECT_THAT(with("key: karpenter.k8s.aws/instance-cpu, operator: Gte, values: ['8']"),
+              ElementsAre("c8"));
+  EXPECT_THAT(with("key: karpenter.k8s.aws/instance-cpu, operator: Lte, values: ['1']"), IsEmpty());
+  EXPECT_THAT(with("key: eks.amazonaws.com/instance-category, operator: In, values: [m]"),
+              ElementsAre("m2"));
+  EXPECT_THAT(with("key: karpenter.k8s.aws/instance-hypervisor, operator: NotIn, values: [xen]"),
+              IsEmpty());
+  EXPECT_THAT(plan.notes, ElementsAre(HasSubstr("instance-hypervisor")));
+  with("key: team, operator: In, values: [red]");
+  EXPECT_THAT(Bought("team"), ElementsAre("red"));
+}
+
+TEST_F(Purchases, StayWithinTheLimitsOfANodePoolWhileTheOldNodesRun) {
+  for (const char* node : {"n1", "n2"}) {
+    Machine(node, "old");
+    Pods(3, node, "cpu: 4");
+  }
+  NodePool("general", "", "limits: {cpu: 56}");
+  EXPECT_EQ(Drained().size(), 2);
+  NodePool("general", "", "limits: {cpu: 44}");
+  std::int64_t cpu = 0;
+  for (const planner::Purchase& purchase : Purchased()) cpu += purchase.node->capacity.Get("cpu");
+  EXPECT_THAT(cpu, ::testing::AnyOf(8000, 12'000));
+  NodePool("general", "", "limits: {cpu: 33}");
+  EXPECT_THAT(Bought(), IsEmpty());
+  EXPECT_THAT(plan.notes, ElementsAre(HasSubstr("limits")));
+}
+
+TEST_F(Purchases, ComeFromThePoolOfHighestWeightThatSuitsThePod) {
+  Machine("n", "old");
+  Pods(1, "n", "cpu: 1");
+  const char* only_m =
+      "requirements: [{key: karpenter.k8s.aws/instance-category, operator: In, values: [m]}]";
+  NodePool("general", "");
+  NodePool("first", only_m, "weight: 10");
+  EXPECT_THAT(Bought(), ElementsAre("m2"));
+  NodePool("first", "taints: [{key: x, effect: NoSchedule}]", "weight: 10");
+  EXPECT_THAT(Bought(engine::kNodePoolLabel), ElementsAre("general"));
+}
+
+TEST_F(Purchases, LeaveRoomForTheDaemonSetsThatWouldRunThere) {
+  Machine("n", "old");
+  Pods(1, "n", "cpu: 1800m");
+  const auto with = [&](std::string_view selector) {
+    world.Apply(
+        Yaml(fmt::format("apiVersion: apps/v1, kind: DaemonSet, metadata: {{name: agent}}, spec: "
+                         "{{template: {{spec: "
+                         "{{nodeSelector: {{{}}}, containers: [{{name: a, resources: {{limits: "
+                         "{{cpu: 500m}}}}}}]}}}}}}",
+                         selector)));
+    return Bought();
+  };
+  EXPECT_THAT(with(""), ElementsAre("c4"));
+  EXPECT_THAT(with("gpu: 'true'"), ElementsAre("c2"));
+}
+
+TEST_F(Purchases, TrustALiveNodeAndThenASizeThatWasSeen) {
+  Machine("n", "old");
+  Pods(1, "n", "cpu: 1900m");
+  request.sizes["c2"] = {{"cpu", 1500}, {"memory", 1 << 30}, {"pods", 10}};
+  EXPECT_THAT(Bought(), ElementsAre("m2"));
+  Machine("live", "c2");
+  Pods(1, "live", "cpu: 2", kLasting);
+  EXPECT_THAT(Bought(), ElementsAre("c2"));
+  request.shunned = {{"c2", "a"}};
+  EXPECT_THAT(Bought(), ElementsAre("m2"));
+}
+
+TEST_F(Purchases, HonourAntiAffinityAndSpread) {
+  const char* apart =
+      "spec: {affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
+      "[{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}}, "
+      "topologySpreadConstraints: [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, "
+      "whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}]}";
+  for (const std::string node : {"a1", "a2", "b1", "b2"}) {
+    Machine(node, "old", "topology.kubernetes.io/zone: " + node.substr(0, 1));
+    world.Replica("web", node, "cpu: 100m", apart);
+  }
+  EXPECT_THAT(Bought(engine::kZoneLabel), UnorderedElementsAre("a", "a", "b", "b"));
+}
+
+TEST_F(Purchases, AreSpotOnlyAsThePolicyAllows) {
+  Machine("n", "old");
+  Pods(2, "n", "cpu: 1");
+  NodePool("general", "");
+  EXPECT_THAT(Bought(engine::kCapacityTypeLabel), ElementsAre("on-demand"));
+  policy.spot = Policy::Spot::kBuy;
+  EXPECT_THAT(Bought(engine::kCapacityTypeLabel), ElementsAre("spot"));
+  EXPECT_THAT(Purchased().at(0).alternatives, Contains("m2"));
+
+  Machine("n", "old", "karpenter.sh/capacity-type: spot");
+  policy.spot = Policy::Spot::kExisting;
+  EXPECT_THAT(Bought(), IsEmpty()) << "no other type runs as spot yet";
+  Machine("other", "m2", "karpenter.sh/capacity-type: spot");
+  Pods(2, "other", "cpu: 1");
+  EXPECT_THAT(Bought(), ElementsAre("m2"));
+  policy.spot = Policy::Spot::kNever;
+  EXPECT_THAT(Bought(engine::kCapacityTypeLabel), Each("on-demand"));
+}
+
+TEST_F(Purchases, NeverReplaceAReservedNode) {
+  Machine("n", "old", "karpenter.sh/capacity-type: reserved");
+  Pods(2, "n", "cpu: 1");
+  policy.spot = Policy::Spot::kBuy;
+  EXPECT_THAT(Plan().actions, IsEmpty());
+}
+
+TEST_F(Purchases, KeepRoomForTheLossOfAZone) {
+  for (const std::string zone : {"a", "b"}) {
+    Machine(zone, "old", "topology.kubernetes.io/zone: " + zone);
+    Pods(3, zone, "cpu: 1");
+  }
+  policy.survive = Policy::Survive::kZone;
+  request.try_zone_loss = true;
+  EXPECT_THAT(Bought(engine::kZoneLabel), ::testing::AllOf(Contains("a"), Contains("b")));
+  EXPECT_EQ(plan.zone_loss_after.value().pods, 0);
+}
+
+TEST_F(Purchases, ARepairKeepsThemAndPlacesANewcomer) {
+  Machine("n", "old");
+  Pods(3, "n", "cpu: 1");
+  request.shunned = {{"c2", "a"}, {"c4", "a"}, {"m2", "a"}};
+  ASSERT_THAT(Bought(), ElementsAre("m4"));
+  request.previous = plan.actions;
+  request.shunned.clear();
+  Pods(1, "n", "cpu: 1");
+  EXPECT_THAT(Bought(), ElementsAre("m4"));
+  EXPECT_EQ(plan.evictions, 4);
+  Pods(1, "n", "cpu: 1");
+  EXPECT_THAT(Bought(), Each(::testing::StartsWith("c"))) << "it no longer holds, so plan afresh";
+}
+
+TEST_F(Purchases, ASimulationStartsFromNoNodes) {
+  for (int i = 0; i < 6; ++i) {
+    world.Pod(fmt::format("web-{}", i), "cpu: 2, memory: 1Gi",
+              "metadata: {labels: {app: web}}, spec: {topologySpreadConstraints: [{maxSkew: 1, "
+              "topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: DoNotSchedule, "
+              "labelSelector: {matchLabels: {app: web}}}]}");
+  }
+  world.Pod("arm", "cpu: 1", "spec: {nodeSelector: {kubernetes.io/arch: arm64}}");
+  world.Pod("huge", "cpu: 64");
+  const std::vector<std::string> zones = Provisioned(engine::kZoneLabel);
+  EXPECT_EQ(std::set(zones.begin(), zones.end()).size(), 3);
+  double cost = 0;
+  for (const engine::NodeIndex node : world.cluster.nodes())
+    cost += world.cluster.PriceOf(node).hourly;
+  EXPECT_NEAR(cost, 12 * 0.04 + 4 * 0.02, 1e-9);
+  ASSERT_EQ(simulation.unplaced.size(), 1);
+  EXPECT_THAT(simulation.unplaced[0].message, HasSubstr("No node that can be bought"));
+}
+
+TEST_F(Purchases, ASimulationFillsTheNodesThatExistAndKeepsToLimits) {
+  Machine("n", "c4");
+  NodePool("general", "", "limits: {cpu: 8}");
+  for (int i = 0; i < 5; ++i) world.Pod(fmt::format("p{}", i), "cpu: 2");
+  Provisioned();
+  EXPECT_EQ(simulation.placements.size(), 4);
+  EXPECT_EQ(simulation.unplaced.size(), 1);
+}
+
+class SmallFleet : public Purchases {
+ public:
+  void TestBody() override {}
+
+  /// Returns whether the plan is the best.
+  bool Check(std::uint32_t seed) {
+    std::mt19937 random(seed);
+    std::vector<std::string> types;
+    for (const auto& [name, type] : world.cluster.prices().node_types) {
+      if (name != "a4") types.push_back(name);
+    }
+    for (int node = 0; node < 3; ++node) {
+      const std::string& type = types[random() % types.size()];
+      Machine(std::to_string(node), type);
+      const engine::Resources& size = world.cluster.prices().node_types.at(type).allocatable;
+      for (int pod = 0; pod < 2; ++pod) {
+        const auto part = [&](std::string_view name) {
+          return size.Get(name) * static_cast<std::int64_t>(1 + random() % 8) / 16;
+        };
+        pods_.push_back({{"cpu", part("cpu")}, {"memory", part("memory")}});
+        Pods(1, std::to_string(node),
+             fmt::format("cpu: {}m, memory: {}", pods_.back().Get("cpu"),
+                         pods_.back().Get("memory")));
+      }
+    }
+    policy.rearrange = true;
+    std::vector<engine::Resources> loads;
+    const double best = Cheapest(0, loads);
+    EXPECT_LE(Plan().hourly_cost_bound, best + 1e-9);
+    EXPECT_GE(plan.hourly_cost_after, best - 1e-9);
+    // Up to 5% may be left for the evictions that it would take.
+    return plan.hourly_cost_after <= best * 1.06;
+  }
+
+ private:
+  /// Tries every partition of the pods, with the cheapest type for each part.
+  double Cheapest(std::size_t pod, std::vector<engine::Resources> loads) const {
+    double best = 0;
+    if (pod == pods_.size()) {
+      for (const engine::Resources& load : loads) best += CheapestFor(load);
+      return best;
+    }
+    best = 1e9;
+    for (std::size_t part = 0; part <= loads.size(); ++part) {
+      std::vector<engine::Resources> next = loads;
+      (part < loads.size() ? next[part] : next.emplace_back()).Add(pods_[pod]);
+      best = std::min(best, Cheapest(pod + 1, std::move(next)));
+    }
+    return best;
+  }
+
+  double CheapestFor(const engine::Resources& load) const {
+    double best = 1e9;
+    for (const auto& [name, type] : world.cluster.prices().node_types) {
+      engine::Resources larger = type.allocatable;
+      larger.Max(load);
+      if (name != "a4" && larger == type.allocatable)
+        best = std::min(best, type.prices.at("").on_demand.value());
+    }
+    return best;
+  }
+
+  std::vector<engine::Resources> pods_;
+};
+
+TEST(SmallFleets, NearlyAlwaysMatchExhaustiveSearchAndNeverBeatTheBound) {
+  int plans = 0;
+  int misses = 0;
+  ForSeeds(60, [&](std::uint32_t seed) {
+    ++plans;
+    if (!SmallFleet().Check(seed)) ++misses;
+  });
+  EXPECT_LE(misses * 20, plans) << misses << " of " << plans << " plans are not the best";
+}
+
+}  // namespace
+}  // namespace stowage::test
