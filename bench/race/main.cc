@@ -21,6 +21,7 @@ cli::Command Describe(Settings& settings) {
       .details =
           "basic and constrained: every pod exists before the scheduler starts.\n"
           "bulky: the same, with 100 KB of environment in each pod.\n"
+          "claims: the same, each pod with a resource claim for one of a node's eight GPUs.\n"
           "steady: pods arrive at a fixed rate. blocked: the same, behind pods that fit nowhere.\n"
           "planning: as steady, while Stowage plans 15 pods a node under budgets every 3 seconds.\n"
           "start-up: one pod is pending in a full cluster.\n"
@@ -32,8 +33,8 @@ cli::Command Describe(Settings& settings) {
                &settings.workloads,
                "Repeatable; by default basic and constrained",
                "NAME",
-               {"basic", "constrained", "bulky", "steady", "blocked", "planning", "start-up",
-                "churn"}},
+               {"basic", "constrained", "bulky", "claims", "steady", "blocked", "planning",
+                "start-up", "churn"}},
               {"--contender",
                &settings.contenders,
                "Repeatable; by default all",

@@ -163,6 +163,16 @@ Result<Figures> RaceBacklog(const Settings& settings, const ControlPlane& plane,
   return figures;
 }
 
+Result<Figures> RaceClaims(const Settings& settings, const ControlPlane& plane,
+                           const std::string& contender) {
+  if (settings.pods > settings.nodes * kGpusPerNode)
+    return Invalid("there are more pods than GPUs");
+  STOWAGE_TRY(plane.client().Send(CreateGpuClass()));
+  STOWAGE_TRY(SendAll(plane.client(), settings.nodes, CreateGpuSlice));
+  STOWAGE_TRY(SendAll(plane.client(), settings.pods, CreateGpuClaim));
+  return RaceBacklog(settings, plane, contender, CreateGpuPod);
+}
+
 Result<Figures> RaceSteady(const Settings& settings, const ControlPlane& plane,
                            const std::string& contender, int huge_pods,
                            const std::vector<std::string>& flags = {}) {
@@ -265,6 +275,7 @@ Result<Figures> Race(const Settings& settings, const std::string& workload,
   }
   if (workload == "planning") return RacePlanning(settings, *plane, contender);
   if (workload == "bulky") return RaceBacklog(settings, *plane, contender, CreateBulkyPod);
+  if (workload == "claims") return RaceClaims(settings, *plane, contender);
   if (workload == "churn") return RaceChurn(settings, *plane, contender);
   if (workload == "start-up") return RaceStartUp(settings, *plane, contender);
   return RaceBacklog(settings, *plane, contender,

@@ -127,6 +127,41 @@ Request ReportBudget(int app) {
           kMergePatch};
 }
 
+Request CreateGpuSlice(int node) {
+  std::string devices;
+  for (int i = 0; i < kGpusPerNode; ++i) {
+    devices += fmt::format(R"({0}{{"name": "gpu-{1}", "capacity": {{"memory": {{"value": "80Gi"}}}},
+      "attributes": {{"type": {{"string": "gpu"}}, "uuid": {{"string": "GPU-{2}-{1}"}}}}}})",
+                           i == 0 ? "" : ",", i, node);
+  }
+  return {"POST", "/apis/resource.k8s.io/v1/resourceslices",
+          fmt::format(R"({{"metadata": {{"name": "node-{0:05}"}},
+    "spec": {{"driver": "gpu.example.com", "nodeName": "node-{0:05}", "devices": [{1}],
+              "pool": {{"name": "node-{0:05}", "generation": 1, "resourceSliceCount": 1}}}}}})",
+                      node, devices)};
+}
+
+Request CreateGpuClass() {
+  return {"POST", "/apis/resource.k8s.io/v1/deviceclasses",
+          R"({"metadata": {"name": "gpu"}, "spec": {"selectors": [{"cel": {"expression":
+    "device.driver == 'gpu.example.com' && device.attributes['gpu.example.com'].type == 'gpu'"}}]}})"};
+}
+
+Request CreateGpuClaim(int index) {
+  return {"POST", "/apis/resource.k8s.io/v1/namespaces/default/resourceclaims",
+          fmt::format(R"({{"metadata": {{"name": "claim-{:06}"}},
+    "spec": {{"devices": {{"requests": [{{"name": "gpu", "exactly": {{"deviceClassName": "gpu"}}}}]}}}}}})",
+                      index)};
+}
+
+Request CreateGpuPod(int index) {
+  return {"POST", kPodsPath,
+          fmt::format(R"({{"metadata": {{"name": "pod-{0:06}"}},
+    "spec": {{"schedulerName": "{1}", "containers": [{{"name": "app", "image": "app:1", {2}}}],
+              "resourceClaims": [{{"name": "gpu", "resourceClaimName": "claim-{0:06}"}}]}}}})",
+                      index, kSchedulerName, kRequests)};
+}
+
 Request BindPod(int index, int node) {
   return {"POST", fmt::format("{}/pod-{:06}/binding", kPodsPath, index),
           fmt::format(R"({{"metadata":{{"name":"pod-{:06}"}},"target":{{"name":"node-{:05}"}}}})",

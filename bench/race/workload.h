@@ -9,6 +9,7 @@
 namespace stowage::bench {
 
 inline constexpr const char* kSchedulerName = "racer";
+inline constexpr int kGpusPerNode = 8;
 inline constexpr int kReplicasUnderBudget = 15;
 
 /// Of 16 CPUs and 64 GiB, in one of three zones.
@@ -28,6 +29,11 @@ Request MarkReplicaReady(int index);
 /// For an app of those replicas; it allows one disruption.
 Request CreateBudget(int app);
 Request ReportBudget(int app);
+/// A node's eight GPUs, their class, a claim for one, and a pending pod that names that claim.
+Request CreateGpuSlice(int node);
+Request CreateGpuClass();
+Request CreateGpuClaim(int index);
+Request CreateGpuPod(int index);
 Request BindPod(int index, int node);
 /// A constrained pod that is an app of its own.
 Request CreateUniquePod(int index);

@@ -105,7 +105,7 @@ class Comparison {
     const engine::Diagnosis diagnosis = Must(world_.profile().Diagnose(attempt));
     const engine::Preemption preemption = Must(world_.profile().Preempt(attempt, diagnosis));
     for (const auto& [reason, count] : diagnosis.reasons) ++coverage_[reason];
-    // Stowage has no dynamic resource allocation, whose plugin adds these words to every failure.
+    // Upstream's DynamicResources adds these words to the failure of every pod without claims.
     const std::string_view unrelated = "no new claims to deallocate, ";
     if (const auto at = message.find(unrelated); at != std::string::npos)
       message.erase(at, unrelated.size());

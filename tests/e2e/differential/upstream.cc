@@ -42,10 +42,16 @@ std::string FieldOf(std::string_view line, const std::string& key) {
 
 }  // namespace
 
-Upstream::Upstream()
-    : plane_(Must(ControlPlane::Start(
+Upstream::Upstream(std::string_view feature_gates)
+    : gates_flag_(fmt::format("--feature-gates={}", feature_gates)),
+      plane_(Must(ControlPlane::Start(
           {.api_server_flags = {"--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,"
-                                "StorageObjectInUseProtection"}}))) {}
+                                "StorageObjectInUseProtection",
+                                gates_flag_,
+                                // With DRADeviceTaints, kube-scheduler waits for this API.
+                                feature_gates.empty()
+                                    ? "--runtime-config="
+                                    : "--runtime-config=resource.k8s.io/v1alpha3=true"}}))) {}
 
 boost::json::value Upstream::Create(const boost::json::value& object) {
   const Client& client = plane_->client();
@@ -84,7 +90,7 @@ boost::json::value Upstream::MarkStarted(const std::string& space, const std::st
        fmt::format(R"({{"status":{{"startTime":"{}"}}}})", FormatTime(time)), kMergePatch}));
 }
 
-void Upstream::StartScheduler(const std::string& config) {
+void Upstream::StartScheduler(const std::string& config, int verbosity) {
   const auto file = plane_->folder().Write(
       "scheduler.yaml",
       fmt::format("{}leaderElection: {{leaderElect: false}}\n"
@@ -94,7 +100,8 @@ void Upstream::StartScheduler(const std::string& config) {
   // leave the preemptor waiting. The choice of victims is the same either way.
   scheduler_ =
       Must(ChildProcess::Start({"kube-scheduler", "--config=" + file.string(), "--secure-port=0",
-                                "-v=10", "--feature-gates=SchedulerAsyncPreemption=false"}));
+                                fmt::format("-v={}", verbosity), "--vmodule=schedule_one=10",
+                                gates_flag_, "--feature-gates=SchedulerAsyncPreemption=false"}));
 }
 
 void Upstream::ReadLog() {
@@ -129,12 +136,23 @@ UpstreamVerdict Upstream::VerdictOn(const std::string& pod) {
   return verdicts_[pod];
 }
 
+void Upstream::RemoveFinalizers(const std::string& collection) const {
+  const boost::json::value list = Must(client().SendForJson({.path = collection}));
+  for (const boost::json::value& item : list.at("items").as_array()) {
+    if (!item.at("metadata").as_object().contains("finalizers")) continue;
+    Must(client().Send({"PATCH", collection + "/" + Text(item.at("metadata").at("name")),
+                        R"({"metadata":{"finalizers":null}})", kMergePatch}));
+  }
+}
+
 void Upstream::Reset() {
   scheduler_.reset();
   verdicts_.clear();
   log_read_ = 0;
-  for (const std::string& collection : std::exchange(collections_, {}))
+  for (const std::string& collection : std::exchange(collections_, {})) {
+    if (collection.ends_with("/resourceclaims")) RemoveFinalizers(collection);
     Must(plane_->client().Send({"DELETE", collection}));
+  }
 }
 
 }  // namespace stowage::test

@@ -5,6 +5,7 @@
 #include <memory>
 #include <set>
 #include <string>
+#include <string_view>
 
 #include <boost/json/value.hpp>
 
@@ -22,7 +23,7 @@ struct UpstreamVerdict {
 /// The real kube-scheduler at -v=10, and the API server that it works on.
 class Upstream {
  public:
-  Upstream();
+  explicit Upstream(std::string_view feature_gates = "");
 
   const Client& client() const { return plane_->client(); }
 
@@ -35,7 +36,8 @@ class Upstream {
   /// Without start times, kube-scheduler orders victims by when it happens to read the clock.
   boost::json::value MarkStarted(const std::string& space, const std::string& name);
 
-  void StartScheduler(const std::string& config);
+  /// Scores are always logged. A `verbosity` of 4 or more also tells of volumes.
+  void StartScheduler(const std::string& config, int verbosity = 10);
   /// By the pod's name, which must be unique across namespaces.
   UpstreamVerdict VerdictOn(const std::string& pod);
   /// Stops the scheduler and deletes everything.
@@ -43,7 +45,9 @@ class Upstream {
 
  private:
   void ReadLog();
+  void RemoveFinalizers(const std::string& collection) const;
 
+  const std::string gates_flag_;
   std::unique_ptr<ControlPlane> plane_;
   std::unique_ptr<ChildProcess> scheduler_;
   std::map<std::string, UpstreamVerdict> verdicts_;
