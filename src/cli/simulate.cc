@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/offline.h"
 #include "engine/simulation.h"
+#include "planner/provision.h"
 
 namespace stowage::cli {
 namespace {
@@ -15,10 +16,11 @@ struct SimulateOptions : OfflineOptions {
 
 Result<Exit> RunSimulate(const SimulateOptions& options, const Registry& registry) {
   const auto workspace = STOWAGE_TRY(OpenWorkspace(options, registry));
-  const engine::Simulation simulation = SimulateWithProgress(*workspace);
+  engine::Simulation simulation = SimulateWithProgress(*workspace);
 
   std::vector<std::string> notes;
-  notes.reserve(simulation.unknown_schedulers.size());
+  if (!options.node_types.empty())
+    notes = planner::Provision(workspace->cluster, workspace->profiles, simulation);
   for (const auto& [scheduler, pods] : simulation.unknown_schedulers) {
     notes.push_back(
         UnknownSchedulerNote(api::Counted(pods, "pod"), scheduler, workspace->profiles));
@@ -41,6 +43,7 @@ Command SimulateCommand() {
           "changed ones are rolled out.\n\n"
           "Examples:\n"
           "  stowage simulate -f nodes.yaml -f manifests/\n"
+          "  stowage simulate -f manifests/ --node-types types.csv\n"
           "  stowage simulate --lose topology.kubernetes.io/zone=us-east-1a --scale max\n"
           "  helm template shop | stowage simulate --live -f - --fail-on-unplaced",
       .flags = ScenarioFlags(*options, {{"--fail-on-unplaced", &options->fail_on_unplaced,

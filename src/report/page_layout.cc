@@ -77,6 +77,7 @@ class DrawingData {
     boost::json::array nodes;
     for (const Drawing::Node& node : drawing_.nodes) {
       nodes.push_back(NodeData(node));
+      if (node.purchase != nullptr) continue;
       for (const engine::PodId id : cluster_.PodsOn(node.index)) {
         const engine::Pod& pod = cluster_.pod(id);
         if (!stepping.contains(&pod))
@@ -120,16 +121,19 @@ class DrawingData {
 
   boost::json::value NodeData(const Drawing::Node& drawn) const {
     constexpr std::array<const char*, 4> kTones = {"good", "notice", "plain", "quiet"};
-    const engine::Node& node = cluster_.node(drawn.index);
+    const planner::Purchase* purchase = drawn.purchase;
+    const engine::Node& node = purchase != nullptr ? *purchase->node : cluster_.node(drawn.index);
     return {{"name", api::Printable(node.name)},
             {"type", api::Printable(TypeOf(node))},
             {"zone", api::Printable(node.labels.Get(engine::kZoneLabel).value_or(""))},
-            {"price", MonthlyDollars(cluster_.PriceOf(drawn.index).hourly)},
+            {"price", MonthlyDollars(purchase != nullptr ? purchase->hourly_cost
+                                                         : cluster_.PriceOf(drawn.index).hourly)},
             {"room", AmountsOf(node.allocatable)},
             {"tone", kTones.at(static_cast<std::size_t>(drawn.tone))},
             {"status", api::Printable(drawn.status)},
             {"remark", api::Printable(drawn.remark)},
-            {"removed", drawn.removed}};
+            {"removed", drawn.removed},
+            {"bought", drawn.bought}};
   }
 
   void AddPod(const engine::Pod& pod, engine::NodeIndex from, engine::NodeIndex to) {

@@ -103,9 +103,11 @@ boost::json::array ListOf(const std::vector<T>& items, boost::json::value (*conv
 
 }  // namespace
 
-boost::json::value PlanData(const planner::Plan& plan, const Costs& costs, bool prices_estimated,
+boost::json::value PlanData(const planner::Plan& plan, boost::json::array purchases,
+                            const Costs& costs, bool prices_estimated,
                             std::span<const std::string> notes) {
   boost::json::object data;
+  data["purchases"] = std::move(purchases);
   AddDrains(plan, data);
   data["kept"] = ListOf(plan.kept, KeptData);
   data["blockers"] = ListOf(plan.blockers, BlockerData);

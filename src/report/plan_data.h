@@ -11,7 +11,8 @@
 namespace stowage::report {
 
 /// A plan for programs. Its fields are promised to later releases.
-boost::json::value PlanData(const planner::Plan& plan, const Costs& costs, bool prices_estimated,
+boost::json::value PlanData(const planner::Plan& plan, boost::json::array purchases,
+                            const Costs& costs, bool prices_estimated,
                             std::span<const std::string> notes);
 
 }  // namespace stowage::report

@@ -8,6 +8,7 @@
 
 #include "api/text.h"
 #include "report/plan_data.h"
+#include "report/purchases.h"
 #include "report/report.h"
 #include "report/spending_sections.h"
 #include "report/view.h"
@@ -24,13 +25,18 @@ class PlanReport {
       : cluster_(cluster),
         plan_(plan),
         drains_(planner::DrainsOf(plan.actions)),
+        purchases_(cluster, drains_),
         costs_(ShareCosts(cluster)),
         wide_(options.format == Format::kWide),
         notes_(options.notes) {
+    notes_.insert(notes_.end(), plan.notes.begin(), plan.notes.end());
     estimated_ = NoteEstimates(cluster, cluster.nodes(), notes_);
+    estimated_ |= purchases_.NoteAssumptions(notes_);
   }
 
-  boost::json::value Data() const { return PlanData(plan_, costs_, estimated_, notes_); }
+  boost::json::value Data() const {
+    return PlanData(plan_, purchases_.Data(), costs_, estimated_, notes_);
+  }
 
   View MakeView() const {
     const auto figure = [](const char* label, double hourly, std::string_view detail) {
@@ -38,11 +44,14 @@ class PlanReport {
                     fmt::format("{} an hour, {}", Dollars(hourly), detail)};
     };
     const double saving = plan_.hourly_cost - plan_.hourly_cost_after;
+    const std::size_t bought = purchases_.all().size();
     View view{.command = "plan", .headline = Headline(), .notes = notes_};
     view.figures = {figure("Now", plan_.hourly_cost, api::Counted(plan_.nodes, "node"))};
     if (!drains_.empty()) {
       view.figures.push_back(
-          figure("After", plan_.hourly_cost_after, api::Counted(plan_.nodes_after, "node")));
+          figure("After", plan_.hourly_cost_after,
+                 api::Counted(plan_.nodes_after, "node") +
+                     (bought > 0 ? fmt::format(", {} new", api::WithCommas(bought)) : "")));
       view.figures.push_back(figure("Saving", saving,
                                     fmt::format("{}, for {}", Percent(saving, plan_.hourly_cost),
                                                 api::Counted(plan_.evictions, "eviction"))));
@@ -52,7 +61,10 @@ class PlanReport {
     if (plan_.zone_loss_before && plan_.zone_loss_after)
       view.figures.push_back(ZoneLoss(*plan_.zone_loss_before, *plan_.zone_loss_after));
     view.sections = {WiderPolicies(),
+                     purchases_.List(wide_),
+                     purchases_.Advice(drains_),
                      Drains(),
+                     wide_ ? Section() : Rearrangements(),
                      wide_ ? Moves() : Surges(),
                      wide_ || plan_.kept.size() <= kMostKeptListed ? KeptNodes() : KeptByReason(),
                      Blockers(),
@@ -64,6 +76,12 @@ class PlanReport {
 
   Drawing Draw() const {
     Drawing drawing{.steps_title = "Moves, in order"};
+    std::map<std::string, engine::NodeIndex> bought;
+    for (const planner::Purchase& purchase : purchases_.all())
+      bought.emplace(purchase.node->name,
+                     engine::kNoNode - 1 - static_cast<engine::NodeIndex>(bought.size()));
+    std::map<std::string, std::size_t> arrivals;
+    std::map<std::string, std::size_t> departures;
     for (const planner::Drain& drain : drains_) {
       drawing.nodes.push_back(
           {cluster_.FindNode(drain.node->name), Drawing::Tone::kGood, "Goes",
@@ -72,14 +90,30 @@ class PlanReport {
                : fmt::format("{} to {}", api::Counted(drain.moves.size(), "pod moves", "pods move"),
                              DestinationsOf(drain)),
            true});
-      for (const planner::Move& move : drain.moves)
+      for (const planner::Move& move : drain.moves) {
         drawing.steps.push_back(
-            {move.pod.get(), cluster_.FindNode(move.pod->node_name), cluster_.FindNode(move.to)});
+            {move.pod.get(), cluster_.FindNode(move.pod->node_name),
+             bought.contains(move.to) ? bought[move.to] : cluster_.FindNode(move.to)});
+        ++arrivals[move.to];
+        ++departures[move.pod->node_name];
+      }
+    }
+    for (const planner::Purchase& purchase : purchases_.all()) {
+      drawing.nodes.push_back(
+          {.index = bought[purchase.node->name],
+           .tone = Drawing::Tone::kGood,
+           .status = "Bought",
+           .remark = "Receives " + api::Counted(arrivals[purchase.node->name], "pod"),
+           .bought = true,
+           .purchase = &purchase});
     }
     for (const planner::Kept& kept : plan_.kept) {
       drawing.nodes.push_back({cluster_.FindNode(kept.node->name),
                                kept.blocked ? Drawing::Tone::kNotice : Drawing::Tone::kPlain,
                                kept.blocked ? "Blocked" : "Stays", kept.why.message});
+      if (const std::size_t leaving = departures[kept.node->name]; leaving > 0)
+        drawing.nodes.back().remark +=
+            fmt::format("; {} to make room", api::Counted(leaving, "pod leaves", "pods leave"));
     }
     std::ranges::stable_sort(drawing.nodes, {}, &Drawing::Node::tone);
     return drawing;
@@ -87,10 +121,13 @@ class PlanReport {
 
  private:
   std::string Headline() const {
-    std::string own =
-        fmt::format("{} of {} can go, which saves {} a month.", api::WithCommas(drains_.size()),
-                    api::Counted(plan_.nodes, "node"),
-                    MonthlyDollars(plan_.hourly_cost - plan_.hourly_cost_after));
+    std::string own = fmt::format(
+        "{} of {} can go{}, which saves {} a month.", api::WithCommas(drains_.size()),
+        api::Counted(plan_.nodes, "node"),
+        purchases_.all().empty()
+            ? ""
+            : fmt::format(" if {} bought", api::Counted(purchases_.all().size(), "is", "are")),
+        MonthlyDollars(plan_.hourly_cost - plan_.hourly_cost_after));
     if (plan_.options.empty() || plan_.options[0].cuts_requests)
       return drains_.empty() ? "No node can go." : own;
     const double saving = plan_.hourly_cost - plan_.options[0].hourly_cost_after;
@@ -155,6 +192,19 @@ class PlanReport {
                                 move.pod->node_name + (move.IsRearrangement() ? " (stays)" : ""),
                                 move.to + (move.steered ? "" : " (forecast)"),
                                 move.method == moves::Method::kSurge ? "Surge" : "Evict"});
+      }
+    }
+    return section;
+  }
+
+  Section Rearrangements() const {
+    Section section{.title = "Make room: these pods leave nodes that stay",
+                    .columns = {{"POD"}, {"FROM"}, {"TO"}, {"TO DRAIN"}},
+                    .short_rows = 6};
+    for (const planner::Drain& drain : drains_) {
+      for (const planner::Move& move : drain.moves) {
+        if (move.IsRearrangement())
+          section.rows.push_back({move.pod->Key(), move.pod->node_name, move.to, move.drain});
       }
     }
     return section;
@@ -225,6 +275,7 @@ class PlanReport {
   const engine::Cluster& cluster_;
   const planner::Plan& plan_;
   std::vector<planner::Drain> drains_;
+  PurchaseList purchases_;
   Costs costs_;
   bool wide_;
   std::vector<std::string> notes_;

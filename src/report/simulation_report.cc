@@ -9,6 +9,7 @@
 
 #include "api/text.h"
 #include "engine/device_pools.h"
+#include "report/purchases.h"
 #include "report/report.h"
 #include "report/view.h"
 #include "report/wording.h"
@@ -83,7 +84,8 @@ class SimulationReport {
                           {"wanted", wanted},
                           {"complete", updated == wanted}});
     }
-    return {{"placements", std::move(placements)},
+    return {{"purchases", PurchaseList(cluster_, simulation_.purchases).Data()},
+            {"placements", std::move(placements)},
             {"unplaced", std::move(unplaced)},
             {"rollouts", std::move(rollouts)},
             {"removed", JsonStrings(KeysOf(simulation_.removed))},
@@ -119,6 +121,7 @@ class SimulationReport {
                      Rollouts(),
                      Unplaced(),
                      Pools()};
+    PurchaseList(cluster_, simulation_.purchases).AddTo(view, wide_);
     if (!simulation_.unplaced.empty()) {
       view.notes.insert(view.notes.begin(),
                         fmt::format("`explain --simulated {}` shows the nearest misses.",
@@ -157,6 +160,7 @@ class SimulationReport {
         drawing.nodes.push_back({node, Drawing::Tone::kQuiet, "Not in use"});
       }
     }
+    PurchaseList(cluster_, simulation_.purchases).MarkIn(drawing);
     std::ranges::stable_sort(drawing.nodes, {}, &Drawing::Node::tone);
     return drawing;
   }

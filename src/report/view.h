@@ -55,6 +55,9 @@ struct Drawing {
     std::string status;  ///< A word or two, by which the nodes can be filtered.
     std::string remark;
     bool removed = false;
+    bool bought = false;
+    /// For a node that the cluster lacks. Its index is then one that no other has.
+    const planner::Purchase* purchase = nullptr;
   };
   struct Step {
     const engine::Pod* pod = nullptr;

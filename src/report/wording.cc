@@ -27,8 +27,6 @@ std::string MonthlyDollars(double hourly) {
              : '$' + api::WithCommas(static_cast<std::size_t>(std::min(monthly + 0.5, 1e18)));
 }
 
-double RoundedDollars(double amount) { return std::round(amount * 1e9) / 1e9; }
-
 std::string Percent(double part, double whole) {
   return whole > 0 ? fmt::format("{:.0f}%", 100 * part / whole) : "-";
 }

@@ -10,14 +10,15 @@
 #include <boost/json/array.hpp>
 
 #include "engine/cluster.h"
+#include "engine/dollars.h"
 
 namespace stowage::report {
+
+using engine::RoundedDollars;
 
 /// "$0.096", "$4.21", "$1,130": cents matter less as the sum grows.
 std::string Dollars(double amount);
 std::string MonthlyDollars(double hourly);
-/// For JSON, without the noise that sums of doubles gather.
-double RoundedDollars(double amount);
 /// "57%", or "-" of nothing.
 std::string Percent(double part, double whole);
 

@@ -134,7 +134,7 @@ const passesFilter = (node) => state.status === 'All' || node?.status === state.
 function gauge(node, list, change) {
   const bar = element('span', 'bar');
   const room = node.room[state.resource];
-  if (node.removed && change === 'arrives') {
+  if (change === 'arrives' ? node.removed : node.bought) {
     bar.classList.add('gone');
     return element('span', 'gauge', bar, element('small', '', ''));
   }

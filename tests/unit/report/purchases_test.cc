@@ -1,0 +1,94 @@
+#include <gmock/gmock.h>
+
+#include "api/json.h"
+#include "report/report.h"
+#include "support/results.h"
+
+namespace stowage::report {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::ContainsRegex;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+/// The node "old" goes. One of its pods moves to a purchase, and the other takes the room that a
+/// third leaves on "kept".
+class PlanWithPurchase : public ::testing::Test {
+ protected:
+  PlanWithPurchase() {
+    const auto node = [](const char* name, const char* type) {
+      return std::make_shared<engine::Node>(
+          engine::Node{.name = name,
+                       .labels = {{"node.kubernetes.io/instance-type", type},
+                                  {"topology.kubernetes.io/zone", "zone-a"},
+                                  {"eks.amazonaws.com/nodegroup", "general"}}});
+    };
+    const auto move = [&](const char* name, const char* from, const char* to) {
+      const auto pod =
+          std::make_shared<engine::Pod>(engine::Pod{.name = name,
+                                                    .traits = std::make_shared<engine::PodTraits>(),
+                                                    .shape = std::make_shared<engine::PodShape>(),
+                                                    .node_name = from});
+      cluster_.SetPod(pod);
+      return planner::Move{pod, {"default", name}, to, "old"};
+    };
+    const engine::NodePtr old = node("old", "m5.xlarge");
+    const engine::NodePtr kept = node("kept", "m5.large");
+    cluster_.SetNode(old);
+    cluster_.SetNode(kept);
+    plan_ = {.kept = {{kept, 1, {&planner::kDestination, "receives pods"}}},
+             .notes = {"NodePool general is at its limit."},
+             .nodes = 2,
+             .nodes_after = 2,
+             .hourly_cost = 3,
+             .hourly_cost_after = 1.5};
+    plan_.actions = planner::ToActions(
+        cluster_, {},
+        {{old,
+          2,
+          {move("c", "kept", "new-1"), move("a", "old", "new-1"), move("b", "old", "kept")},
+          {{node("new-1", "c5.large"), "general", 0.5}}}});
+  }
+
+  std::string As(Format format) const { return Render(cluster_, plan_, {format}); }
+
+  engine::Cluster cluster_;
+  planner::Plan plan_;
+};
+
+TEST_F(PlanWithPurchase, AsData) {
+  const boost::json::value data = test::Must(api::ParseJson(As(Format::kJson)));
+  EXPECT_EQ(data.at("purchases"), test::Must(api::ParseJson(R"([{
+      "node": "new-1", "instanceType": "c5.large", "zone": "zone-a", "capacityType": "on-demand",
+      "nodePool": "general", "hourlyCost": 0.5, "before": "old", "alternatives": [], "advice": true}])")));
+  EXPECT_EQ(data.at_pointer("/drains/0/moves/0/to"), "new-1");
+  EXPECT_EQ(data.at_pointer("/rearrangements/0/from"), "kept");
+  EXPECT_EQ(data.at_pointer("/notes/0"), "NodePool general is at its limit.");
+}
+
+TEST_F(PlanWithPurchase, AsATableWithAdviceOnlyWhereThereIsNoNodePool) {
+  EXPECT_THAT(As(Format::kTable),
+              AllOf(HasSubstr("1 of 2 nodes can go if 1 is bought, which saves $1,095 a month."),
+                    ContainsRegex("c5.large +zone-a +on-demand +general +1 +.365 +new-1"),
+                    ContainsRegex("general +1 c5.large +1 m5.xlarge"),
+                    ContainsRegex("default/c +kept +new-1 +old")));
+  cluster_.Set(engine::NodePool{.id = {"", "general"}});
+  EXPECT_THAT(As(Format::kTable), Not(HasSubstr("Advice")));
+}
+
+TEST_F(PlanWithPurchase, AsAPageOnWhichPodsArriveAtTheBoughtNode) {
+  const std::string page = As(Format::kHtml);
+  const std::size_t start = page.find(R"({"command")");
+  const boost::json::value data =
+      test::Must(api::ParseJson(page.substr(start, page.find("</script>", start) - start)));
+  const auto row = data.at_pointer("/pods/0/3").to_number<std::size_t>();
+  const boost::json::value& bought = data.at("nodes").at(row);
+  EXPECT_EQ(bought.at("name"), "new-1");
+  EXPECT_EQ(bought.at("bought"), true);
+  EXPECT_EQ(bought.at("price"), "$365");
+  EXPECT_THAT(page, HasSubstr("1 pod leaves to make room"));
+}
+
+}  // namespace
+}  // namespace stowage::report
