@@ -47,7 +47,7 @@ Command ReleaseCommand() {
   const auto flags = std::make_shared<ReleaseFlags>();
   return {
       .name = "release",
-      .summary = "Undo all that consolidation left on nodes and pods",
+      .summary = "Undo all that consolidation left on nodes, pods and NodeClaims",
       .details =
           "Stop `stowage run --policy` first, or set its policy's mode to Observe; otherwise it\n"
           "drains the nodes again.\n"
@@ -60,7 +60,7 @@ Command ReleaseCommand() {
               {"--kubeconfig", &flags->client.kubeconfig,
                "By default $KUBECONFIG, ~/.kube/config or the pod's account", "FILE"},
               {"--context", &flags->client.context, "The kubeconfig's context to use", "NAME"},
-              {"--dry-run", &flags->dry_run, "Name the nodes and pods, and change nothing"},
+              {"--dry-run", &flags->dry_run, "Name what would be undone, and change nothing"},
           },
       .run = [flags](const Context& /*context*/) { return RunRelease(*flags); },
   };

@@ -75,6 +75,15 @@ boost::json::value StatusData(const Status& status, Time now) {
                       {"moves", std::move(moves)}});
   }
   data["drains"] = std::move(drains);
+  boost::json::array& purchases = data["purchases"].emplace_array();
+  for (const auto& [claim, node, mark] : status.purchases) {
+    purchases.push_back({{"nodeClaim", claim},
+                         {"node", node},
+                         {"instanceType", mark.offering.instance_type},
+                         {"zone", mark.offering.zone},
+                         {"capacityType", NameOf(mark.offering.capacity_type)},
+                         {"since", FormatTime(mark.since)}});
+  }
   boost::json::array& backoffs = data["backoffs"].emplace_array();
   for (const auto& [subject, reason, until] : WaitsOf(status, now))
     backoffs.push_back({{"subject", subject}, {"reason", reason}, {"until", FormatTime(until)}});
@@ -93,8 +102,13 @@ void AddSummary(const Summary& summary, report::View& view) {
   add("Now", summary.hourly_cost, summary.nodes);
   const double saved = summary.hourly_cost_at_start - summary.hourly_cost;
   add(saved < 0 ? "Grown by" : "Saved", std::abs(saved), summary.removed_nodes,
-      " removed, " + api::Counted(static_cast<std::size_t>(summary.evictions), "eviction"));
-  add("Removable", summary.removable_hourly_cost, summary.removable_nodes);
+      " removed, " +
+          (summary.bought_nodes > 0 ? fmt::format("{} bought, ", summary.bought_nodes) : "") +
+          api::Counted(static_cast<std::size_t>(summary.evictions), "eviction"));
+  add("Removable", summary.removable_hourly_cost - summary.planned_purchases_hourly_cost,
+      summary.removable_nodes,
+      summary.planned_purchases > 0 ? fmt::format(", less {} to buy", summary.planned_purchases)
+                                    : "");
 
   report::Section blockers{"What blocks more (`stowage plan` has the remedies)",
                            {{"REASON"}, {"NODES", true}, {"A MONTH", true}}};
@@ -126,7 +140,12 @@ report::View StatusView(const Status& status, Time now) {
   report::Section waits{"Left alone", {{"WHAT"}, {"REASON"}, {"UNTIL"}}};
   for (const auto& [subject, reason, until] : WaitsOf(status, now))
     waits.rows.push_back({subject, reason, FormatTime(until)});
-  view.sections = {leaders, drains, moves, waits};
+  report::Section purchases{"Purchases", {{"NODECLAIM"}, {"OFFERING"}, {"NODE"}, {"SINCE"}}};
+  for (const auto& [claim, node, mark] : status.purchases) {
+    purchases.rows.push_back({claim, consolidator::Describe(mark.offering),
+                              node.empty() ? "(launching)" : node, FormatTime(mark.since)});
+  }
+  view.sections = {leaders, purchases, drains, moves, waits};
   if (status.summary) AddSummary(*status.summary, view);
   return view;
 }
@@ -154,7 +173,7 @@ Command StatusCommand() {
   return {
       .name = "status",
       .summary = "Show what a running Stowage is doing, what blocks it, and what it has saved",
-      .details = "It only lists nodes, events and leases.",
+      .details = "It only lists nodes, events, leases and NodeClaims.",
       .flags =
           {
               {"--kubeconfig", &flags->client.kubeconfig,

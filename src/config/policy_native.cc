@@ -121,14 +121,6 @@ void ReadWords(const Field& spec, Policy& policy) {
   }
 }
 
-void NameWhatIsLacking(const Field& spec, Policy& policy) {
-  if (std::exchange(policy.replacement, {}) != Policy::Replacement::kNone)
-    spec["replacement"].Warn("is not implemented, so no node is bought; read as None");
-  if (policy.spot != Policy::Spot::kBuy) return;
-  spec["spot"].Warn("is not implemented, so no node is bought; read as Existing");
-  policy.spot = Policy::Spot::kExisting;
-}
-
 // What a pool leaves unsaid is as in `pool`.
 void ReadPool(const Field& spec, moves::PoolPolicy& pool) {
   pool.node_selector = ReadSelector(spec["nodeSelector"]);
@@ -144,6 +136,7 @@ void ReadPace(const Field& spec, Policy& policy) {
       ReadPositiveSpan(spec["replacementTimeout"], policy.replacement_timeout);
   policy.removal_timeout = ReadPositiveSpan(spec["removalTimeout"], policy.removal_timeout);
   policy.admission_check = spec["admissionCheck"].Flag();
+  policy.max_purchases = spec["maxPurchases"].Int(policy.max_purchases, 1);
   for (const auto& [key, member] : kEvictionLimitFields)
     policy.*member = ReadOptionalInt(spec[key]);
 }
@@ -233,6 +226,7 @@ void AddRareFields(const Policy& policy, boost::json::object& spec) {
   add("pools", !pools.empty(), pools);
   add("scratchVolumes", !policy.scratch_volumes.empty(), TextsToJson(policy.scratch_volumes));
   add("harmlessFields", !policy.harmless_fields.empty(), TextsToJson(policy.harmless_fields));
+  add("maxPurchases", policy.max_purchases != Policy().max_purchases, policy.max_purchases);
   add("minCandidateNodes", policy.min_candidate_nodes > 0, policy.min_candidate_nodes);
   add("minReplicas", policy.min_replicas > 0, policy.min_replicas);
   add("minPodAge", policy.min_pod_age > Duration::zero(), FormatDuration(policy.min_pod_age));
@@ -298,19 +292,20 @@ Policy ReadNativePolicy(const Field& root) {
   root.Allow({"apiVersion", "kind", "metadata", "spec"});
   root["apiVersion"].Choice(true, {{kPolicyApiVersion, true}});
   const Field spec = root["spec"];
-  Words keys = {
-      "mode",           "interval",          "consolidateAfter",   "budgets",   "nodeSelector",
-      "thresholds",     "maxFill",           "replacementTimeout", "removal",   "removalTimeout",
-      "onlyEmptyNodes", "minCandidateNodes", "minReplicas",        "minPodAge", "priorityThreshold",
-      "podSelector",    "namespaceSelector", "excludedNamespaces", "pools",     "scratchVolumes",
-      "rearrange",      "admissionCheck",    "harmlessFields"};
+  Words keys = {"mode",           "interval",           "consolidateAfter",
+                "budgets",        "nodeSelector",       "thresholds",
+                "maxFill",        "replacementTimeout", "removal",
+                "removalTimeout", "onlyEmptyNodes",     "minCandidateNodes",
+                "minReplicas",    "minPodAge",          "priorityThreshold",
+                "podSelector",    "namespaceSelector",  "excludedNamespaces",
+                "pools",          "scratchVolumes",     "rearrange",
+                "admissionCheck", "maxPurchases",       "harmlessFields"};
   for (const WordField& field : WordFields()) keys.push_back(field.key);
   for (const auto& field : kEvictionLimitFields) keys.push_back(field.first);
   spec.Allow(keys);
 
   Policy policy;
   ReadWords(spec, policy);
-  NameWhatIsLacking(spec, policy);
   ReadPace(spec, policy);
   ReadScope(spec, policy);
   for (const moves::PresetField& field : moves::PresetFields()) {

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "api/text.h"
+#include "consolidator/buying.h"
 #include "consolidator/clearance.h"
 #include "consolidator/node_budget.h"
 
@@ -46,9 +47,10 @@ class Admitter {
                            DrainStage::kMoving);
     }
     Begin(ChooseNext());
+    BuyAhead();
 
     const auto is_moving = [](const DrainState& drain) { return drain.IsActive(); };
-    if (std::ranges::any_of(drains_, is_moving) ||
+    if (awaits_purchase_ || std::ranges::any_of(drains_, is_moving) ||
         std::ranges::none_of(drains_, &DrainState::IsWaiting)) {
       turn_.state.stalled_since.reset();
     } else if (turn_.HasLasted(turn_.state.stalled_since, kStallPatience)) {
@@ -62,6 +64,7 @@ class Admitter {
     DrainLimits limits;
     int draining = 0;
     int leaving = 0;
+    int upcoming = 0;
 
     int LimitFor(bool empty) const { return empty ? limits.empty : limits.underused; }
   };
@@ -101,12 +104,33 @@ class Admitter {
       const int limit = pool.LimitFor(!HasMoves(drain));
       if (limit == 0) {
         turn_.Return(drain, {"NodeBudget", "a budget of 0 nodes is in force"});
+      } else if (HasMoves(drain) && (awaits_purchase_ || AwaitsPurchase(drain))) {
+        // Later moves may wait for this drain's, so none begins before it.
+        awaits_purchase_ = true;
       } else if (pool.draining < limit) {
         ++pool.draining;
         next.push_back(&drain);
       }
     }
     return next;
+  }
+
+  bool AwaitsPurchase(const DrainState& drain) const {
+    return std::ranges::any_of(drain.moves,
+                               [&](const MoveState& move) { return turn_.AwaitsPurchase(move); });
+  }
+
+  // Nodes are bought for as many waiting drains as may begin together, and so stand idle little.
+  void BuyAhead() {
+    for (DrainState& drain : drains_) {
+      if (!drain.IsInPass()) continue;
+      Pool& pool = PoolOf(drain);
+      if ((drain.IsWaiting() && ++pool.upcoming > pool.limits.underused) ||
+          !IsDueToBuy(turn_, drain))
+        continue;
+      const std::optional<Setback> setback = drain.IsWaiting() ? Check(drain) : std::nullopt;
+      setback ? turn_.Return(drain, *setback) : BuyFor(turn_, drain);
+    }
   }
 
   void Begin(const std::vector<DrainState*>& next) {
@@ -210,6 +234,7 @@ class Admitter {
   engine::Cluster& cluster_;
   std::list<DrainState>& drains_;
   std::map<const moves::PoolPolicy*, Pool> pools_;
+  bool awaits_purchase_ = false;
 };
 
 }  // namespace

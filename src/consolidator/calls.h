@@ -12,6 +12,7 @@
 #include <stowage/result.h>
 
 #include "consolidator/marks.h"
+#include "planner/actions.h"
 
 namespace stowage::consolidator {
 
@@ -63,13 +64,36 @@ struct DeleteNode {
   NodeName node;
 };
 
+struct CreateClaim {
+  std::string claim;
+  planner::Purchase purchase;
+  Time time;
+};
+
+/// Takes the purchase's mark and protection off the NodeClaim and its Node.
+struct ReleaseClaim {
+  std::string claim;
+};
+
+struct DeleteClaim {
+  std::string claim;
+};
+
 }  // namespace call
 
 using Call = std::variant<call::SetMark, call::ListPods, call::TryReplacement, call::Evict,
-                          call::Detach, call::Reattach, call::DeleteNode>;
+                          call::Detach, call::Reattach, call::DeleteNode, call::CreateClaim,
+                          call::ReleaseClaim, call::DeleteClaim>;
 /// Never 0, and never reused by one executor.
 using CallId = std::uint64_t;
 /// Only ListPods gives any pods.
 using Answer = Result<std::vector<PodName>>;
+
+/// Whether the server did nothing, and would not if asked again. A webhook may refuse with 500.
+inline bool IsRefusal(const Error& error) {
+  if (error.code == ErrorCode::kUnavailable)
+    return error.message.find("admission webhook") != std::string::npos;
+  return error.code != ErrorCode::kThrottled && error.code != ErrorCode::kCancelled;
+}
 
 }  // namespace stowage::consolidator

@@ -12,6 +12,8 @@ constexpr Duration kFailuresLapseAfter = std::chrono::hours(24);
 /// For how long after its backoff a failed replacement may still have one cause with the next.
 constexpr Duration kSuspicionLasts = std::chrono::hours(1);
 constexpr std::size_t kMostMovesAtOnce = 64;
+/// The fault may then be the NodeClass's or the account's, and each try holds Karpenter up.
+constexpr int kMostFailedPurchases = 3;
 
 void Lengthen(Backoff& backoff, Duration first, Time now) {
   const Duration span =
@@ -50,7 +52,9 @@ void Caution::Age(Time now) {
   std::erase_if(nodes_, [&](const auto& entry) { return lapsed(entry.second); });
   std::erase_if(workloads_, [&](const auto& entry) { return lapsed(entry.second.backoff); });
   std::erase_if(resting_, [&](const auto& entry) { return entry.second <= now; });
+  std::erase_if(offerings_, [&](const auto& entry) { return lapsed(entry.second); });
   if (lapsed(halt_)) halt_ = {};
+  if (lapsed(purchase_halt_)) purchase_halt_ = {};
 }
 
 Backoff Caution::BackOffNode(const std::string& node, Duration first, Time now) {
@@ -81,6 +85,25 @@ void Caution::Rest(const std::string& node, Time until) {
 // A move that began before a halt says nothing of how things stand after it.
 void Caution::NoteSuccess(Time now) {
   if (!HaltAt(now)) moves_at_once_ = std::min(moves_at_once_ + 1, kMostMovesAtOnce);
+}
+
+Backoff Caution::Shun(const planner::OfferingName& offering, Time now) {
+  if (++failed_purchases_ >= kMostFailedPurchases) HaltPurchases(now);
+  Backoff& backoff = offerings_[offering];
+  if (now >= backoff.until) Lengthen(backoff, kFailureBackoff, now);
+  return backoff;
+}
+
+void Caution::HaltPurchases(Time now) {
+  if (!ArePurchasesHalted(now)) Lengthen(purchase_halt_, kFailureBackoff, now);
+}
+
+std::set<planner::OfferingName> Caution::ShunnedAt(Time now) const {
+  std::set<planner::OfferingName> shunned;
+  for (const auto& [offering, backoff] : offerings_) {
+    if (now < backoff.until) shunned.insert(offering);
+  }
+  return shunned;
 }
 
 std::optional<Backoff> Caution::HaltAt(Time now) const {

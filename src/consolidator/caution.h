@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <map>
+#include <set>
 #include <string>
 
 #include <stowage/time.h>
@@ -18,8 +19,8 @@ inline constexpr Duration kFaultBackoff = std::chrono::seconds(30);
 /// The first backoff after a drain itself went badly.
 inline constexpr Duration kFailureBackoff = std::chrono::minutes(5);
 
-/// What failures have taught: which nodes and workloads to leave alone, and how many moves to dare
-/// at once. A plain value.
+/// What failures have taught: which nodes, workloads and offerings to leave alone, and how many
+/// moves to dare at once. A plain value.
 class Caution {
  public:
   /// Takes over what an earlier leader left in a mark.
@@ -34,6 +35,17 @@ class Caution {
                             bool replacement_failed, Time now);
   void Rest(const std::string& node, Time until);
   void NoteSuccess(Time now);
+
+  /// For a purchase that came to nothing. Several in a row halt all purchases.
+  Backoff Shun(const planner::OfferingName& offering, Time now);
+  void HaltPurchases(Time now);
+  void NotePurchaseInUse() { failed_purchases_ = 0; }
+  void NoteSize(const std::string& instance_type, engine::Resources allocatable) {
+    sizes_[instance_type] = std::move(allocatable);
+  }
+  bool ArePurchasesHalted(Time now) const { return now < purchase_halt_.until; }
+  std::set<planner::OfferingName> ShunnedAt(Time now) const;
+  const std::map<std::string, engine::Resources>& sizes() const { return sizes_; }
 
   /// Set while all evictions are stopped, since the fault may be the cluster's.
   std::optional<Backoff> HaltAt(Time now) const;
@@ -50,6 +62,10 @@ class Caution {
   std::map<engine::ObjectName, SetAside> workloads_;
   std::map<std::string, Time> resting_;
   Backoff halt_;
+  std::map<planner::OfferingName, Backoff> offerings_;
+  std::map<std::string, engine::Resources> sizes_;
+  int failed_purchases_ = 0;
+  Backoff purchase_halt_;
   std::size_t moves_at_once_ = kFirstMovesAtOnce;
 };
 

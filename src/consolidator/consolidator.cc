@@ -123,9 +123,11 @@ void Consolidator::TakeStep() {
   for (const Notice& notice : effects.notices) reporter_.Tell(notice);
   reporter_.Count(term_->state, observed.time);
 
-  const bool busy = std::ranges::any_of(term_->state.drains, [](const DrainState& drain) {
-    return drain.stage != DrainStage::kDrained;
-  });
+  const bool busy = std::ranges::any_of(term_->state.drains,
+                                        [](const DrainState& drain) {
+                                          return drain.stage != DrainStage::kDrained;
+                                        }) ||
+                    !term_->state.purchases.empty();
   StepIn(busy ? kBusyStep : std::clamp(policy_.interval, kBusyStep, kIdleStep));
 }
 

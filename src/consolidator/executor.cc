@@ -9,6 +9,7 @@
 #include "consolidator/launch.h"
 #include "consolidator/move.h"
 #include "consolidator/planning.h"
+#include "consolidator/purchase.h"
 #include "consolidator/takeover.h"
 #include "consolidator/turn.h"
 
@@ -23,6 +24,7 @@ void Deliver(std::map<CallId, Answer>& answers, State& state) {
     if (!awaited.busy()) return;
     if (auto entry = answers.extract(awaited.id)) awaited.answer = std::move(entry.mapped());
   };
+  for (PurchaseState& purchase : state.purchases) fill(purchase.call);
   for (DrainState& drain : state.drains) {
     if (answers.empty()) return;
     for (Awaited* awaited : {&drain.write, &drain.listing, &drain.deletion}) fill(*awaited);
@@ -70,6 +72,7 @@ Effects Step(State& state, const Observed& observed, Inbox inbox) {
   Turn turn(state, observed);
   if (observed.fresh && turn.Enforcing()) {
     TakeOver(turn);
+    AdoptClaims(turn);
     MeetDemand(turn, inbox.demand_rose);
   }
   CallOffIfUnfit(turn);
@@ -80,6 +83,7 @@ Effects Step(State& state, const Observed& observed, Inbox inbox) {
     for (MoveState& move : drain.moves) AdvanceMove(turn, drain, move);
   }
   Sweep(state);
+  AdvancePurchases(turn);
 
   FollowPlans(turn, inbox);
   if (turn.HasClearView()) {

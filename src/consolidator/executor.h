@@ -57,6 +57,14 @@ struct Notice {
     kAbandoned,
     kReturned,
     kHalted,
+    // Of a NodeClaim.
+    kClaimTakenOver,
+    kBuying,
+    kBought,
+    kPurchaseKept,
+    kPurchaseDeleted,
+    kPurchaseFailed,
+    kPurchaseStuck,
     // Of a pod.
     kSurging,
     kEvicted,
@@ -71,6 +79,8 @@ struct Notice {
   std::string label;  ///< For its metric: a reason, or whether the pod is steered.
   std::string note;
   bool warning = false;
+  std::string claim;
+  std::string claim_uid;
 };
 
 /// What a step wants done. A plain value.

@@ -28,8 +28,10 @@ class Launcher {
     for (const auto& [drain, move, rank, cleared] : waiting) {
       if (turn_.state.off_plan || checks_ == kMostChecksInAStep || rank < largest_waiting) return;
       if (move->stage != MoveStage::kPlanned || turn_.seen.now < move->not_before) continue;
-      const bool is_next = std::ranges::none_of(
-          move->after, [&](std::int64_t order) { return turn_.state.open_moves.contains(order); });
+      const bool is_next = !turn_.AwaitsPurchase(*move) &&
+                           std::ranges::none_of(move->after, [&](std::int64_t order) {
+                             return turn_.state.open_moves.contains(order);
+                           });
       if (is_next && cleared && MayJoin(*move) && IsAdmitted(*move)) {
         if (TryToLaunch(*drain, *move) || move->blocked_since) continue;
       } else if (is_next && move->steered && !move->hold) {

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "api/json.h"
 #include "client/json_access.h"
 #include "moves/nodes.h"
@@ -19,11 +21,6 @@ constexpr std::array<std::string_view, 8> kStageNames = {
 constexpr std::array<std::string_view, 2> kMethodNames = {"Evict", "Surge"};
 constexpr std::array<std::string_view, 3> kSpreadNames = {"OneNode", "OneZone", "Zones"};
 constexpr std::int64_t kMostFailures = 1000;
-
-Time TimeIn(const boost::json::value& document, std::string_view key) {
-  const Result<Time> time = ParseTime(client::TextAt(document, {key}));
-  return time ? *time : Time();
-}
 
 int FailuresIn(const boost::json::value& document) {
   return static_cast<int>(
@@ -43,7 +40,7 @@ boost::json::object ToObject(const Backoff& backoff) {
 }
 
 Backoff ToBackoff(const boost::json::value& document) {
-  return {FailuresIn(document), TimeIn(document, "until")};
+  return {FailuresIn(document), TimeAt(document, {"until"})};
 }
 
 boost::json::object ToObject(const StoredMove& move) {
@@ -132,10 +129,10 @@ Mark ParseMark(std::string_view text) {
   Mark mark{
       .phase =
           WordIn<Mark::Phase>(*document, "phase", kPhaseNames).value_or(Mark::Phase::kDraining),
-      .since = TimeIn(*document, "since"),
+      .since = TimeAt(*document, {"since"}),
       .failures = FailuresIn(*document),
       .was_empty = client::At(*document, {"wasEmpty"}) == true,
-      .retry_after = TimeIn(*document, "retryAfter"),
+      .retry_after = TimeAt(*document, {"retryAfter"}),
       .reason = client::TextAt(*document, {"reason"}),
       .halt = ToBackoff(client::At(*document, {"halt"}))};
   for (const boost::json::value& entry : client::ArrayAt(*document, {"moves"})) {
@@ -197,6 +194,37 @@ std::optional<Detachment> ParseDetachment(std::string_view text) {
   if (field("podTemplateHash").empty() || field("replicaSetUid").empty()) return std::nullopt;
   return Detachment{field("podTemplateHash"), field("replicaSet"), field("replicaSetUid"),
                     field("workload")};
+}
+
+std::string FormatPurchaseMark(const PurchaseMark& mark) {
+  boost::json::object document = {
+      {"since", FormatTime(std::chrono::floor<std::chrono::seconds>(mark.since))},
+      {"instanceType", mark.offering.instance_type},
+      {"zone", mark.offering.zone},
+      {"capacityType", NameOf(mark.offering.capacity_type)}};
+  if (!mark.do_not_disrupt.empty()) document["doNotDisrupt"] = mark.do_not_disrupt;
+  return api::ToJson(document);
+}
+
+PurchaseMark ParsePurchaseMark(std::string_view text) {
+  const Result<boost::json::value> document = api::ParseJson(text);
+  if (!document) return {};
+  const auto field = [&](std::string_view key) { return client::TextAt(*document, {key}); };
+  const engine::Node node = {
+      .labels = {{std::string(engine::kCapacityTypeLabel), field("capacityType")}}};
+  return {TimeAt(*document, {"since"}),
+          {field("instanceType"), field("zone"), engine::CapacityTypeOf(node)},
+          field("doNotDisrupt")};
+}
+
+std::string Describe(const planner::OfferingName& offering) {
+  return fmt::format("{} {}{}{}", NameOf(offering.capacity_type), offering.instance_type,
+                     offering.zone.empty() ? "" : " in ", offering.zone);
+}
+
+Time TimeAt(const boost::json::value& document, client::JsonPath path) {
+  const Result<Time> time = ParseTime(client::TextAt(document, path));
+  return time ? *time : Time();
 }
 
 }  // namespace stowage::consolidator

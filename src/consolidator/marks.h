@@ -1,8 +1,8 @@
 #pragma once
 
-// What consolidation stores on Nodes and Pods. These are stored formats, which
-// docs/consolidation.md describes and every later release must read. All are plain values, whose
-// times are stored in whole seconds.
+// What consolidation stores on Nodes, Pods and NodeClaims. These are stored formats, which
+// docs/consolidation.md and docs/node-types.md describe and every later release must read. All are
+// plain values, whose times are stored in whole seconds.
 
 #include <optional>
 #include <string>
@@ -13,13 +13,16 @@
 
 #include <stowage/time.h>
 
+#include "client/json_access.h"
 #include "engine/objects.h"
 #include "moves/facts.h"
+#include "planner/plan.h"
 
 namespace stowage::consolidator {
 
 inline constexpr std::string_view kDrainAnnotation = "stowage.dev/drain";
 inline constexpr std::string_view kSurgeAnnotation = "stowage.dev/surge";
+inline constexpr std::string_view kPurchaseAnnotation = "stowage.dev/purchase";
 
 struct PodName {
   std::string namespace_name;
@@ -127,5 +130,21 @@ std::string FormatDetachment(const Detachment& detachment);
 std::optional<Detachment> ParseDetachment(std::string_view text);
 /// Nothing unless the pod is detached.
 std::optional<Detachment> DetachmentOf(const engine::Pod& pod);
+
+/// The content of the annotation on a NodeClaim that Stowage has made and still protects.
+struct PurchaseMark {
+  Time since;
+  planner::OfferingName offering;
+  std::string do_not_disrupt;  ///< The NodePool's own value of that annotation, to be restored.
+};
+
+std::string FormatPurchaseMark(const PurchaseMark& mark);
+/// Never fails: whatever the annotation says, the claim is Stowage's.
+PurchaseMark ParsePurchaseMark(std::string_view text);
+/// "on-demand m6a.large in us-east-1a".
+std::string Describe(const planner::OfferingName& offering);
+
+/// The epoch if there is no time in RFC 3339 there.
+Time TimeAt(const boost::json::value& document, client::JsonPath path);
 
 }  // namespace stowage::consolidator

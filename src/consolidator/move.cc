@@ -18,13 +18,6 @@ constexpr Duration kWriteRetry = std::chrono::seconds(2);
 /// The API server gives a request up after a minute.
 constexpr Duration kLostWriteLifetime = std::chrono::minutes(1);
 
-/// Whether the server did nothing, and would not if asked again. A webhook may refuse with 500.
-bool IsRefusal(const Error& error) {
-  if (error.code == ErrorCode::kUnavailable)
-    return error.message.find("admission webhook") != std::string::npos;
-  return error.code != ErrorCode::kThrottled && error.code != ErrorCode::kCancelled;
-}
-
 class MoveStep {
  public:
   MoveStep(Turn& turn, DrainState& drain, MoveState& move)

@@ -6,6 +6,7 @@
 #include <utility>
 #include <variant>
 
+#include "consolidator/buying.h"
 #include "consolidator/demand.h"
 #include "moves/rule.h"
 
@@ -47,20 +48,30 @@ class Planning {
     };
     if (now_ - state_.planned >= kRevisionRetry && std::ranges::any_of(state_.drains, lacks_moves))
       state_.off_plan = true;
-    if (state_.off_plan && BudgetsHaveRecovered()) AskForRevision();
+    // A plan would take the Node of such a purchase for one in service.
+    const auto is_half_there = [&](const PurchaseState& purchase) {
+      return purchase.IsUnsettled(now_) && turn_.cluster.FindNode(purchase.node) != engine::kNoNode;
+    };
+    if (state_.off_plan && BudgetsHaveRecovered() && !AwaitsRoom() &&
+        std::ranges::none_of(state_.purchases, is_half_there))
+      AskForRevision();
   }
 
  private:
   void LookIfDue() {
     state_.off_plan = false;
-    if (now_ < state_.paused_until ||
+    const auto is_unsettled = [&](const PurchaseState& purchase) {
+      return purchase.IsUnsettled(now_);
+    };
+    if (now_ < state_.paused_until || std::ranges::any_of(state_.purchases, is_unsettled) ||
         (state_.looked && now_ - *state_.looked < turn_.policy.interval))
       return;
     state_.looked = now_;
-    planner::Request request = {.circumstances = turn_.MakeCircumstances(), .expect_scatter = true};
+    planner::Request request = MakeRequest();
     const moves::Circumstances& present = request.circumstances;
-    const std::size_t backoffs =
-        present.backoffs.size() + present.resting.size() + present.set_aside.size();
+    const std::size_t backoffs = present.backoffs.size() + present.resting.size() +
+                                 present.set_aside.size() + request.shunned.size() +
+                                 (request.may_buy ? 0 : 1);
     if (state_.planned_version == turn_.seen.version && state_.planned_backoffs == backoffs &&
         now_ - state_.planned < kLongestPlanLife)
       return StartPass();
@@ -71,11 +82,21 @@ class Planning {
         !state_.priced ||
         now_ - *state_.priced >= turn_.policy.interval * kIntervalsBetweenPricings;
     if (request.price_blockers) state_.priced = now_;
+    request.previous = state_.plan;
     Ask(std::move(request), State::Planning::kWhole);
+  }
+
+  planner::Request MakeRequest() const {
+    return {.circumstances = turn_.MakeCircumstances(),
+            .expect_scatter = true,
+            .may_buy = MayBuy(turn_),
+            .shunned = state_.caution.ShunnedAt(turn_.seen.time),
+            .sizes = state_.caution.sizes()};
   }
 
   void Ask(planner::Request request, State::Planning kind) {
     state_.planning = kind;
+    state_.short_of_room_since.reset();
     state_.planned = now_;
     turn_.effects.plan = std::move(request);
   }
@@ -103,6 +124,7 @@ class Planning {
     if (std::ranges::any_of(plan.kept, may_pass)) state_.planned_version.reset();
     state_.removable = std::move(removable);
     state_.plan = std::move(plan.actions);
+    state_.plan_asked = state_.planned;
     if (std::ranges::none_of(state_.drains, &DrainState::IsInPass)) StartPass();
   }
 
@@ -125,6 +147,13 @@ class Planning {
       if (node != engine::kNoNode)
         drains[taint->node->name] =
             &state_.drains.emplace_back(DrainState{turn_.cluster.node_ptr(node)});
+    }
+    for (PurchaseState& purchase : state_.purchases) purchase.name.clear();
+    for (const planner::Action& action : state_.plan) {
+      if (const auto* buy = std::get_if<planner::Buy>(&action.what)) {
+        const engine::Node& node = *buy->purchase.node;
+        state_.purchases.push_back({buy->purchase, node.name, planner::OfferingName::Of(node)});
+      }
     }
     AddMoves(state_.plan, drains);
     state_.departing_nodes = CountDepartingNodes(turn_);
@@ -152,6 +181,11 @@ class Planning {
   MoveState ToState(const planner::Move& move) const {
     MoveState state = {{0, PodName::Of(*move.pod), move.pod->traits->controller->uid,
                         move.workload.name, move.to, move.method, move.steered, move.spread}};
+    // It was initialized while the revision was being made.
+    for (const PurchaseState& purchase : state_.purchases) {
+      if (purchase.stage == PurchaseStage::kReady && purchase.name == move.to)
+        state.to = purchase.node;
+    }
     state.from = move.pod->node_name;
     state.size = turn_.cluster.prices().Of(move.pod->shape->requests);
     return state;
@@ -169,11 +203,55 @@ class Planning {
     });
   }
 
+  // To a plan, a pod that has left to make room takes that room until it has terminated.
+  bool AwaitsRoom() {
+    const auto is_short = [&](const MoveState& move) {
+      const engine::Cluster& cluster = turn_.cluster;
+      const engine::NodeIndex to = cluster.FindNode(move.to);
+      const std::optional<engine::PodId> pod = turn_.FindLive(move.pod);
+      if (move.stage != MoveStage::kPlanned || move.hold || !pod || to == engine::kNoNode)
+        return false;
+      return std::ranges::any_of(cluster.PodsOn(to),
+                                 [&](engine::PodId id) { return cluster.pod(id).terminating; }) &&
+             std::ranges::any_of(cluster.pod(*pod).shape->requests, [&](const auto& request) {
+               return cluster.Requested(to, request.first) + request.second >
+                      cluster.Allocatable(to, request.first);
+             });
+    };
+    const auto has_such = [&](const DrainState& drain) {
+      return std::ranges::any_of(drain.moves, is_short);
+    };
+    return turn_.policy.rearrange && std::ranges::any_of(state_.drains, has_such) &&
+           !turn_.HasLasted(state_.short_of_room_since, turn_.policy.replacement_timeout);
+  }
+
+  std::vector<planner::Action> RestOfPass() const {
+    std::vector<planner::Drain> drains;
+    std::set<const PurchaseState*> listed;
+    for (const DrainState& drain : state_.drains) {
+      if (!drain.IsInPass()) continue;
+      planner::Drain& rest =
+          drains.emplace_back(planner::Drain{drain.node, turn_.CostOf(*drain.node)});
+      for (const MoveState& move : drain.moves) {
+        const std::optional<engine::PodId> pod = turn_.FindLive(move.pod);
+        if (!pod || move.stage != MoveStage::kPlanned) continue;
+        rest.moves.push_back({turn_.cluster.pod_ptr(*pod), move.WorkloadId(), move.to,
+                              drain.node->name, move.method, move.steered, move.spread});
+      }
+      for (const PurchaseState& purchase : state_.purchases) {
+        if (purchase.plan && purchase.IsAwaited() && drain.Needs(purchase) &&
+            listed.insert(&purchase).second)
+          rest.purchases.push_back(*purchase.plan);
+      }
+    }
+    return planner::ToActions(turn_.cluster, turn_.policy, drains);
+  }
+
   // Only the pass's own nodes may go, and those that took its pods rest, so no pod moves twice.
   void AskForRevision() {
-    planner::Request request = {.circumstances = turn_.MakeCircumstances(),
-                                .sources = std::set<std::string>(),
-                                .expect_scatter = true};
+    planner::Request request = MakeRequest();
+    request.sources.emplace();
+    request.previous = RestOfPass();
     for (DrainState& drain : state_.drains) {
       if (!drain.IsInPass()) continue;
       request.sources->insert(drain.node->name);
@@ -200,6 +278,11 @@ class Planning {
 
     std::map<std::string, DrainState*> going;
     for (const planner::Drain& planned : planner::DrainsOf(plan.actions)) {
+      for (const planner::Purchase& revised : planned.purchases) {
+        const auto known =
+            std::ranges::find(state_.purchases, revised.node->name, &PurchaseState::name);
+        if (known != state_.purchases.end()) known->plan->requests = revised.requests;
+      }
       const auto found = in_pass.find(planned.node->name);
       if (found == in_pass.end()) continue;
       DrainState& drain = *(going[found->first] = &*found->second);

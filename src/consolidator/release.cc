@@ -9,6 +9,7 @@
 #include "api/json.h"
 #include "client/json_access.h"
 #include "client/url.h"
+#include "consolidator/node_claims.h"
 #include "consolidator/requests.h"
 #include "moves/replacement.h"
 
@@ -69,6 +70,42 @@ Result<> Replace(const Client& client, const boost::json::value& pod) {
   return {};
 }
 
+/// Whether the pod gives its node a purpose.
+bool IsTenant(const boost::json::value& pod) {
+  const std::string phase = TextAt(pod, {"status", "phase"});
+  const auto is_node_bound = [](const boost::json::value& owner) {
+    return TextAt(owner, {"kind"}) == "DaemonSet" || TextAt(owner, {"kind"}) == "Node";
+  };
+  return phase != "Succeeded" && phase != "Failed" &&
+         TextAt(pod, {"metadata", "deletionTimestamp"}).empty() &&
+         std::ranges::none_of(client::ArrayAt(pod, {"metadata", "ownerReferences"}), is_node_bound);
+}
+
+// A node whose pods cannot be listed is taken to have some.
+Result<> AddClaims(const Client& client, std::vector<Leftover>& leftovers) {
+  const auto claims = ListMarkedClaims(client);
+  if (!claims && claims.error().code != ErrorCode::kForbidden) return claims.error();
+  if (!claims) {
+    LogWarning("Bought nodes are not looked for: that takes the right to list nodeclaims");
+    return {};
+  }
+  for (const boost::json::value& claim : *claims) {
+    const std::string name = TextAt(claim, {"metadata", "name"});
+    const std::string node = TextAt(claim, {"status", "nodeName"});
+    const auto tenants =
+        node.empty()
+            ? std::vector<boost::json::value>()
+            : ListObjects(client,
+                          {.path = "/api/v1/pods", .field_selector = "spec.nodeName=" + node}, {},
+                          IsTenant);
+    leftovers.push_back(
+        tenants && tenants->empty()
+            ? Undoing(client, "nodeclaim/" + name, "deleted", call::DeleteClaim{name})
+            : Undoing(client, "nodeclaim/" + name, "released", call::ReleaseClaim{name}));
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<std::vector<Leftover>> FindLeftovers(const Client& client) {
@@ -81,6 +118,8 @@ Result<std::vector<Leftover>> FindLeftovers(const Client& client) {
     const NodeName name = {TextAt(node, {"metadata", "name"}), TextAt(node, {"metadata", "uid"})};
     leftovers.push_back(Undoing(client, "node/" + name.name, "released", call::SetMark{name}));
   }
+
+  STOWAGE_TRY(AddClaims(client, leftovers));
 
   const auto is_left = [](const boost::json::value& pod) {
     const bool stuck = !AnnotationOf(pod, moves::kSteeredAnnotation).empty() &&

@@ -34,6 +34,13 @@ constexpr auto kWordings = std::to_array<Wording>({
     {"DrainAbandoned", "Returning a node to service"},
     {"ReturnedToService", "Returning a node to service"},
     {"ConsolidationHalted", "Stopping all evictions"},
+    {nullptr, "Taking over a NodeClaim"},
+    {"Buying", "Buying a node"},
+    {"Bought", "Bought"},
+    {"PurchaseReleased", "Lifting a bought node's protection"},
+    {"PurchaseDeleted", "Deleting a NodeClaim"},
+    {"PurchaseFailed", "Giving up a purchase"},
+    {"PurchaseStuck", "Cannot release or delete a NodeClaim; trying again"},
     {"Surging", "Starting a replacement first"},
     {"Evicted", "Evicted"},
     {"Moved", "Moved"},
@@ -85,11 +92,19 @@ Reporter::Reporter(World& world, Metrics& metrics, const engine::Cluster& cluste
                                    "Dollars an hour that all nodes cost now.")),
       halted_(metrics.GetGauge(MetricName("halted"),
                                "1 while no pod is evicted, since replacements have failed.")),
+      planned_purchases_(
+          metrics.GetGauge(MetricName("planned_purchases"), "Nodes that the last plan buys.")),
+      planned_purchases_cost_(metrics.GetGauge(MetricName("planned_purchases_hourly_cost"),
+                                               "Dollars an hour that those would cost.")),
+      launching_(metrics.GetGauge(MetricName("launching_nodes"),
+                                  "Purchases that are not initialized yet.")),
       drained_total_(metrics.GetCounter(MetricName("drained_nodes_total"), "Drains finished.")),
       removed_total_(metrics.GetCounter(MetricName("removed_nodes_total"),
                                         "Drained nodes that have left the cluster.")),
       removed_cost_total_(metrics.GetCounter(MetricName("removed_hourly_cost_total"),
-                                             "Dollars an hour that the removed nodes cost.")) {
+                                             "Dollars an hour that the removed nodes cost.")),
+      bought_total_(metrics.GetCounter(MetricName("bought_nodes_total"),
+                                       "Purchases that were initialized and large enough.")) {
   for (const char* steered : {"true", "false"}) EvictionsOf(metrics, steered).Add(0);
 }
 
@@ -102,7 +117,13 @@ void Reporter::Planned(const planner::Plan& plan, const moves::Policy& policy, b
   const bool observing = policy.mode == moves::Policy::Mode::kObserve;
   std::size_t removable = 0;
   double saving = 0;
+  summary_.planned_purchases = 0;
+  summary_.planned_purchases_hourly_cost = 0;
   for (const planner::Drain& drain : planner::DrainsOf(plan.actions)) {
+    for (const planner::Purchase& purchase : drain.purchases) {
+      ++summary_.planned_purchases;
+      summary_.planned_purchases_hourly_cost += purchase.hourly_cost;
+    }
     if (moves::IsDraining(*drain.node)) continue;
     ++removable;
     saving += drain.hourly_cost;
@@ -125,16 +146,23 @@ void Reporter::Planned(const planner::Plan& plan, const moves::Policy& policy, b
     }
   }
   std::erase_if(verdicts_, [](const auto& entry) { return entry.second.empty(); });
-  LogVerbose(verdicts == verdicts_ ? 2 : 0, "Planned",
-             {{"nodes", plan.nodes},
-              {"removable", removable},
-              {"evictions", plan.evictions},
-              {"hourlySaving", fmt::format("{:.2f}", saving)}});
+  LogVerbose(
+      verdicts == verdicts_ ? 2 : 0, "Planned",
+      {{"nodes", plan.nodes},
+       {"removable", removable},
+       {"evictions", plan.evictions},
+       {"purchases", summary_.planned_purchases},
+       {"hourlySaving", fmt::format("{:.2f}", saving - summary_.planned_purchases_hourly_cost)}});
+  if (std::exchange(plan_notes_, plan.notes) != plan.notes) {
+    for (const std::string& note : plan.notes) LogInfo("Planned with limits", {{"note", note}});
+  }
   verdicts_ = std::move(verdicts);
   std::erase_if(postponements_,
                 [&](const auto& entry) { return !verdicts_.contains(entry.first); });
   removable_.Set(static_cast<double>(removable));
   removable_cost_.Set(saving);
+  planned_purchases_.Set(static_cast<double>(summary_.planned_purchases));
+  planned_purchases_cost_.Set(summary_.planned_purchases_hourly_cost);
   Set(kept_, std::move(kept_nodes));
   summary_.removable_nodes = static_cast<std::int64_t>(removable);
   summary_.removable_hourly_cost = saving;
@@ -187,12 +215,18 @@ void Reporter::Tell(const Notice& notice) {
     if (event != nullptr) Record(*notice.node, warning, event, notice.note);
     return;
   }
-  (warning ? LogWarning : LogInfo)(log, {{"pod", notice.pod.Key()}, {"note", notice.note}});
-  world_.Record({{"v1", "Pod", notice.pod.namespace_name, notice.pod.name, notice.pod.uid},
-                 warning ? EventType::kWarning : EventType::kNormal,
-                 event,
-                 notice.note,
-                 "Consolidating"});
+  Event told = {{"v1", "Pod", notice.pod.namespace_name, notice.pod.name, notice.pod.uid},
+                warning ? EventType::kWarning : EventType::kNormal,
+                event != nullptr ? event : "",
+                notice.note,
+                "Consolidating"};
+  if (notice.claim.empty()) {
+    (warning ? LogWarning : LogInfo)(log, {{"pod", notice.pod.Key()}, {"note", notice.note}});
+  } else {
+    (warning ? LogWarning : LogInfo)(log, {{"nodeClaim", notice.claim}, {"note", notice.note}});
+    told.regarding = {"karpenter.sh/v1", "NodeClaim", "", notice.claim, notice.claim_uid};
+  }
+  if (event != nullptr) world_.Record(std::move(told));
 }
 
 void Reporter::Tally(const Notice& notice) {
@@ -211,6 +245,13 @@ void Reporter::Tally(const Notice& notice) {
       return metrics_
           .GetCounter(MetricName("returned_nodes_total"), "Drained nodes put back in service.",
                       reason)
+          .Add();
+    case Notice::Kind::kBought:
+      ++summary_.bought_nodes;
+      return bought_total_.Add();
+    case Notice::Kind::kPurchaseFailed:
+      return metrics_
+          .GetCounter(MetricName("failed_purchases_total"), "Purchases given up.", reason)
           .Add();
     case Notice::Kind::kEvicted:
       ++summary_.evictions;
@@ -237,6 +278,8 @@ void Reporter::Count(const State& state, Time now) {
   draining_.Set(draining);
   drained_.Set(drained);
   drained_cost_.Set(drained_cost);
+  launching_.Set(static_cast<double>(
+      std::ranges::count(state.purchases, PurchaseStage::kLaunching, &PurchaseState::stage)));
   halted_.Set(state.caution.HaltAt(now) ? 1 : 0);
   double fleet_cost = 0;
   for (const engine::NodeIndex node : cluster_.nodes()) fleet_cost += cluster_.PriceOf(node).hourly;
@@ -245,7 +288,9 @@ void Reporter::Count(const State& state, Time now) {
 
 void Reporter::StepDown() {
   Count({}, {});
-  for (const Gauge& gauge : {removable_, removable_cost_, fleet_cost_}) gauge.Set(0);
+  for (const Gauge& gauge :
+       {removable_, removable_cost_, fleet_cost_, planned_purchases_, planned_purchases_cost_})
+    gauge.Set(0);
   Set(kept_, {});
   Set(blocked_cost_, {});
   verdicts_.clear();

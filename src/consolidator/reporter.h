@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include <stowage/metrics.h>
 
@@ -46,6 +47,7 @@ class Reporter {
   // What each node was last told, so that only news is.
   std::map<std::string, std::string> verdicts_;
   std::map<std::string, std::string> postponements_;
+  std::vector<std::string> plan_notes_;
   Summary summary_;
 
   ByReason kept_;
@@ -54,7 +56,8 @@ class Reporter {
   Gauge removable_, removable_cost_;
   Gauge queued_, draining_, drained_, drained_cost_;
   Gauge fleet_cost_, halted_;
-  Counter drained_total_, removed_total_, removed_cost_total_;
+  Gauge planned_purchases_, planned_purchases_cost_, launching_;
+  Counter drained_total_, removed_total_, removed_cost_total_, bought_total_;
 };
 
 }  // namespace stowage::consolidator

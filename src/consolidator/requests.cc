@@ -11,6 +11,7 @@
 #include "client/json_access.h"
 #include "client/list.h"
 #include "client/url.h"
+#include "consolidator/node_claims.h"
 #include "moves/nodes.h"
 #include "runtime/host.h"
 
@@ -110,24 +111,18 @@ class Performer {
     return pods;
   }
 
-  // The controller is listed rather than fetched, which needs no further permission.
   Answer operator()(const call::TryReplacement& call) const {
     const engine::Owner& owner = call.controller;
     if (!owner.IsBuiltIn() || owner.kind == "Job") return std::vector<PodName>();
     const std::string namespace_name = client::Escape(call.pod.namespace_name);
-    const auto controllers = STOWAGE_TRY(
-        ListObjects(client_,
-                    {.path = fmt::format("{}/namespaces/{}/{}s",
-                                         owner.api_version == "v1" ? "/api/v1" : "/apis/apps/v1",
-                                         namespace_name, absl::AsciiStrToLower(owner.kind)),
-                     .field_selector = "metadata.name=" + owner.name},
-                    stop_));
-    if (controllers.empty())
-      return Error{ErrorCode::kNotFound, fmt::format("its {} is gone", owner.kind)};
+    const boost::json::value controller = STOWAGE_TRY(FindNamed(
+        fmt::format("{}/namespaces/{}/{}s", owner.api_version == "v1" ? "/api/v1" : "/apis/apps/v1",
+                    namespace_name, absl::AsciiStrToLower(owner.kind)),
+        owner.name));
     Answer created =
         Write({.method = "POST",
                .path = fmt::format("/api/v1/namespaces/{}/pods?dryRun=All", namespace_name)},
-              PodFrom(controllers[0], call));
+              PodFrom(controller, call));
     // Admission comes before storage, so a StatefulSet's pod that got this far was admitted.
     if (!created && created.error().code == ErrorCode::kAlreadyExists)
       return std::vector<PodName>();
@@ -156,7 +151,43 @@ class Performer {
                  Preconditions(call.node.uid));
   }
 
+  Answer operator()(const call::CreateClaim& call) const {
+    const boost::json::value pool = STOWAGE_TRY(FindNamed(kNodePoolsPath, call.purchase.pool));
+    return Write({.method = "POST", .path = kNodeClaimsPath, .retries = 0}, ClaimFrom(pool, call));
+  }
+  // Karpenter goes by the Node's annotation. The claim's mark goes last, so a crash repeats this.
+  Answer operator()(const call::ReleaseClaim& call) const {
+    const boost::json::value claim = STOWAGE_TRY(FindNamed(kNodeClaimsPath, call.claim));
+    if (client::At(claim, {"metadata", "annotations", kPurchaseAnnotation}).is_null())
+      return std::vector<PodName>();
+    const auto release = [&](std::string path) {
+      return Write({.method = "PATCH", .path = std::move(path), .content_type = kMergePatch},
+                   ReleasePatch(claim));
+    };
+    if (const std::string node = TextAt(claim, {"status", "nodeName"}); !node.empty()) {
+      Answer released = release(NodePath({node}));
+      if (!released && released.error().code != ErrorCode::kNotFound) return released;
+    }
+    return release(ClaimPath(call.claim));
+  }
+  Answer operator()(const call::DeleteClaim& call) const {
+    return Write({.method = "DELETE", .path = ClaimPath(call.claim), .retries = 0}, {});
+  }
+
  private:
+  /// By a list, which needs no further permission.
+  Result<boost::json::value> FindNamed(const std::string& collection,
+                                       const std::string& name) const {
+    const auto found = STOWAGE_TRY(ListObjects(
+        client_, {.path = collection, .field_selector = "metadata.name=" + name}, stop_));
+    if (found.empty())
+      return Error{ErrorCode::kNotFound, fmt::format("{}/{} is gone", collection, name)};
+    return found[0];
+  }
+
+  static std::string ClaimPath(const std::string& claim) {
+    return fmt::format("{}/{}", kNodeClaimsPath, client::Escape(claim));
+  }
   static std::string NodePath(const NodeName& node) {
     return "/api/v1/nodes/" + client::Escape(node.name);
   }
@@ -216,6 +247,17 @@ Result<std::vector<boost::json::value>> ListObjects(
   STOWAGE_TRY(client::List(client, query, take, [&] { objects.clear(); }, stop));
   if (unreadable) return *unreadable;
   return objects;
+}
+
+Result<std::vector<boost::json::value>> ListMarkedClaims(const Client& client) {
+  auto claims =
+      ListObjects(client, {.path = kNodeClaimsPath}, {}, [](const boost::json::value& claim) {
+        return client::At(claim, {"metadata", "annotations", kPurchaseAnnotation}).is_string() &&
+               TextAt(claim, {"metadata", "deletionTimestamp"}).empty();
+      });
+  if (!claims && claims.error().code == ErrorCode::kNotFound)
+    return std::vector<boost::json::value>();
+  return claims;
 }
 
 PodName NameOfPod(const boost::json::value& pod) {

@@ -20,6 +20,9 @@ Result<std::vector<boost::json::value>> ListObjects(
     const Client& client, const client::ListQuery& query, const std::stop_token& stop,
     const std::function<bool(const boost::json::value&)>& keep = {});
 
+/// The NodeClaims that have the purchase's mark and are not being deleted; none without Karpenter.
+Result<std::vector<boost::json::value>> ListMarkedClaims(const Client& client);
+
 PodName NameOfPod(const boost::json::value& pod);
 std::string PathOf(const PodName& pod);
 

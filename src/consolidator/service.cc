@@ -31,12 +31,25 @@ struct Setup {
   std::optional<ElectionOptions> lease;
 };
 
-void WarnOfGaps(const moves::Policy& policy, bool has_webhook) {
+void WarnOfGaps(const moves::Policy& policy, bool has_webhook, const engine::PriceList& prices) {
+  if (policy.replacement == moves::Policy::Replacement::kKarpenter && prices.node_types.empty())
+    LogWarning(
+        "The policy has `replacement: Karpenter`, but without --node-types nothing is bought");
   if (policy.steering != moves::Policy::Steering::kNone && !has_webhook) {
     LogWarning(
         "The policy steers, but without --webhook-service the destinations of other schedulers' "
         "pods are only forecasts");
   }
+}
+
+std::vector<Permission> Watching(snapshot::WatchedKind::Use use, const char* purpose) {
+  std::vector<Permission> wanted;
+  for (const snapshot::WatchedKind& kind : snapshot::WatchedKinds()) {
+    if (kind.use == use)
+      wanted.push_back(
+          {std::string(kind.group), std::string(kind.plural), {"list", "watch"}, {}, {}, purpose});
+  }
+  return wanted;
 }
 
 class LiveConsolidator final : public scheduler::Companion {
@@ -86,9 +99,9 @@ class LiveConsolidator final : public scheduler::Companion {
       return LogError("The changed policy is broken, so the earlier one stays in force",
                       {{"error", file.error().message}});
     for (const std::string& warning : file->warnings) LogWarning(warning);
-    WarnOfGaps(file->policy, setup_.steering != nullptr);
     if (setup_.steering) setup_.steering->SetPolicy(file->policy);
     post_([this, policy = file->policy] {
+      WarnOfGaps(policy, setup_.steering != nullptr, host_.cluster().prices());
       consolidator_.SetPolicy(policy);
       LogInfo("The changed policy is in force");
     });
@@ -136,10 +149,15 @@ class LiveConsolidator final : public scheduler::Companion {
 }  // namespace
 
 std::vector<Permission> ConsolidatorPermissions(const moves::Policy& policy) {
-  if (policy.mode == moves::Policy::Mode::kObserve) return {};
-  std::vector<Permission> wanted = {
-      {"", "nodes", {"get", "patch"}, {}, {}, "taint the nodes that are drained"},
-      {"", "pods/eviction", {"create"}, {}, {}, "move pods off those nodes"}};
+  const bool buys = policy.replacement == moves::Policy::Replacement::kKarpenter;
+  std::vector<Permission> wanted;
+  if (buys) wanted = Watching(snapshot::WatchedKind::Use::kPurchases, "choose the nodes to buy");
+  if (policy.mode == moves::Policy::Mode::kObserve) return wanted;
+  wanted.push_back({"", "nodes", {"get", "patch"}, {}, {}, "taint the nodes that are drained"});
+  wanted.push_back({"", "pods/eviction", {"create"}, {}, {}, "move pods off those nodes"});
+  if (buys)
+    wanted.push_back(
+        {"karpenter.sh", "nodeclaims", {"create", "patch", "delete"}, {}, {}, "buy nodes"});
   if (policy.removal == moves::Policy::Removal::kDeleteNode)
     wanted.push_back({"", "nodes", {"delete"}, {}, {}, "remove drained nodes"});
   if (policy.singletons == moves::Policy::Handling::kSurge) {
@@ -153,17 +171,7 @@ std::vector<Permission> ConsolidatorPermissions(const moves::Policy& policy) {
 }
 
 std::vector<Permission> OptionalPermissions() {
-  std::vector<Permission> wanted;
-  for (const snapshot::WatchedKind& kind : snapshot::WatchedKinds()) {
-    if (kind.use == snapshot::WatchedKind::Use::kMoves)
-      wanted.push_back({std::string(kind.group),
-                        std::string(kind.plural),
-                        {"list", "watch"},
-                        {},
-                        {},
-                        "foresee what becomes of a replacement"});
-  }
-  return wanted;
+  return Watching(snapshot::WatchedKind::Use::kMoves, "foresee what becomes of a replacement");
 }
 
 void AddConsolidator(PolicySource source, moves::Policy policy,
@@ -175,7 +183,7 @@ void AddConsolidator(PolicySource source, moves::Policy policy,
     setup.steering->SetPolicy(setup.policy);
     options.serving.webhooks.push_back(SteeringWebhook(setup.steering));
   }
-  WarnOfGaps(setup.policy, setup.steering != nullptr);
+  WarnOfGaps(setup.policy, setup.steering != nullptr, options.scheduler.prices);
   std::ranges::move(ConsolidatorPermissions(setup.policy),
                     std::back_inserter(options.companion_permissions));
   options.scheduler.watches_for_moves = true;

@@ -16,8 +16,8 @@ std::vector<Permission> ConsolidatorPermissions(const moves::Policy& policy);
 std::vector<Permission> OptionalPermissions();
 
 /// Adds the consolidator as `stowage run` has it: on the real clock and API server, and following
-/// changes to `source`, from which `policy` was loaded. The options' configuration and serving
-/// must be set.
+/// changes to `source`, from which `policy` was loaded. The options' configuration, prices and
+/// serving must be set.
 void AddConsolidator(PolicySource source, moves::Policy policy, scheduler::ServiceOptions& options);
 
 }  // namespace stowage::consolidator

@@ -3,6 +3,7 @@
 // All that the executor knows from one step to the next, as plain values. What a new leader needs
 // of it is in the marks; the rest is timers, and answers that are still to come.
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <deque>
@@ -69,6 +70,45 @@ struct MoveState : StoredMove {
   }
 };
 
+enum class PurchaseStage {
+  kPlanned,
+  kLaunching,   ///< Its NodeClaim may exist. No pod moves there yet.
+  kReady,       ///< Initialized, large enough, and protected until no move goes there.
+  kDiscarding,  ///< Lifting the protection, or if it holds no pod, deleting the claim.
+  kOver,
+};
+
+struct PurchaseState {
+  std::optional<planner::Purchase> plan;  ///< Absent for a claim that was taken over.
+  std::string name;                       ///< In the pass's plan; empty after the pass.
+  planner::OfferingName offering;
+  std::string claim;
+  std::string claim_uid;  ///< Once the watch has shown it.
+  std::string node;       ///< Once the claim names it.
+  PurchaseStage stage = PurchaseStage::kPlanned;
+  Instant entered;
+
+  // Of the write that its stage calls for.
+  Awaited call;
+  int attempts = 0;
+  bool accepted = false;
+  Instant not_before;
+
+  std::optional<Instant> initialized_since;
+  std::optional<Instant> idle_since;
+
+  bool IsAwaited() const { return stage <= PurchaseStage::kLaunching; }
+  /// Whether its Node may be there without being one that pods can count on.
+  bool IsUnsettled(Instant now) const {
+    return stage == PurchaseStage::kLaunching ||
+           (stage == PurchaseStage::kDiscarding && now - entered < std::chrono::minutes(1));
+  }
+  bool IsDestinationOf(const MoveState& move) const {
+    return move.stage != MoveStage::kOver && !move.to.empty() &&
+           (move.to == name || move.to == node);
+  }
+};
+
 enum class DrainStage {
   kPlanned,    ///< Not marked yet.
   kQueued,     ///< Tainted, so that another scheduler puts no moved pod here.
@@ -112,6 +152,9 @@ struct DrainState {
   bool IsWaiting() const { return stage <= DrainStage::kQueued; }
   bool IsActive() const { return stage >= DrainStage::kSettling && stage <= DrainStage::kEmptying; }
   bool IsInPass() const { return stage <= DrainStage::kMoving; }
+  bool Needs(const PurchaseState& purchase) const {
+    return std::ranges::any_of(moves, [&](auto& move) { return purchase.IsDestinationOf(move); });
+  }
 };
 
 /// A move that has ended, whose effects may not have.
@@ -127,6 +170,8 @@ struct State {
   /// A pass carries out the ripe part of one plan. It may lose drains, and never gains one. Those
   /// that wait stand in the order in which they begin.
   std::list<DrainState> drains;
+  std::list<PurchaseState> purchases;
+  std::uint64_t claims_named = 0;
   std::set<std::int64_t> open_moves;  ///< Those that are not over, or wait for one that is not.
   std::int64_t last_order = 0;
   CallId last_call = 0;
@@ -137,9 +182,11 @@ struct State {
   enum class Planning { kIdle, kWhole, kRevision } planning = Planning::kIdle;
   bool off_plan = false;  ///< No move begins until the rest of the pass is planned again.
   std::vector<planner::Action> plan;
+  Instant plan_asked;  ///< When that was asked for.
   std::optional<std::uint64_t> planned_version;
   std::size_t planned_backoffs = 0;
   Instant planned;
+  std::optional<Instant> short_of_room_since;  ///< A revision waits for a pod to terminate.
   std::optional<Instant> looked;
   std::optional<Instant> priced;
   /// When plans began to do without a node, and when one last did.

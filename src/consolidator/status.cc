@@ -2,29 +2,22 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
 
 #include <fmt/format.h>
 
 #include "api/json.h"
 #include "client/json_access.h"
 #include "consolidator/requests.h"
+#include "engine/dollars.h"
 
 namespace stowage::consolidator {
 namespace {
 
 constexpr std::string_view kSummaryReason = "ConsolidationStatus";
 
-double InMicrodollars(double dollars) { return std::round(dollars * 1e6) / 1e6; }
-
 double NumberAt(const boost::json::value& object, std::string_view key) {
   const boost::json::value& value = client::At(object, {key});
   return value.is_number() ? value.to_number<double>() : 0;
-}
-
-Time TimeAt(const boost::json::value& object, client::JsonPath path) {
-  const Result<Time> time = ParseTime(client::TextAt(object, path));
-  return time ? *time : Time();
 }
 
 Summary SummaryFrom(const boost::json::value& data) {
@@ -38,7 +31,10 @@ Summary SummaryFrom(const boost::json::value& data) {
                      .nodes = IntAt(data, {"nodes"}),
                      .hourly_cost = NumberAt(data, "hourlyCost"),
                      .removable_nodes = IntAt(data, {"removableNodes"}),
-                     .removable_hourly_cost = NumberAt(data, "removableHourlyCost")};
+                     .removable_hourly_cost = NumberAt(data, "removableHourlyCost"),
+                     .bought_nodes = IntAt(data, {"boughtNodes"}),
+                     .planned_purchases = IntAt(data, {"plannedPurchases"}),
+                     .planned_purchases_hourly_cost = NumberAt(data, "plannedPurchasesHourlyCost")};
   for (const boost::json::value& blocker : client::ArrayAt(data, {"blockers"})) {
     summary.blockers.push_back({client::TextAt(blocker, {"reasons"}), IntAt(blocker, {"nodes"}),
                                 NumberAt(blocker, "hourlyCost")});
@@ -67,24 +63,46 @@ void TakeEvent(const boost::json::value& event, Status& status) {
   status.summary = SummaryFrom(*data);
 }
 
+Result<Status> AddPurchases(const Client& client, Status status) {
+  const auto claims = ListMarkedClaims(client);
+  if (!claims && claims.error().code != ErrorCode::kForbidden) return claims.error();
+  if (!claims) {
+    if (status.summary && status.summary->planned_purchases > 0)
+      status.gaps.emplace_back("Showing purchases takes the right to list nodeclaims.");
+    return status;
+  }
+  for (const boost::json::value& claim : *claims) {
+    status.purchases.push_back({client::TextAt(claim, {"metadata", "name"}),
+                                client::TextAt(claim, {"status", "nodeName"}),
+                                ParsePurchaseMark(client::TextAt(
+                                    claim, {"metadata", "annotations", kPurchaseAnnotation}))});
+  }
+  return status;
+}
+
 }  // namespace
 
 boost::json::object ToData(const Summary& summary) {
   boost::json::array blockers;
   for (const auto& [reasons, nodes, hourly_cost] : summary.blockers)
-    blockers.push_back(
-        {{"reasons", reasons}, {"nodes", nodes}, {"hourlyCost", InMicrodollars(hourly_cost)}});
-  return {{"mode", summary.mode},
-          {"since", FormatTime(summary.since)},
-          {"nodesAtStart", summary.nodes_at_start},
-          {"hourlyCostAtStart", InMicrodollars(summary.hourly_cost_at_start)},
-          {"removedNodes", summary.removed_nodes},
-          {"evictions", summary.evictions},
-          {"nodes", summary.nodes},
-          {"hourlyCost", InMicrodollars(summary.hourly_cost)},
-          {"removableNodes", summary.removable_nodes},
-          {"removableHourlyCost", InMicrodollars(summary.removable_hourly_cost)},
-          {"blockers", std::move(blockers)}};
+    blockers.push_back({{"reasons", reasons},
+                        {"nodes", nodes},
+                        {"hourlyCost", engine::RoundedDollars(hourly_cost)}});
+  return {
+      {"mode", summary.mode},
+      {"since", FormatTime(summary.since)},
+      {"nodesAtStart", summary.nodes_at_start},
+      {"hourlyCostAtStart", engine::RoundedDollars(summary.hourly_cost_at_start)},
+      {"removedNodes", summary.removed_nodes},
+      {"evictions", summary.evictions},
+      {"nodes", summary.nodes},
+      {"hourlyCost", engine::RoundedDollars(summary.hourly_cost)},
+      {"removableNodes", summary.removable_nodes},
+      {"removableHourlyCost", engine::RoundedDollars(summary.removable_hourly_cost)},
+      {"boughtNodes", summary.bought_nodes},
+      {"plannedPurchases", summary.planned_purchases},
+      {"plannedPurchasesHourlyCost", engine::RoundedDollars(summary.planned_purchases_hourly_cost)},
+      {"blockers", std::move(blockers)}};
 }
 
 Event ToEvent(const Summary& summary) {
@@ -121,7 +139,7 @@ Result<Status> ReadStatus(const Client& client, const std::string& lease, Time n
                 "The mode, savings and blockers take the right to list events in the "
                 "namespace default.")))
     TakeEvent(event, status);
-  return status;
+  return AddPurchases(client, std::move(status));
 }
 
 }  // namespace stowage::consolidator

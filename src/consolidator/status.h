@@ -33,6 +33,9 @@ struct Summary {
   double hourly_cost = 0;
   std::int64_t removable_nodes = 0;
   double removable_hourly_cost = 0;
+  std::int64_t bought_nodes = 0;
+  std::int64_t planned_purchases = 0;
+  double planned_purchases_hourly_cost = 0;
   std::vector<Blocker> blockers;  ///< The dearest few.
 };
 
@@ -47,14 +50,21 @@ struct Status {
     bool expired = false;
   };
 
+  struct Purchase {
+    std::string claim;
+    std::string node;  ///< Empty until it has registered.
+    PurchaseMark mark;
+  };
+
   std::vector<Leader> leaders;
+  std::vector<Purchase> purchases;
   std::optional<Summary> summary;
   Time reported;                      ///< When the summary was last sent.
   std::map<std::string, Mark> marks;  ///< By node.
   std::vector<std::string> gaps;      ///< What could not be read, for lack of a permission.
 };
 
-/// Only lists: nodes, events, and Leases named `lease`.
+/// Only lists: nodes, events, NodeClaims, and Leases named `lease`.
 Result<Status> ReadStatus(const Client& client, const std::string& lease, Time now);
 
 }  // namespace stowage::consolidator

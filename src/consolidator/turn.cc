@@ -67,6 +67,12 @@ bool Turn::IsDisturbed(const moves::Subject& subject) const {
   });
 }
 
+bool Turn::AwaitsPurchase(const MoveState& move) const {
+  return std::ranges::any_of(state.purchases, [&](const PurchaseState& purchase) {
+    return purchase.IsAwaited() && purchase.IsDestinationOf(move);
+  });
+}
+
 moves::Circumstances Turn::MakeCircumstances() const {
   moves::Circumstances circumstances = {seen.time,
                                         seen.has_webhook && seen.now >= state.unsteered_until};
@@ -101,6 +107,23 @@ void Turn::Tell(Notice::Kind kind, const DrainState& drain, std::string note) {
 
 void Turn::Tell(Notice::Kind kind, PodName pod, std::string note, std::string label) {
   effects.notices.push_back({kind, nullptr, std::move(pod), std::move(label), std::move(note)});
+}
+
+void Turn::Tell(Notice::Kind kind, const PurchaseState& purchase, std::string note,
+                std::string label) {
+  effects.notices.push_back({.kind = kind,
+                             .label = std::move(label),
+                             .note = std::move(note),
+                             .warning = kind >= Notice::Kind::kPurchaseFailed,
+                             .claim = purchase.claim,
+                             .claim_uid = purchase.claim_uid});
+}
+
+void Turn::Enter(PurchaseState& purchase, PurchaseStage stage) const {
+  purchase.stage = stage;
+  purchase.entered = purchase.not_before = seen.now;
+  purchase.attempts = 0;
+  purchase.accepted = false;
 }
 
 void Turn::Enter(DrainState& drain, DrainStage stage) const {

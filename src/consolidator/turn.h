@@ -57,6 +57,8 @@ class Turn {
   std::vector<const MoveState*> MovesUnderWay() const;
   /// Whether our own moves may be why the pod's workload, budget or quota looks as it does.
   bool IsDisturbed(const moves::Subject& subject) const;
+  /// Whether the move goes to a node that is yet to be bought or initialized.
+  bool AwaitsPurchase(const MoveState& move) const;
   double CostOf(const engine::Node& node) const { return cluster.prices().Of(node).hourly; }
 
   moves::Circumstances MakeCircumstances() const;
@@ -67,7 +69,10 @@ class Turn {
   void Send(Awaited& awaited, Call call);
   void Tell(Notice::Kind kind, const DrainState& drain, std::string note);
   void Tell(Notice::Kind kind, PodName pod, std::string note, std::string label = {});
+  void Tell(Notice::Kind kind, const PurchaseState& purchase, std::string note,
+            std::string label = {});
 
+  void Enter(PurchaseState& purchase, PurchaseStage stage) const;
   void Enter(DrainState& drain, DrainStage stage) const;
   /// Asks for a new mark.
   void SetPhase(DrainState& drain, Mark::Phase phase) const;

@@ -29,6 +29,8 @@ consolidation:
 
 # The text of a price file: --set-file prices=prices.csv.
 prices: ""
+# The text of a table of the types that can be bought: --set-file nodeTypes=types.csv.
+nodeTypes: ""
 
 steering:
   # Installs the admission webhook through which a policy steers other schedulers' pods.

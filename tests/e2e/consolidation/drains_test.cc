@@ -284,5 +284,27 @@ TEST_F(Drains, ReleaseRemovesEveryMarkAndNothingElse) {
   EXPECT_THAT(Release(), HasSubstr("No node"));
 }
 
+TEST_F(Consolidation, APodLeavesANodeThatStaysToMakeRoom) {
+  AddNodes({"a", "b", "source"});
+  AddLastingNode("full", "6");
+  Deploy({"lone-a", {"a"}, "3"});
+  Deploy({"lone-b", {"b"}, "5"});
+  Deploy({"small", {"a", "full"}, "2"});
+  Deploy({"large", {"source", "full"}, "4"});
+  AwaitSteadyState(6);
+  kubelet_.StallStops("small");
+  Run("rearrange: true");
+  EXPECT_TRUE(Logs(*stowage_, "Ready on b in place of small"));
+  Run("rearrange: true");
+  EXPECT_TRUE(Logs(*stowage_, "Taking over"));
+  EXPECT_THAT(TaintedNodes(), ElementsAre("source"));
+  EXPECT_EQ(Evictions(), 1);
+  kubelet_.StallStops("small", false);
+  EXPECT_TRUE(Reaches("source", "Drained"));
+  ExpectNoOutage();
+  EXPECT_THAT(NodesOf("large"), ElementsAre("a", "full"));
+  EXPECT_EQ(Evictions(), 2);
+}
+
 }  // namespace
 }  // namespace stowage::test

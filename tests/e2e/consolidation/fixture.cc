@@ -52,15 +52,15 @@ void Consolidation::Deploy(const App& app) {
   const bool stateful = app.kind == "StatefulSet";
   stage_.Create(
       Collection("apps", stateful ? "statefulsets" : "deployments"),
-      fmt::format(
-          "{{metadata: {{name: {0}}}, spec: {{replicas: {1}, {2} "
-          "selector: {{matchLabels: {{app: {0}}}}}, "
-          "template: {{metadata: {{labels: {{app: {0}}}}}, spec: {{schedulerName: {3}, "
-          "containers: [{{name: app, image: app, resources: {{requests: {{cpu: '{4}'}}}}}}], "
-          "{5}}}}}}}}}",
-          app.name, app.nodes.size(),
-          app.fields + (stateful ? "podManagementPolicy: Parallel," : ""), app.scheduler, app.cpu,
-          app.spec));
+      fmt::format("{{metadata: {{name: {0}}}, spec: {{replicas: {1}, {2} "
+                  "selector: {{matchLabels: {{app: {0}}}}}, "
+                  "template: {{metadata: {{labels: {{app: {0}}}}}, spec: {{schedulerName: {3}, "
+                  "containers: [{{name: app, image: app, resources: {{requests: {{cpu: '{4}', "
+                  "memory: '{6}'}}}}}}], "
+                  "{5}}}}}}}}}",
+                  app.name, app.nodes.size(),
+                  app.fields + (stateful ? "podManagementPolicy: Parallel," : ""), app.scheduler,
+                  app.cpu, app.spec, app.memory));
   boost::json::array pods;
   ASSERT_TRUE(Eventually([&] {
     pods = ArrayAt(stage_.Get(stage_.PodPath() + "?labelSelector=app%3D" + app.name), {"items"});

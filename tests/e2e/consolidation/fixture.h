@@ -37,6 +37,7 @@ struct App {
   std::string kind = "Deployment";
   std::string scheduler = "stowage";
   std::string fields;  ///< More fields of the workload's spec, each followed by a comma.
+  std::string memory = "0";
 };
 
 bool MarksNode(const ProxiedRequest& request);

@@ -82,6 +82,8 @@ TEST(Chart, GrantsExactlyWhatCheckAsksFor) {
            {"mode: Enforce, preset: Recommended", false},
            {"mode: Enforce, preset: Recommended, singletons: Keep", false},
            {"mode: Enforce, singletons: Surge, admissionCheck: true", false},
+           {"mode: Observe, replacement: Karpenter", false},
+           {"mode: Enforce, replacement: Karpenter, maxPurchases: 2", false},
            {"mode: Enforce, removal: DeleteNode", false}}) {
     const Objects chart = Chart(fmt::format(
         "consolidation: {{policy: {{{}}}}}\ndatasets: {{enabled: {}}}\nsteering: {{enabled: {}}}",
@@ -145,7 +147,8 @@ TEST(Chart, TakesEveryFieldThatAPolicyIsPrintedWith) {
                           .at(0)
                           .value;
   EXPECT_NO_THROW(
-      Chart("consolidation: {policy: {pools: [{nodeSelector: {pool: a}}], scratchVolumes: [a]}}"));
+      Chart("consolidation: {policy: {pools: [{nodeSelector: {pool: a}}], scratchVolumes: [a], "
+            "harmlessFields: [spec.a]}}"));
   const Objects chart = Chart("consolidation: {policy: " + api::ToJson(policy.at("spec")) + "}");
   EXPECT_EQ(
       Must(api::ParseYaml(client::TextAt(chart.at("ConfigMap/stowage"), {"data", "policy.yaml"})))
@@ -168,6 +171,7 @@ topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: D
 podSecurityContext: {runAsUser: 7}
 securityContext: {readOnlyRootFilesystem: false}
 prices: "type;price\r\n a.large;\"0,5\""
+nodeTypes: "type,vcpu,memory_gib,price\na.large,2,8,1"
 steering: {enabled: true}
 serviceMonitor: {enabled: true, namespace: monitoring, labels: {release: prom}, endpoint: {interval: 5s}}
 )");
@@ -197,6 +201,10 @@ serviceMonitor: {enabled: true, namespace: monitoring, labels: {release: prom}, 
   expect("ClusterRoleBinding/ops-packer", "/subjects/0/name", "robot");
   expect("RoleBinding/ops-packer", "/roleRef/name", "ops-packer");
   expect("ConfigMap/ops-packer", "/data/prices", R"("type;price\r\n a.large;\"0,5\"")");
+  expect("ConfigMap/ops-packer", "/data/node-types",
+         R"("type,vcpu,memory_gib,price\na.large,2,8,1")");
+  EXPECT_THAT(api::ToJson(chart.at("Deployment/ops-packer")),
+              HasSubstr("--node-types=/etc/stowage/node-types"));
   expect("MutatingWebhookConfiguration/ops-packer-steering",
          "/webhooks/0/objectSelector/matchExpressions/0/values", "[packer]");
   expect("ServiceMonitor/ops-packer", "/metadata/labels/release", "prom");

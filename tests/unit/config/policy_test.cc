@@ -109,11 +109,18 @@ TEST(Policy, RecommendedPermitsExactlyThis) {
             expected);
 }
 
-TEST(Policy, BuyingIsNamedAsNotImplemented) {
-  EXPECT_THAT(
-      Converted(kNativeHead + std::string("spec: {replacement: Karpenter, spot: Buy}")).warnings,
-      ElementsAre(HasSubstr("replacement: is not implemented"),
-                  HasSubstr("spot: is not implemented")));
+TEST(Policy, ReadsAndPrintsWhatMayBeBoughtAndWhichFieldsAreHarmless) {
+  const PolicyFile file = Converted(
+      kNativeHead + std::string("spec: {replacement: Karpenter, spot: Buy, maxPurchases: 2, "
+                                "harmlessFields: [spec.foo, 'spec.#44']}"));
+  EXPECT_THAT(file.warnings, ElementsAre());
+  const Policy& policy = file.policy;
+  EXPECT_EQ(policy.replacement, Policy::Replacement::kKarpenter);
+  EXPECT_EQ(policy.spot, Policy::Spot::kBuy);
+  EXPECT_EQ(policy.max_purchases, 2);
+  EXPECT_THAT(policy.harmless_fields, ElementsAre("spec.foo", "spec.#44"));
+  EXPECT_THAT(ErrorOf(ParsePolicy(kNativeHead + std::string("spec: {maxPurchases: 0}"))),
+              HasSubstr("maxPurchases"));
 }
 
 TEST(Policy, APoolInheritsWhatItLeavesUnsaid) {

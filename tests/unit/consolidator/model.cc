@@ -107,14 +107,17 @@ void Model::RemoveNode(const std::string& name) {
     ErasePod(std::string(cluster.pod(cluster.PodsOn(index)[0]).name));
   cluster.EraseNode(name);
   if (watchers.node) watchers.node(node, true);
+  EraseClaim(node->name);
 }
 
 void Model::SetObject(engine::Object object) {
   cluster.TakeChanges();
   cluster.Set(object);
-  const bool is_quota = std::holds_alternative<engine::ResourceQuota>(object);
-  if ((cluster.TakeChanges() != engine::kNoChange || is_quota) && watchers.object)
-    watchers.object(std::move(object));
+  const bool is_silent = std::holds_alternative<engine::ResourceQuota>(object) ||
+                         std::holds_alternative<engine::NodePool>(object) ||
+                         std::holds_alternative<engine::NodeClaim>(object);
+  if ((cluster.TakeChanges() != engine::kNoChange || is_silent) && watchers.object)
+    watchers.object(std::move(object), false);
 }
 
 void Model::SetPod(engine::Pod pod) {
@@ -388,12 +391,14 @@ Answer Model::Perform(const Call& call) {
         if constexpr (requires { typed.node; }) {
           if (FindNode(typed.node.name) == nullptr)
             return Error{ErrorCode::kNotFound, "no such node"};
-        } else {
+        } else if constexpr (requires { typed.pod; }) {
           const engine::Pod* pod = FindPod(typed.pod.name);
           if (pod == nullptr || pod->uid != typed.pod.uid)
             return Error{ErrorCode::kNotFound, "no such pod"};
         }
-        if constexpr (std::is_same_v<T, call::SetMark>) {
+        if constexpr (requires { typed.claim; }) {
+          return PerformOnClaim(typed);
+        } else if constexpr (std::is_same_v<T, call::SetMark>) {
           return SetMark(typed);
         } else if constexpr (std::is_same_v<T, call::ListPods>) {
           std::vector<PodName> pods;

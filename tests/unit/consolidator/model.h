@@ -67,7 +67,7 @@ class Model {
   struct Watchers {
     std::function<void(engine::PodPtr pod, bool gone)> pod;
     std::function<void(engine::NodePtr node, bool gone)> node;
-    std::function<void(engine::Object object)> object;
+    std::function<void(engine::Object object, bool gone)> object;
   };
 
   explicit Model(Timeline& timeline);
@@ -109,6 +109,10 @@ class Model {
   std::map<std::string, Instant> last_foreign_bind;  ///< By node.
   Duration start_time = 5s;
   Duration stop_time = 1s;
+  /// How far Karpenter gets with a new claim.
+  enum class Launch { kWorks, kSoldOut, kHangs, kNeverInitializes, kTooSmall };
+  std::function<Launch(const planner::OfferingName&)> launch = [](auto&) { return Launch::kWorks; };
+  Duration boot_time = 30s;
 
  private:
   void SetPod(engine::Pod pod);
@@ -125,6 +129,14 @@ class Model {
   Answer SetMark(const call::SetMark& call);
   Answer Evict(const call::Evict& call);
   Answer SetAttached(const PodName& name, const Detachment& detachment, bool attached);
+
+  // Karpenter.
+  Answer PerformOnClaim(const call::CreateClaim& call);
+  Answer PerformOnClaim(const call::ReleaseClaim& call);
+  Answer PerformOnClaim(const call::DeleteClaim& call);
+  void EditClaimAfter(Duration delay, const std::string& name,
+                      std::function<void(engine::NodeClaim&)> edit);
+  void EraseClaim(const std::string& name);
 
   Timeline& timeline_;
   engine::PodParts parts_;

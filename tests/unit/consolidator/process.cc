@@ -18,10 +18,14 @@ constexpr Duration kLatency = 10ms;
 std::string Describe(const Call& call) {
   return std::visit(
       [&](const auto& typed) {
-        constexpr std::array kVerbs = {"mark",   "list",     "try",   "evict",
-                                       "detach", "reattach", "delete"};
+        constexpr std::array kVerbs = {"mark",     "list",   "try", "evict",   "detach",
+                                       "reattach", "delete", "buy", "release", "discard"};
         if constexpr (requires { typed.mark; }) {
           return fmt::format("mark {} {}", typed.node.name, PhaseText(typed.mark));
+        } else if constexpr (requires { typed.purchase; }) {
+          return "buy " + planner::OfferingName::Of(*typed.purchase.node).instance_type;
+        } else if constexpr (requires { typed.claim; }) {
+          return std::string(kVerbs[call.index()]);
         } else if constexpr (requires { typed.node; }) {
           return fmt::format("{} {}", kVerbs[call.index()], typed.node.name);
         } else {
@@ -42,6 +46,8 @@ Process::Process(Timeline& timeline, Model& model, Wiring& wiring)
     : timeline_(timeline),
       model_(model),
       wiring_(wiring),
+      cluster_(wiring.prices),
+      mirror_(wiring.prices),
       profiles_(test::Must(BuildProfilesFor(cluster_))),
       mirror_profiles_(test::Must(BuildProfilesFor(mirror_))),
       consolidator_(*this, *this, wiring.policy, wiring.has_webhook) {
@@ -53,14 +59,15 @@ Process::Process(Timeline& timeline, Model& model, Wiring& wiring)
   }
   for (const engine::PodPtr& pod : listed.pods) ShowPod(pod, false);
 
-  model.watchers = {.pod = [this](const engine::PodPtr& pod,
-                                  bool gone) { Watch(30ms, [=, this] { ShowPod(pod, gone); }); },
-                    .node = [this](const engine::NodePtr& node,
-                                   bool gone) { Watch(15ms, [=, this] { ShowNode(node, gone); }); },
-                    .object =
-                        [this](const engine::Object& object) {
-                          Watch(70ms, [=, this] { cluster_.Set(object); });
-                        }};
+  model.watchers = {
+      .pod = [this](const engine::PodPtr& pod,
+                    bool gone) { Watch(30ms, [=, this] { ShowPod(pod, gone); }); },
+      .node = [this](const engine::NodePtr& node,
+                     bool gone) { Watch(15ms, [=, this] { ShowNode(node, gone); }); },
+      .object =
+          [this](const engine::Object& object, bool gone) {
+            Watch(70ms, [=, this] { gone ? cluster_.Erase(object) : cluster_.Set(object); });
+          }};
   steering_.SetPolicy(wiring.policy);
   steering_.TrustLeaderUntil(Instant::max());
   if (wiring.has_webhook) model.steers = [this](const engine::Pod& pod) { return Steers(pod); };

@@ -24,6 +24,7 @@ struct Fault {
 /// What a test chooses and reads of all the processes that it starts.
 struct Wiring {
   moves::Policy policy;
+  engine::PriceList prices;
   bool has_webhook = false;
   std::function<Fault(std::string_view call)> fault;
   std::function<void(engine::Pod&)> distort;  ///< What the watch makes of a pod.

@@ -28,7 +28,8 @@ std::string RandomBench::AddRandomNode() {
   Labels labels = {{std::string(engine::kZoneLabel), fmt::format("zone-{}", nodes_made_++ % 3)},
                    {std::string(engine::kArchLabel), OneIn(10) ? "arm64" : "amd64"},
                    {"karpenter.sh/capacity-type", OneIn(4) ? "spot" : "on-demand"}};
-  model_.AddNode(name, OneIn(3) ? 16 : 8, labels);
+  const int cpus = OneIn(3) ? 16 : 8;
+  model_.AddNode(name, cpus, InPool(cpus, labels));
   return name;
 }
 

@@ -58,6 +58,31 @@ class Bench {
     };
   }
 
+  /// Lets Stowage buy the types "m.<CPUs>" at these prices, in the NodePool "general".
+  void Sell(const std::map<int, double>& prices, const engine::Resources& limits = {}) {
+    policy_.replacement = moves::Policy::Replacement::kKarpenter;
+    for (const auto& [cpus, price] : prices) {
+      const engine::Resources size = {{"cpu", cpus * 1000}, {"pods", 110}};
+      wiring_.prices.node_types[fmt::format("m.{}", cpus)] = {
+          {{std::string(engine::kArchLabel), "amd64"}}, size, size, {{"", {price}}}};
+    }
+    model_.SetObject(engine::NodePool{.id = {"", "general"}, .limits = limits});
+  }
+  static Labels InPool(int cpus, Labels labels = {{"kubernetes.io/arch", "amd64"},
+                                                  {"topology.kubernetes.io/zone", "zone-0"}}) {
+    labels.Set(std::string(engine::kNodePoolLabel), "general");
+    labels.Set(std::string(engine::kInstanceTypeLabel), fmt::format("m.{}", cpus));
+    return labels;
+  }
+  /// The claims that have the purchase's mark.
+  std::vector<engine::NodeClaim> MarkedClaims() const {
+    std::vector<engine::NodeClaim> claims;
+    for (const engine::NodeClaim& claim : model_.cluster.table<engine::NodeClaim>().All()) {
+      if (claim.annotations.Get(kPurchaseAnnotation)) claims.push_back(claim);
+    }
+    return claims;
+  }
+
   /// Kills the leader, if there is one, and starts another.
   void Lead() {
     process_.reset();

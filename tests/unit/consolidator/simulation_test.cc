@@ -30,6 +30,15 @@ class Storm : public RandomBench {
     if (OneIn(3)) policy_.removal = moves::Policy::Removal::kDeleteNode;
   }
 
+  void EnableBuying() {
+    Sell({{2, 0.8}, {4, 1.5}, {6, 2.1}, {8, 4}, {12, 4.2}, {16, 8}});
+    policy_.max_purchases = 1 + Below(3);
+    model_.launch = [this](const planner::OfferingName& /*offering*/) {
+      return wiring_.fault && OneIn(4) ? static_cast<Model::Launch>(1 + Below(4))
+                                       : Model::Launch::kWorks;
+    };
+  }
+
   /// Returns the first promise that was broken, or nothing.
   std::string Run() {
     wiring_.fault = [this](std::string_view call) { return FaultFor(call); };
@@ -63,6 +72,12 @@ class Storm : public RandomBench {
   // may have lagged.
   std::string Check() {
     if (!wiring_.overfilled.empty()) return wiring_.overfilled[0] + " was overfilled";
+    for (const engine::NodeClaim& claim : MarkedClaims()) {
+      if (!claim.launched &&
+          timeline_.now() - first_seen_.try_emplace(claim.uid, timeline_.now()).first->second >
+              5min)
+        return claim.id.name + " has held Karpenter up";
+    }
     for (const auto& [name, app] : model_.apps) {
       if (excused_.contains(name)) {
         if (model_.IsWhole(app) && timeline_.now() > excused_[name]) excused_.erase(name);
@@ -88,6 +103,7 @@ class Storm : public RandomBench {
       if (pod.node_name.empty() && (!pod.not_scheduled || IsStranded(pod)))
         return pod.name + " is left pending";
     }
+    if (!MarkedClaims().empty()) return MarkedClaims()[0].id.name + " is left protected";
     return process_->Placeholders() > 0 ? "a place is left held" : "";
   }
 
@@ -209,6 +225,7 @@ class Storm : public RandomBench {
   }
 
   std::map<std::string, Instant> excused_;
+  std::map<std::string, Instant> first_seen_;
   std::string broken_;
   int checked_ = 0;
 };
@@ -218,6 +235,7 @@ TEST(Simulation, KeepsEveryPromiseThroughCrashesLostWritesAndRollouts) {
   std::map<std::string, int> events;
   test::ForSeeds(Affordable(6), [&](std::uint32_t seed) {
     Storm storm(seed);
+    if (seed % 2 == 1) storm.EnableBuying();
     EXPECT_EQ(storm.Run(), "");
     faults += storm.faults;
     for (const Event& event : storm.wiring_.events) ++events[event.reason];
@@ -226,6 +244,7 @@ TEST(Simulation, KeepsEveryPromiseThroughCrashesLostWritesAndRollouts) {
   for (const auto& [reason, count] : events) std::cout << ' ' << reason << '=' << count;
   std::cout << '\n';
   EXPECT_GT(events["Evicted"], 0);
+  EXPECT_GT(events["Buying"], 0);
 }
 
 // The fault: a pod is taken for Ready as soon as it has a node.

@@ -17,3 +17,6 @@ data:
   {{- with .Values.prices }}
   prices: {{ toJson . }}
   {{- end }}
+  {{- with .Values.nodeTypes }}
+  node-types: {{ toJson . }}
+  {{- end }}

@@ -13,9 +13,9 @@ spec:
       {{- $_ := set $labels "app.kubernetes.io/part-of" "stowage" }}
       {{- end }}
       labels: {{- merge $labels (.Values.podLabels | default dict) | toYaml | nindent 8 }}
-      {{- /* The configuration and the prices are read only at the start. */}}
+      {{- /* The configuration, the prices and the node types are read only at the start. */}}
       {{- $annotations := deepCopy (.Values.podAnnotations | default dict) }}
-      {{- range $file := list "config" "prices" }}
+      {{- range $file := list "config" "prices" "nodeTypes" }}
       {{- with get $.Values $file }}
       {{- $_ := set $annotations (printf "stowage.dev/%s-checksum" $file) (toYaml . | sha256sum) }}
       {{- end }}
@@ -78,6 +78,9 @@ spec:
             {{- end }}
             {{- if .Values.prices }}
             - --prices=/etc/stowage/prices
+            {{- end }}
+            {{- if .Values.nodeTypes }}
+            - --node-types=/etc/stowage/node-types
             {{- end }}
             {{- if (.Values.steering).enabled }}
             - {{ printf "--webhook-service=%s/%s" .Release.Namespace (include "stowage.webhook" .) | quote }}

@@ -45,6 +45,11 @@ rules:
   # Foreseeing what becomes of a replacement.
   - {apiGroups: [apps], resources: [deployments], verbs: [list, watch]}
   - {apiGroups: [""], resources: [limitranges, resourcequotas], verbs: [list, watch]}
+  {{- if or $.Values.nodeTypes (eq (toString .policy.replacement) "Karpenter") }}
+  # Choosing the nodes to buy.
+  - {apiGroups: [apps], resources: [daemonsets], verbs: [list, watch]}
+  - {apiGroups: [karpenter.sh], resources: [nodeclaims, nodepools], verbs: [list, watch]}
+  {{- end }}
   {{- end }}
   {{- if and .enabled (ne (toString .policy.mode) "Observe") }}
   # Draining.
@@ -56,6 +61,10 @@ rules:
   {{- if eq (.policy.singletons | default (eq (toString .policy.preset) "Recommended" | ternary "Surge" "Keep")) "Surge" }}
   # Starting a replacement first.
   - {apiGroups: [""], resources: [pods], verbs: [patch]}
+  {{- end }}
+  {{- if eq (toString .policy.replacement) "Karpenter" }}
+  # Buying.
+  - {apiGroups: [karpenter.sh], resources: [nodeclaims], verbs: [create, patch, delete]}
   {{- end }}
   {{- if .policy.admissionCheck }}
   # Creating a replacement as a dry run, which RBAC cannot tell from a real one.

@@ -1,0 +1,135 @@
+#include "consolidator/node_claims.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <absl/strings/ascii.h>
+
+#include "client/json_access.h"
+
+namespace stowage::consolidator {
+namespace {
+
+using client::TextAt;
+
+constexpr std::string_view kDoNotDisrupt = "karpenter.sh/do-not-disrupt";
+
+/// Whether the label's value is the claim's to choose, rather than the machine's or Karpenter's.
+bool IsCustom(std::string_view key) {
+  const std::string_view domain = key.substr(0, std::min(key.find('/'), key.size()));
+  if (domain.ends_with("node-restriction.kubernetes.io") || domain.ends_with("kops.k8s.io"))
+    return true;
+  constexpr std::array kReserved = {"kubernetes.io", "k8s.io",       "k8s.aws", "amazonaws.com",
+                                    "azure.com",     "karpenter.sh", "kwok.sh"};
+  return std::ranges::none_of(kReserved, [&](const char* end) { return domain.ends_with(end); });
+}
+
+// Karpenter takes a node that lacks such a label for drifted.
+void AddCustomLabels(const boost::json::array& requirements, const engine::Node& planned,
+                     boost::json::object& labels) {
+  for (const boost::json::value& requirement : requirements) {
+    const std::string key = TextAt(requirement, {"key"});
+    const std::string op = TextAt(requirement, {"operator"});
+    const boost::json::array& values = client::ArrayAt(requirement, {"values"});
+    if (!IsCustom(key)) continue;
+    if (const auto value = planned.labels.Get(key)) {
+      labels.emplace(key, *value);
+    } else if ((op == "In" || op == "Gte" || op == "Lte") && !values.empty()) {
+      labels.emplace(key, values[0]);
+    } else if (op == "Exists") {
+      labels.emplace(key, "true");
+    }
+  }
+}
+
+// The plan has made the choice that `minValues` keeps open.
+boost::json::array Narrowed(const boost::json::array& requirements,
+                            const planner::Purchase& purchase, const boost::json::object& labels) {
+  const auto offering = planner::OfferingName::Of(*purchase.node);
+  std::map<std::string_view, boost::json::array> pinned;
+  for (const auto& label : labels) pinned[label.key()].push_back(label.value());
+  const auto pin = [&](std::string_view key, std::string_view value) {
+    pinned[key].clear();
+    pinned[key].emplace_back(value);
+  };
+  pin(engine::kInstanceTypeLabel, offering.instance_type);
+  for (const std::string& type : purchase.alternatives)
+    pinned[engine::kInstanceTypeLabel].emplace_back(type);
+  pin(engine::kCapacityTypeLabel, NameOf(offering.capacity_type));
+  if (!offering.zone.empty()) pin(engine::kZoneLabel, offering.zone);
+
+  boost::json::array narrowed;
+  for (const auto& [key, values] : pinned)
+    narrowed.emplace_back(
+        boost::json::object{{"key", key}, {"operator", "In"}, {"values", values}});
+  for (const boost::json::value& requirement : requirements) {
+    if (!pinned.contains(TextAt(requirement, {"key"})))
+      narrowed.emplace_back(client::ObjectAt(requirement)).get_object().erase("minValues");
+  }
+  return narrowed;
+}
+
+}  // namespace
+
+boost::json::object ClaimFrom(const boost::json::value& pool, const call::CreateClaim& call) {
+  const planner::Purchase& purchase = call.purchase;
+  const boost::json::value& pattern = client::At(pool, {"spec", "template"});
+  const boost::json::array& requirements = client::ArrayAt(pattern, {"spec", "requirements"});
+  const auto of_class = [&](std::string_view key) {
+    return TextAt(pattern, {"spec", "nodeClassRef", key});
+  };
+
+  boost::json::object labels = client::ObjectAt(pattern, {"metadata", "labels"});
+  labels[engine::kNodePoolLabel] = purchase.pool;
+  labels[of_class("group") + '/' + absl::AsciiStrToLower(of_class("kind"))] = of_class("name");
+  AddCustomLabels(requirements, *purchase.node, labels);
+
+  boost::json::object annotations = client::ObjectAt(pattern, {"metadata", "annotations"});
+  // Without these the node would never drift when its pool's template changes.
+  for (const char* key : {"karpenter.sh/nodepool-hash", "karpenter.sh/nodepool-hash-version"}) {
+    if (const auto& value = client::At(pool, {"metadata", "annotations", key}); value.is_string())
+      annotations[key] = value;
+  }
+  annotations[kPurchaseAnnotation] =
+      FormatPurchaseMark({call.time, planner::OfferingName::Of(*purchase.node),
+                          TextAt(pattern, {"metadata", "annotations", kDoNotDisrupt})});
+  annotations[kDoNotDisrupt] = "true";
+
+  boost::json::object spec = client::ObjectAt(pattern, {"spec"});
+  spec["requirements"] = Narrowed(requirements, purchase, labels);
+  // Karpenter calls a node initialized only once it has the devices that are named here.
+  boost::json::object& requests = client::ObjectIn(client::ObjectIn(spec, "resources"), "requests");
+  for (const auto& [name, amount] : purchase.requests) {
+    if (amount > 0) requests[name] = std::to_string(amount) + (name == engine::kCpu ? "m" : "");
+  }
+
+  boost::json::object metadata = {
+      {"name", call.claim}, {"labels", std::move(labels)}, {"annotations", std::move(annotations)}};
+  metadata["ownerReferences"].emplace_array().push_back(
+      boost::json::object{{"apiVersion", "karpenter.sh/v1"},
+                          {"kind", "NodePool"},
+                          {"name", purchase.pool},
+                          {"uid", TextAt(pool, {"metadata", "uid"})}});
+  return {{"apiVersion", "karpenter.sh/v1"},
+          {"kind", "NodeClaim"},
+          {"metadata", std::move(metadata)},
+          {"spec", std::move(spec)}};
+}
+
+boost::json::object ReleasePatch(const boost::json::value& claim) {
+  const PurchaseMark mark =
+      ParsePurchaseMark(TextAt(claim, {"metadata", "annotations", kPurchaseAnnotation}));
+  boost::json::object patch;
+  boost::json::object& annotations =
+      client::ObjectIn(client::ObjectIn(patch, "metadata"), "annotations");
+  annotations[kPurchaseAnnotation] = nullptr;
+  annotations[kDoNotDisrupt] = nullptr;
+  if (!mark.do_not_disrupt.empty()) annotations[kDoNotDisrupt] = mark.do_not_disrupt;
+  return patch;
+}
+
+}  // namespace stowage::consolidator

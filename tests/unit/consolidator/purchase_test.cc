@@ -1,0 +1,251 @@
+#include "api/json.h"
+#include "api/yaml.h"
+#include "consolidator/node_claims.h"
+#include "support/results.h"
+#include "unit/consolidator/rig.h"
+
+namespace stowage::consolidator {
+namespace {
+
+using Launch = Model::Launch;
+
+/// Each dear node holds pods that fill a cheap one, and that fit on no other dear one.
+class Purchases : public Rig {
+ protected:
+  void AddDearNodes(int count, const engine::Resources& limits = {}) {
+    Sell({{6, 1}, {8, 4}}, limits);
+    for (int i = 0; i < count; ++i) {
+      const std::string name = fmt::format("dear-{}", i);
+      model_.AddNode(name, 8, InPool(8));
+      AddApp(fmt::format("app{}", i), {name, name}, 3);
+    }
+  }
+  void LetLaunches(Launch outcome) {
+    model_.launch = [outcome](const planner::OfferingName& /*offering*/) { return outcome; };
+  }
+  std::string Told() const { return ::testing::PrintToString(Events()); }
+};
+
+TEST_F(Purchases, NothingIsEvictedUntilTheNodeIsInitializedAndItIsProtectedUntilTheMovesEnd) {
+  AddDearNodes(1);
+  Lead();
+  Pass(29s);
+  EXPECT_THAT(Calls(), ElementsAre("buy m.6"));
+  Pass(12s);
+  EXPECT_THAT(Calls("evict"), Not(IsEmpty()));
+  ASSERT_THAT(MarkedClaims(), SizeIs(1));
+  const std::string bought = MarkedClaims()[0].node_name;
+  Pass(10min);
+  EXPECT_THAT(NodesOf("app0"), ElementsAre(bought, bought));
+  EXPECT_EQ(StateOf("dear-0"), "Drained");
+  EXPECT_THAT(model_.FindNode(bought)->annotations, IsEmpty());
+  EXPECT_THAT(Calls("buy"), SizeIs(1));
+  EXPECT_THAT(process_->RenderMetrics(), HasSubstr("bought_nodes_total 1"));
+}
+
+TEST_F(Purchases, NoneIsMadeUnlessThePolicySaysSoAndEnforces) {
+  AddDearNodes(1);
+  policy_.mode = moves::Policy::Mode::kObserve;
+  Lead();
+  Pass(2min);
+  EXPECT_THAT(process_->RenderMetrics(), HasSubstr("planned_purchases 1"));
+  policy_.mode = moves::Policy::Mode::kEnforce;
+  policy_.replacement = moves::Policy::Replacement::kNone;
+  Lead();
+  Pass(2min);
+  EXPECT_THAT(Calls(), IsEmpty());
+}
+
+TEST_F(Purchases, OnlySoManyLaunchAtOnceAndOnlyForTheNextDrains) {
+  AddDearNodes(5);
+  policy_.max_purchases = 2;
+  Lead();
+  Pass(29s);
+  EXPECT_THAT(Calls("buy"), SizeIs(2));
+  Pass(5min);
+  EXPECT_THAT(NodesIn("Drained"), SizeIs(5));
+  EXPECT_THAT(Calls("buy"), SizeIs(5));
+}
+
+TEST_F(Purchases, ABudgetOfOneNodeBuysOneAhead) {
+  AddDearNodes(4);
+  policy_.budgets = {{.nodes = {1, false}}};
+  model_.start_time = 2min;
+  Lead();
+  Pass(3min);
+  EXPECT_THAT(Calls("buy"), SizeIs(2));
+}
+
+TEST_F(Purchases, ThePoolsLimitsHoldWhileOldAndNewNodesStandTogether) {
+  AddDearNodes(2, {{"cpu", 22'000}});
+  Lead();
+  Pass(5min);
+  EXPECT_THAT(Calls("buy"), SizeIs(1));
+  ASSERT_THAT(NodesIn("Drained"), SizeIs(1));
+  model_.RemoveNode(NodesIn("Drained")[0]);
+  Pass(5min);
+  EXPECT_THAT(Calls("buy"), SizeIs(2));
+  EXPECT_THAT(NodesIn("Drained"), SizeIs(1));
+}
+
+TEST_F(Purchases, ANodeThatPaysOnlyWithADrainThatIsNotDueIsNotBoughtYet) {
+  Sell({{4, 2}, {8, 2.5}});
+  for (const std::string name : {"a", "b"}) {
+    model_.AddNode(name, 4, InPool(4));
+    AddApp(name, {name, name}, 2);
+  }
+  policy_.pools = {{Selector::Of({{"kubernetes.io/hostname", "a"}}), 0s, policy_.budgets},
+                   {Selector(), 5min, policy_.budgets}};
+  Lead();
+  Pass(4min);
+  EXPECT_THAT(Calls(), IsEmpty());
+  Pass(4min);
+  EXPECT_THAT(Calls("buy"), ElementsAre("buy m.8"));
+  EXPECT_THAT(NodesIn("Drained"), ElementsAre("a", "b"));
+}
+
+TEST_F(Purchases, AClaimThatDoesNotLaunchIsDeletedWithinAMinuteAndShunned) {
+  AddDearNodes(1);
+  LetLaunches(Launch::kHangs);
+  Lead();
+  Pass(1min);
+  EXPECT_THAT(Calls(), ElementsAre("buy m.6", "discard"));
+  Pass(4min);
+  EXPECT_THAT(Calls("buy"), SizeIs(1));
+  LetLaunches(Launch::kWorks);
+  Pass(4min);
+  EXPECT_EQ(StateOf("dear-0"), "Drained");
+}
+
+TEST_F(Purchases, ANodeThatIsTooSmallIsDeletedAndItsSizeIsRemembered) {
+  AddDearNodes(1);
+  LetLaunches(Launch::kTooSmall);
+  Lead();
+  Pass(1min);
+  EXPECT_THAT(Calls(), ElementsAre("buy m.6", "discard"));
+  Pass(5min + 50s);
+  EXPECT_THAT(Calls("buy"), SizeIs(3)) << "one for each pod, now that it is known to hold no more";
+}
+
+TEST_F(Purchases, ARefusalStopsAllBuyingForAWhile) {
+  AddDearNodes(3);
+  policy_.max_purchases = 1;
+  Fail("buy", {Error{ErrorCode::kForbidden, "denied"}});
+  Lead();
+  Pass(4min);
+  EXPECT_THAT(Calls("buy"), SizeIs(1));
+  EXPECT_THAT(Told(), HasSubstr("PurchaseFailed"));
+}
+
+TEST_F(Purchases, ACreationThatLandsAfterItWasGivenUpLeavesNoNode) {
+  AddDearNodes(1);
+  wiring_.fault = [](std::string_view call) {
+    return call.starts_with("buy") ? Fault{Error{ErrorCode::kUnavailable, "no answer"}, 55s}
+                                   : Fault();
+  };
+  Lead();
+  Pass(50s);
+  model_.EditNode("dear-0",
+                  [](auto& node) { node.annotations.Set("karpenter.sh/do-not-disrupt", "true"); });
+  Pass(10s);
+  EXPECT_THAT(MarkedClaims(), SizeIs(1));
+  Pass(3min);
+  EXPECT_TRUE(model_.cluster.table<engine::NodeClaim>().empty());
+  EXPECT_EQ(model_.cluster.nodes().size(), 1);
+}
+
+TEST_F(Purchases, ANewLeaderKeepsAnEmptyNodeUntilItsOwnClockLetsItDrain) {
+  AddDearNodes(1);
+  Lead();
+  Pass(10s);
+  policy_.consolidate_after = 5min;
+  Lead();
+  Pass(4min);
+  EXPECT_THAT(Calls(), ElementsAre("buy m.6"));
+  Pass(4min);
+  EXPECT_EQ(StateOf("dear-0"), "Drained");
+  EXPECT_THAT(Calls("buy"), SizeIs(1));
+  EXPECT_THAT(MarkedClaims(), IsEmpty());
+}
+
+TEST_F(Purchases, ARevisionKeepsTheNodesThatAreLaunching) {
+  AddDearNodes(2);
+  Lead();
+  Pass(5s);
+  process_->SetPolicy();
+  Pass(3min);
+  EXPECT_THAT(Calls("buy"), SizeIs(2));
+  EXPECT_THAT(NodesIn("Drained"), SizeIs(2));
+}
+
+TEST_F(Purchases, ObserveDeletesWhatIsLaunching) {
+  AddDearNodes(1);
+  Lead();
+  Pass(20s);
+  policy_.mode = moves::Policy::Mode::kObserve;
+  process_->SetPolicy();
+  Pass(5s);
+  EXPECT_THAT(Calls(), ElementsAre("buy m.6", "discard"));
+}
+
+boost::json::value FromYaml(std::string_view text) {
+  return test::Must(api::ParseYaml(text))[0].value;
+}
+
+TEST(NodeClaims, OneHasItsPoolsTemplateNarrowedToThePurchase) {
+  const boost::json::value pool = FromYaml(R"(
+metadata: {uid: u1, annotations: {karpenter.sh/nodepool-hash: '7', karpenter.sh/nodepool-hash-version: v3}}
+spec:
+  template:
+    metadata: {labels: {team: a}, annotations: {karpenter.sh/do-not-disrupt: 'true'}}
+    spec:
+      expireAfter: 720h
+      nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: default}
+      taints: [{key: team, effect: NoSchedule}]
+      requirements:
+        - {key: karpenter.k8s.aws/instance-family, operator: Exists, minValues: 5}
+        - {key: karpenter.sh/capacity-type, operator: In, values: [spot, on-demand]}
+        - {key: tier, operator: In, values: [gold, silver]}
+)");
+  const auto node = std::make_shared<engine::Node>(
+      engine::Node{.labels = {{"node.kubernetes.io/instance-type", "m5.large"},
+                              {"topology.kubernetes.io/zone", "z"},
+                              {"karpenter.sh/capacity-type", "spot"},
+                              {"tier", "silver"}}});
+  const boost::json::value claim = ClaimFrom(
+      pool, {"c", {node, "general", 1, {{"cpu", 1500}, {"pods", 2}}, {"m6i.large"}}, Time()});
+  EXPECT_EQ(claim, FromYaml(R"(
+apiVersion: karpenter.sh/v1
+kind: NodeClaim
+metadata:
+  name: c
+  labels: {team: a, tier: silver, karpenter.sh/nodepool: general, karpenter.k8s.aws/ec2nodeclass: default}
+  annotations:
+    karpenter.sh/do-not-disrupt: 'true'
+    karpenter.sh/nodepool-hash: '7'
+    karpenter.sh/nodepool-hash-version: v3
+    stowage.dev/purchase: '{"since":"1970-01-01T00:00:00Z","instanceType":"m5.large","zone":"z","capacityType":"spot","doNotDisrupt":"true"}'
+  ownerReferences: [{apiVersion: karpenter.sh/v1, kind: NodePool, name: general, uid: u1}]
+spec:
+  expireAfter: 720h
+  nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: default}
+  taints: [{key: team, effect: NoSchedule}]
+  resources: {requests: {cpu: 1500m, pods: '2'}}
+  requirements:
+    - {key: karpenter.k8s.aws/ec2nodeclass, operator: In, values: [default]}
+    - {key: karpenter.sh/capacity-type, operator: In, values: [spot]}
+    - {key: karpenter.sh/nodepool, operator: In, values: [general]}
+    - {key: node.kubernetes.io/instance-type, operator: In, values: [m5.large, m6i.large]}
+    - {key: team, operator: In, values: [a]}
+    - {key: tier, operator: In, values: [silver]}
+    - {key: topology.kubernetes.io/zone, operator: In, values: [z]}
+    - {key: karpenter.k8s.aws/instance-family, operator: Exists}
+)"));
+  EXPECT_EQ(boost::json::value(ReleasePatch(claim)),
+            FromYaml("metadata: {annotations: {stowage.dev/purchase: null, "
+                     "karpenter.sh/do-not-disrupt: 'true'}}"))
+      << "the pool's own protection stays";
+}
+
+}  // namespace
+}  // namespace stowage::consolidator
