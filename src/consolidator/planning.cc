@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <limits>
 #include <map>
 #include <utility>
 #include <variant>
@@ -31,6 +32,7 @@ class Planning {
       inbox.plan.reset();
       state_.planning = State::Planning::kIdle;
       state_.planned_version.reset();
+      state_.planned_backoffs = std::numeric_limits<std::size_t>::max();
       state_.looked = state_.priced = std::nullopt;
       state_.off_plan = true;
     }
@@ -77,12 +79,13 @@ class Planning {
       return StartPass();
 
     state_.planned_version = turn_.seen.version;
-    state_.planned_backoffs = backoffs;
+    // A repair would make no use of what a lapsed backoff or another policy allows.
+    if (std::exchange(state_.planned_backoffs, backoffs) <= backoffs)
+      request.previous = state_.plan;
     request.price_blockers =
         !state_.priced ||
         now_ - *state_.priced >= turn_.policy.interval * kIntervalsBetweenPricings;
     if (request.price_blockers) state_.priced = now_;
-    request.previous = state_.plan;
     Ask(std::move(request), State::Planning::kWhole);
   }
 
