@@ -7,7 +7,6 @@
 #include <map>
 #include <utility>
 
-#include "engine/budget_index.h"
 #include "engine/columns.h"
 #include "engine/device_allocator.h"
 #include "engine/device_use.h"
@@ -17,6 +16,7 @@
 #include "engine/ownership.h"
 #include "engine/pod_counts.h"
 #include "engine/port_use.h"
+#include "engine/selector_index.h"
 #include "engine/volume_use.h"
 
 namespace stowage::engine {
@@ -222,7 +222,8 @@ struct Cluster::State {
   NodeLookup lookup;
   Columns columns;
   Ownership ownership;
-  BudgetIndex budgets;
+  SelectorIndex<DisruptionBudget> budgets;
+  SelectorIndex<Service> services;
   PodCounts counts;
   PortUse ports;
   VolumeUse volumes;
@@ -351,9 +352,10 @@ void Cluster::Set(Object object) {
         state_->Reindex(id, before ? &*before : nullptr, &row);
         if constexpr (std::is_same_v<T, Namespace>) state_->counts.NamespacesChanged();
         if constexpr (std::is_same_v<T, Controller>) state_->ownership.Set(row);
-        if constexpr (std::is_same_v<T, DisruptionBudget>) {
-          state_->budgets.Remove(row);
-          state_->budgets.Add(row);
+        if constexpr (std::is_same_v<T, DisruptionBudget>) state_->budgets.Set(row, row.selector);
+        if constexpr (std::is_same_v<T, Service>) {
+          state_->services.Set(
+              row, row.selector.empty() ? std::nullopt : std::optional(Selector::Of(row.selector)));
         }
       },
       object);
@@ -368,6 +370,7 @@ void Cluster::Erase(const Object& object) {
         if (row == nullptr) return;
         if constexpr (std::is_same_v<T, Controller>) state_->ownership.Erase(row->id);
         if constexpr (std::is_same_v<T, DisruptionBudget>) state_->budgets.Remove(*row);
+        if constexpr (std::is_same_v<T, Service>) state_->services.Remove(*row);
         const T before = *row;
         rows.Erase(before.id);
         state_->Reindex<T>(before.id, &before, nullptr);
@@ -483,6 +486,10 @@ const CsiNode* Cluster::CsiNodeOf(NodeIndex index) const {
 
 std::vector<const DisruptionBudget*> Cluster::BudgetsOf(const Pod& pod) const {
   return state_->budgets.Matching(*pod.traits);
+}
+
+std::vector<const Service*> Cluster::ServicesOf(const Pod& pod) const {
+  return state_->services.Matching(*pod.traits);
 }
 
 const Columns& Cluster::columns() const { return state_->columns; }

@@ -156,6 +156,8 @@ class Cluster {
   const CsiNode* CsiNodeOf(NodeIndex index) const;
   /// The budgets whose selectors match the pod, in name order.
   std::vector<const DisruptionBudget*> BudgetsOf(const Pod& pod) const;
+  /// The same for Services.
+  std::vector<const Service*> ServicesOf(const Pod& pod) const;
 
   // Indexes, for plugins.
 

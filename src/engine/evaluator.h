@@ -6,6 +6,7 @@
 
 #include "engine/class_cache.h"
 #include "engine/pipeline.h"
+#include "engine/victim_cache.h"
 
 namespace stowage::engine {
 
@@ -43,6 +44,10 @@ class Evaluator {
   /// The last scorer's intent, if all others are indifferent; else kNoNode.
   NodeIndex Intent(const Subject& subject);
 
+  /// The nodes on which room is kept for another pod of no lower priority.
+  NodeSet Promised(const Subject& subject) const;
+  VictimCache& victims() { return victims_; }
+
   /// The best of `nodes`, which must not be empty.
   Result<NodeIndex> Best(const Subject& subject, const NodeSet& nodes, const Steering& steering);
 
@@ -63,8 +68,6 @@ class Evaluator {
   Result<void> RefreshScores(const Subject& subject, PodClass& pod_class);
   Result<Inquiry> InquireAsIs(const Subject& subject, const NodeSet& nodes, Depth depth);
 
-  /// The nodes on which room is kept for another pod of no lower priority.
-  NodeSet Promised(const Subject& subject) const;
   bool Outranks(PodId nominee, const Subject& subject) const;
   void SeatNominees(const Subject& subject, NodeIndex node);
 
@@ -72,6 +75,7 @@ class Evaluator {
   Pipeline& pipeline_;
   std::array<std::vector<Filter*>, 3> filters_;  ///< By Filter::Reads.
   ClassCache classes_;
+  VictimCache victims_;
   NodeSet feasible_;
   NodeSet single_;
   Tally tally_;

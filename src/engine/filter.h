@@ -97,7 +97,7 @@ class Filter {
   /// What the verdict depends on, which decides how long it is kept.
   enum class Reads {
     kNodes,    ///< The pod's shape and node objects: kept until one of those changes.
-    kLoad,     ///< The shape and the node's columns: kept for each block until that changes.
+    kLoad,     ///< Requests, ports and the node's columns: kept until its block changes.
     kCluster,  ///< Anything: never kept.
   };
 

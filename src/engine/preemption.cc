@@ -5,10 +5,14 @@
 #include <map>
 #include <tuple>
 
+#include <absl/container/node_hash_map.h>
+
 #include "engine/node_lookup.h"
 
 namespace stowage::engine {
 namespace {
+
+constexpr const char* kNoVictims = "No preemption victims found for incoming pod";
 
 // A pod that has not started counts as the newest.
 Time StartOf(const Pod& pod) { return pod.started.value_or(Time::max()); }
@@ -21,55 +25,125 @@ void SortByImportance(const Cluster& cluster, std::vector<PodId>& pods) {
   });
 }
 
+NodeVictims::Rank RankOf(const Cluster& cluster, const Eviction& eviction) {
+  // Offsetting each priority makes it positive, so that more victims never sum to less.
+  constexpr std::int64_t kOffset = std::int64_t{1} << 31;
+  std::int64_t top = std::numeric_limits<std::int64_t>::min();
+  std::int64_t sum = 0;
+  Time earliest = Time::max();
+  for (const PodId id : eviction.victims) {
+    const Pod& pod = cluster.pod(id);
+    sum += pod.shape->priority + kOffset;
+    if (pod.shape->priority > top) earliest = Time::max();
+    top = std::max<std::int64_t>(top, pod.shape->priority);
+    if (pod.shape->priority == top) earliest = std::min(earliest, StartOf(pod));
+  }
+  return {eviction.budget_violations, top, sum, eviction.victims.size(),
+          -earliest.time_since_epoch().count()};
+}
+
 /// Finds, for one pod, the fewest and least important victims on each node.
 class VictimSearch {
  public:
   VictimSearch(Cluster& cluster, Evaluator& evaluator, const Subject& subject)
       : cluster_(cluster), evaluator_(evaluator), subject_(subject) {}
 
-  /// Adds a way to make room on the node to `options`, or why there is none to `reasons`.
-  Result<void> Try(NodeIndex node, std::vector<Eviction>& options,
-                   std::map<std::string, std::size_t>& reasons) {
+  /// The `most` best ways to make room on one of `nodes`, best first.
+  Result<std::vector<Eviction>> Options(const NodeSet& nodes, std::size_t most) {
+    STOWAGE_TRY(OpenCache());
+    std::vector<const NodeVictims*> options;
+    for (const NodeIndex node : nodes) {
+      NodeVictims& found = EntryOf(node);
+      if (const std::uint64_t now = cluster_.FingerprintOf(node); found.fingerprint != now) {
+        found = STOWAGE_TRY(Weigh(node));
+        found.fingerprint = now;
+      }
+      if (!found.eviction.victims.empty()) options.push_back(&found);
+    }
+    const std::vector<std::int32_t>& names = cluster_.lookup().ranks();
+    const auto last = options.begin() + static_cast<std::ptrdiff_t>(std::min(most, options.size()));
+    std::ranges::partial_sort(options, last, {}, [&](const NodeVictims* option) {
+      return std::tie(option->rank, names[option->eviction.node]);
+    });
+    std::vector<Eviction> best;
+    for (auto option = options.begin(); option != last; ++option)
+      best.push_back((*option)->eviction);
+    return best;
+  }
+
+  /// After `Options` has found none: counts why, node by node.
+  Result<void> CountReasons(const NodeSet& nodes, std::map<std::string, std::size_t>& reasons) {
+    for (const NodeIndex node : nodes) {
+      NodeVictims& found = EntryOf(node);
+      if (!found.reasons) found.reasons = STOWAGE_TRY(ReasonsOn(node));
+      for (const std::string& reason : *found.reasons) ++reasons[reason];
+    }
+    return {};
+  }
+
+ private:
+  // What was found for a pod like this holds on the nodes where only their own pods decide.
+  Result<void> OpenCache() {
+    if (evaluator_.DependsOnOthers(subject_)) return {};
+    cacheable_ = *STOWAGE_TRY(evaluator_.Eligible(subject_));
+    cacheable_ -= evaluator_.Promised(subject_);
+    cache_ = &evaluator_.victims().Of(
+        subject_.shape, cluster_.lookup().version() + cluster_.table<DisruptionBudget>().version());
+    cache_->resize(cluster_.columns().size());
+    return {};
+  }
+
+  NodeVictims& EntryOf(NodeIndex node) {
+    return cacheable_.Has(node) ? (*cache_)[node] : uncached_[node];
+  }
+
+  std::vector<PodId> LowerPodsOn(NodeIndex node) const {
     std::vector<PodId> lower;
     for (const PodId id : cluster_.PodsOn(node)) {
       if (cluster_.pod(id).shape->priority < subject_.shape.priority) lower.push_back(id);
     }
-    if (lower.empty()) {
-      ++without_victims_;
-      return {};
-    }
+    return lower;
+  }
 
-    const Trial trial(cluster_);
-    for (const PodId id : lower) cluster_.Unplace(id);
-    if (!STOWAGE_TRY(evaluator_.Fits(subject_, node))) {
-      return options.empty() ? CountReasons(node, reasons) : Result<void>();
-    }
-
+  Result<NodeVictims> Weigh(NodeIndex node) {
+    std::vector<PodId> lower = LowerPodsOn(node);
+    if (lower.empty()) return NodeVictims();
     SortByImportance(cluster_, lower);
     const std::size_t protected_pods = MoveProtectedFirst(lower);
+
+    const Trial trial(cluster_);
+    std::vector<Choices> choices;
+    for (const PodId id : lower) {
+      choices.push_back(cluster_.ChoicesOf(id));
+      cluster_.Unplace(id);
+    }
+    if (!STOWAGE_TRY(evaluator_.Fits(subject_, node))) return NodeVictims();
+
     Eviction eviction = {node};
     for (std::size_t i = 0; i < lower.size(); ++i) {
-      cluster_.Place(lower[i], node);
+      cluster_.Place(lower[i], node, std::move(choices[i]));
       if (STOWAGE_TRY(evaluator_.Fits(subject_, node))) continue;
       cluster_.Unplace(lower[i]);
       eviction.victims.push_back(lower[i]);
       if (i < protected_pods) ++eviction.budget_violations;
     }
     SortByImportance(cluster_, eviction.victims);
-    if (!eviction.victims.empty()) options.push_back(std::move(eviction));
-    return {};
+    return NodeVictims{.rank = RankOf(cluster_, eviction), .eviction = std::move(eviction)};
   }
 
-  std::size_t without_victims() const { return without_victims_; }
-
- private:
-  Result<void> CountReasons(NodeIndex node, std::map<std::string, std::size_t>& reasons) {
+  Result<std::vector<std::string>> ReasonsOn(NodeIndex node) {
+    const std::vector<PodId> lower = LowerPodsOn(node);
+    if (lower.empty()) return std::vector<std::string>{kNoVictims};
+    const Trial trial(cluster_);
+    for (const PodId id : lower) cluster_.Unplace(id);
     NodeSet only;
     only.Add(node);
     const Inquiry inquiry =
         STOWAGE_TRY(evaluator_.Inquire(subject_, only, Evaluator::Depth::kFirstFailure));
-    for (const Inquiry::Cause& cause : inquiry.FirstCauses()) ++reasons[cause.rejection.text];
-    return {};
+    std::vector<std::string> reasons;
+    for (const Inquiry::Cause& cause : inquiry.FirstCauses())
+      reasons.push_back(cause.rejection.text);
+    return reasons;
   }
 
   /// Puts first the pods whose eviction would break a budget, and returns their number.
@@ -107,7 +181,9 @@ class VictimSearch {
   Cluster& cluster_;
   Evaluator& evaluator_;
   const Subject& subject_;
-  std::size_t without_victims_ = 0;
+  NodeSet cacheable_;
+  std::vector<NodeVictims>* cache_ = nullptr;
+  absl::node_hash_map<NodeIndex, NodeVictims> uncached_;
   absl::flat_hash_map<const PodTraits*, std::vector<const DisruptionBudget*>> budgets_;
 };
 
@@ -123,27 +199,10 @@ bool AwaitsItsVictims(const Cluster& cluster, const Subject& subject, const Diag
 }  // namespace
 
 void RankEvictions(const Cluster& cluster, std::vector<Eviction>& options) {
-  // Offsetting each priority makes it positive, so that more victims never sum to less.
-  constexpr std::int64_t kOffset = std::int64_t{1} << 31;
-  using Rank = std::tuple<int, std::int64_t, std::int64_t, std::size_t, std::int64_t, std::int32_t>;
+  using Rank = std::pair<NodeVictims::Rank, std::int32_t>;
   std::vector<std::pair<Rank, Eviction>> ranked;
   for (Eviction& option : options) {
-    std::int64_t top = std::numeric_limits<std::int64_t>::min();
-    std::int64_t sum = 0;
-    Time earliest = Time::max();
-    for (const PodId id : option.victims) {
-      const Pod& pod = cluster.pod(id);
-      sum += pod.shape->priority + kOffset;
-      if (pod.shape->priority > top) earliest = Time::max();
-      top = std::max<std::int64_t>(top, pod.shape->priority);
-      if (pod.shape->priority == top) earliest = std::min(earliest, StartOf(pod));
-    }
-    const Rank rank = {option.budget_violations,
-                       top,
-                       sum,
-                       option.victims.size(),
-                       -earliest.time_since_epoch().count(),
-                       cluster.lookup().ranks()[option.node]};
+    const Rank rank = {RankOf(cluster, option), cluster.lookup().ranks()[option.node]};
     ranked.emplace_back(rank, std::move(option));
   }
   std::ranges::sort(ranked, {}, &std::pair<Rank, Eviction>::first);
@@ -162,21 +221,16 @@ Result<Preemption> FindVictims(Cluster& cluster, Evaluator& evaluator, const Sub
 
   Preemption preemption;
   Diagnosis failure = {diagnosis.nodes};
-  std::size_t without_victims = diagnosis.resolvable.size();
   if (cluster.LowestPlacedPriority() < subject.shape.priority) {
     VictimSearch search(cluster, evaluator, subject);
-    for (const NodeIndex node : diagnosis.resolvable) {
-      STOWAGE_TRY(search.Try(node, preemption.options, failure.reasons));
-    }
-    without_victims = search.without_victims();
+    preemption.options = STOWAGE_TRY(search.Options(diagnosis.resolvable, most));
+    if (!preemption.options.empty()) return preemption;
+    STOWAGE_TRY(search.CountReasons(diagnosis.resolvable, failure.reasons));
+  } else if (!diagnosis.resolvable.empty()) {
+    failure.reasons[kNoVictims] = diagnosis.resolvable.size();
   }
-  RankEvictions(cluster, preemption.options);
-  if (preemption.options.size() > most) preemption.options.resize(most);
-  if (!preemption.options.empty() || diagnosis.nodes == 0) return preemption;
+  if (diagnosis.nodes == 0) return preemption;
 
-  if (without_victims > 0) {
-    failure.reasons["No preemption victims found for incoming pod"] = without_victims;
-  }
   if (const std::size_t hopeless = diagnosis.nodes - diagnosis.resolvable.size(); hopeless > 0) {
     failure.reasons["Preemption is not helpful for scheduling"] = hopeless;
   }

@@ -12,6 +12,22 @@ const ObjectName* VolumeUse::PromiseOf(const std::string& volume) const {
   return found == promised_volumes_.end() ? nullptr : &found->second;
 }
 
+std::optional<std::span<const std::string>> VolumeUse::PromisesChangedSince(
+    std::uint64_t changes) const {
+  if (changes < forgotten_changes_) return std::nullopt;
+  return std::span(changed_volumes_).subspan(changes - forgotten_changes_);
+}
+
+void VolumeUse::NoteChange(const std::string& volume) {
+  constexpr std::ptrdiff_t kKept = 1024;
+  if (volume.empty()) return;
+  if (std::ssize(changed_volumes_) == 2 * kKept) {
+    changed_volumes_.erase(changed_volumes_.begin(), changed_volumes_.begin() + kKept);
+    forgotten_changes_ += kKept;
+  }
+  changed_volumes_.push_back(volume);
+}
+
 void VolumeUse::Count(const Pod& pod, std::span<const VolumeChoice> choices, NodeIndex node,
                       int sign) {
   if (!pod.disks.empty()) pods_with_disks_.Add({node, sign, sign});
@@ -27,6 +43,7 @@ void VolumeUse::Count(const Pod& pod, std::span<const VolumeChoice> choices, Nod
         promises_.try_emplace({pod.namespace_name(), choice.claim}, Promise{choice.volume, node});
     if (added && !choice.volume.empty()) promised_volumes_[choice.volume] = entry->first;
     entry->second.pods += sign;
+    NoteChange(entry->second.volume);
     if (entry->second.pods > 0) continue;
     promised_volumes_.erase(entry->second.volume);
     promises_.erase(entry);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,6 +25,10 @@ class VolumeUse {
   const Promise* PromiseTo(const ObjectName& claim) const;
   /// The claim that a volume is promised to, or null.
   const ObjectName* PromiseOf(const std::string& volume) const;
+  /// How often a volume has been promised or released.
+  std::uint64_t promise_changes() const { return forgotten_changes_ + changed_volumes_.size(); }
+  /// The volumes of the changes after that many; nothing if those are too long ago.
+  std::optional<std::span<const std::string>> PromisesChangedSince(std::uint64_t changes) const;
   /// How many claims and disks the node's pods name, repeats included.
   std::size_t VolumesOn(NodeIndex node) const {
     return node < volumes_on_.size() ? volumes_on_[node] : 0;
@@ -34,9 +39,13 @@ class VolumeUse {
   void Count(const Pod& pod, std::span<const VolumeChoice> choices, NodeIndex node, int sign);
 
  private:
+  void NoteChange(const std::string& volume);
+
   std::map<ObjectName, int> users_;
   std::map<ObjectName, Promise> promises_;
   std::map<std::string, ObjectName> promised_volumes_;
+  std::vector<std::string> changed_volumes_;
+  std::uint64_t forgotten_changes_ = 0;
   std::vector<int> volumes_on_;
   NodeCounts pods_with_disks_;
 };

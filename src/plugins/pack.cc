@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -21,33 +22,37 @@ class PackScorer final : public ClusterScorer {
 
   Result<void> Score(const Subject& subject, Tally& tally) override {
     const NodeSet leaders = kernels::Leaders(tally.nodes(), tally.totals());
-    const auto intent = intents_.find(subject.id);
-    if (intent != intents_.end() && intent->second.identity == IdentityOf(subject.pod) &&
-        leaders.Has(intent->second.node)) {
-      tally.Add(intent->second.node, engine::kMaxScore);
+    if (const NodeIndex intended = Intent(subject); leaders.Has(intended)) {
+      tally.Add(intended, engine::kMaxScore);
     } else {
       ranking_.Score(subject, leaders, tally);
     }
     return {};
   }
 
+  NodeIndex Intent(const Subject& subject) override {
+    const auto intent = intents_.find(subject.id);
+    const bool known =
+        intent != intents_.end() && intent->second.identity == IdentityOf(subject.pod);
+    return known ? intent->second.node : engine::kNoNode;
+  }
+
   void Anticipate(std::span<const engine::PodId> backlog, engine::Rehearsal& rehearsal) override {
     intents_ = {};
     if (backlog.size() < 2) return;
     ranking_.Relearn();
-    Outcome best = Rehearse(backlog, rehearsal);
-    if (best.opened_price > 0 || !best.left_out.empty()) {
-      Intend(pack::LayOut(backlog, rehearsal));
-      Outcome planned = Rehearse(backlog, rehearsal);
-      if (planned.IsBetterThan(best)) best = std::move(planned);
-    }
+    Outcome best = ChooseWay(backlog, rehearsal);
     if (best.pinned_nodes > cluster_.pinned_nodes().size())
       GatherPinningPods(backlog, rehearsal, best);
     Intend(best.layout);
   }
 
  private:
-  struct Intent {
+  /// Pods times nodes, above which a rehearsal pod by pod is the larger part of the work.
+  static constexpr std::size_t kLargeRehearsal = 20'000'000;
+  static constexpr std::size_t kMostTrust = 64;
+
+  struct Intention {
     NodeIndex node = engine::kNoNode;
     std::size_t identity = 0;  ///< A pod's id may since have passed to another.
   };
@@ -88,6 +93,32 @@ class PackScorer final : public ClusterScorer {
     return outcome;
   }
 
+  Outcome RehearseLayout(std::span<const engine::PodId> backlog, engine::Rehearsal& rehearsal) {
+    Intend(pack::LayOut(backlog, rehearsal));
+    Outcome outcome = Rehearse(backlog, rehearsal);
+    intents_.clear();
+    return outcome;
+  }
+
+  /// The better of pod by pod and the layout. For large backlogs the two are compared ever more
+  /// rarely while the layout keeps up, and at once if it leaves a pod out.
+  Outcome ChooseWay(std::span<const engine::PodId> backlog, engine::Rehearsal& rehearsal) {
+    const bool large = backlog.size() * lookup_.node_count() > kLargeRehearsal;
+    std::optional<Outcome> planned;
+    if (large && trusted_left_ > 0) {
+      --trusted_left_;
+      planned = RehearseLayout(backlog, rehearsal);
+      if (planned->left_out.empty()) return *std::move(planned);
+    }
+    Outcome one_by_one = Rehearse(backlog, rehearsal);
+    if (one_by_one.opened_price == 0 && one_by_one.left_out.empty()) return one_by_one;
+    if (!planned) planned = RehearseLayout(backlog, rehearsal);
+    if (large)
+      trusted_left_ = trust_ =
+          one_by_one.IsBetterThan(*planned) ? 0 : std::min(4 * trust_ + 4, kMostTrust);
+    return planned->IsBetterThan(one_by_one) ? *std::move(planned) : one_by_one;
+  }
+
   /// Lays the rest out around the pods that will pin their nodes, once those are side by side.
   void GatherPinningPods(std::span<const engine::PodId> backlog, engine::Rehearsal& rehearsal,
                          Outcome& best) {
@@ -120,7 +151,9 @@ class PackScorer final : public ClusterScorer {
   }
 
   pack::Ranking ranking_;
-  absl::flat_hash_map<engine::PodId, Intent> intents_;
+  absl::flat_hash_map<engine::PodId, Intention> intents_;
+  std::size_t trust_ = 0;         ///< How many large backlogs the layout's last win is good for.
+  std::size_t trusted_left_ = 0;  ///< How many of those are still to come.
 };
 
 }  // namespace

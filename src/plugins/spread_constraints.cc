@@ -47,12 +47,8 @@ const std::optional<Selector>& SpreadConstraints::DefaultSelector(const engine::
   selector_version_ = version;
 
   Labels shared;
-  for (const engine::Service& service : services.In(pod.namespace_name())) {
-    const auto carried = [&](const Labels::Entry& label) {
-      return pod.traits->labels.Get(label.first) == label.second;
-    };
-    if (!std::ranges::all_of(service.selector, carried)) continue;
-    for (const auto& [key, value] : service.selector) shared.Set(key, value);
+  for (const engine::Service* service : cluster_.ServicesOf(pod)) {
+    for (const auto& [key, value] : service->selector) shared.Set(key, value);
   }
   selector_ = Selector::Of(shared);
   if (const engine::Controller* workload = cluster_.ControllerOf(pod)) {

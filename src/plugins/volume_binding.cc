@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 #include "engine/volume_use.h"
 #include "plugins/claims.h"
 #include "plugins/plugin_base.h"
+#include "plugins/volume_shelves.h"
 
 namespace stowage::plugins {
 namespace {
@@ -13,14 +15,9 @@ using engine::Volume;
 
 /// A claim that is met only once its pod has a node, and where each way of meeting it works.
 struct LateClaim {
-  struct Candidate {
-    const Volume* volume;
-    NodeSet nodes;
-  };
-
   const Claim* claim = nullptr;
-  std::optional<NodeSet> selected;    ///< The one node that provisioning has begun for.
-  std::vector<Candidate> candidates;  ///< Smallest first.
+  std::optional<NodeSet> selected;  ///< The one node that provisioning has begun for.
+  VolumeShelves::Offer offer;
   NodeSet provisionable;
   NodeSet with_capacity;
 };
@@ -46,7 +43,11 @@ class VolumeBindingFilter final : public VolumeFilter {
     std::vector<std::pair<NodeIndex, std::string_view>> unmet;
     if (!claims->late.empty()) {
       std::vector<engine::VolumeChoice> choices;
+      // A walk over every shelf would not pay for a single block of nodes.
+      const bool in_bulk = !sieve.recording() && sieve.blocks().last - sieve.blocks().first > 1;
+      const NodeSet sure = in_bulk ? SettleInBulk(claims->late, sieve) : NodeSet();
       sieve.ForEachRemaining([&](NodeIndex node) {
+        if (sure.Has(node)) return;
         choices.clear();
         if (const auto reason = Meet(claims->late, node, choices); !reason.empty()) {
           unmet.emplace_back(node, reason);
@@ -99,7 +100,7 @@ class VolumeBindingFilter final : public VolumeFilter {
     return claim;
   }
 
-  Result<PodClaims> Classify(const engine::Pod& pod) const {
+  Result<PodClaims> Classify(const engine::Pod& pod) {
     PodClaims claims;
     bool immediate = false;
     for (const engine::ClaimUse& use : pod.claims) {
@@ -120,11 +121,7 @@ class VolumeBindingFilter final : public VolumeFilter {
     return claims;
   }
 
-  NodeSet NodesReaching(const std::optional<engine::NodeSelector>& selector) const {
-    return selector ? lookup_.Matching(*selector) : cluster_.nodes();
-  }
-
-  LateClaim Survey(const Claim& claim, const engine::StorageClass& type) const {
+  LateClaim Survey(const Claim& claim, const engine::StorageClass& type) {
     LateClaim late = {&claim};
     const auto* promise = cluster_.volume_use().PromiseTo(claim.id);
     if (!claim.selected_node.empty() || (promise != nullptr && promise->volume.empty())) {
@@ -133,48 +130,52 @@ class VolumeBindingFilter final : public VolumeFilter {
       late.selected.emplace();
       if (node != engine::kNoNode) late.selected->Add(node);
     } else {
-      late.candidates = CandidatesFor(claim);
+      late.offer = shelves_.OfferTo(claim);
     }
 
     if (!type.provisioner.empty() && type.provisioner != "kubernetes.io/no-provisioner") {
-      late.provisionable = NodesReaching(type.allowed_topologies);
+      late.provisionable = NodesReaching(cluster_, type.allowed_topologies);
     }
-    const auto* driver = cluster_.table<engine::CsiDriver>().Find(type.provisioner);
-    if (driver == nullptr || !driver->reports_capacity) {
-      late.with_capacity = cluster_.nodes();
-      return late;
-    }
-    for (const auto& capacity : cluster_.table<engine::StorageCapacity>().All()) {
-      if (capacity.storage_class == type.id.name && capacity.largest_volume >= claim.bytes &&
-          capacity.nodes) {
-        late.with_capacity |= lookup_.Matching(*capacity.nodes);
-      }
-    }
+    late.with_capacity = NodesWithCapacity(type, claim.bytes);
     return late;
   }
 
-  std::vector<LateClaim::Candidate> CandidatesFor(const Claim& claim) const {
-    std::vector<LateClaim::Candidate> candidates;
-    for (const Volume& volume : cluster_.table<Volume>().All()) {
-      if (volume.storage_class != claim.storage_class || volume.bytes < claim.bytes ||
-          volume.block != claim.block || volume.attributes_class != claim.attributes_class ||
-          volume.deleting) {
-        continue;
-      }
-      const engine::ObjectName* holder =
-          volume.claim ? &*volume.claim : cluster_.volume_use().PromiseOf(volume.id.name);
-      if (holder != nullptr) {
-        // A volume that is kept for this claim is the only one that it may take.
-        if (*holder == claim.id && (volume.claim_uid.empty() || volume.claim_uid == claim.uid)) {
-          return {{&volume, NodesReaching(volume.node_affinity)}};
-        }
-      } else if (volume.available && (claim.access_modes & ~volume.access_modes) == 0 &&
-                 (!claim.selector || claim.selector->Matches(volume.labels))) {
-        candidates.push_back({&volume, NodesReaching(volume.node_affinity)});
+  const NodeSet& NodesWithCapacity(const engine::StorageClass& type, std::int64_t bytes) {
+    const auto* driver = cluster_.table<engine::CsiDriver>().Find(type.provisioner);
+    if (driver == nullptr || !driver->reports_capacity) return cluster_.nodes();
+    const auto& capacities = cluster_.table<engine::StorageCapacity>();
+    const std::uint64_t version = capacities.version() + lookup_.labels_version();
+    if (std::exchange(capacity_version_, version) != version ||
+        with_capacity_.size() == kMostSizes) {
+      with_capacity_.clear();
+    }
+    const auto [entry, added] = with_capacity_.try_emplace({type.id.name, bytes});
+    if (!added) return entry->second;
+    for (const auto& capacity : capacities.All()) {
+      if (capacity.storage_class == type.id.name && capacity.largest_volume >= bytes &&
+          capacity.nodes) {
+        entry->second |= lookup_.Matching(*capacity.nodes);
       }
     }
-    std::ranges::stable_sort(candidates, {}, [](const auto& c) { return c.volume->bytes; });
-    return candidates;
+    return entry->second;
+  }
+
+  /// Rejects the nodes on which some claim has no chance, and returns those on which all are sure
+  /// to be met, whichever volumes the others take.
+  NodeSet SettleInBulk(const std::vector<LateClaim>& claims, Sieve& sieve) const {
+    NodeSet sure = cluster_.nodes();
+    for (const LateClaim& late : claims) {
+      NodeSet provisioning = late.provisionable;
+      provisioning &= late.with_capacity;
+      if (late.selected) provisioning &= *late.selected;
+      const auto rivals = std::ranges::count_if(claims, [&](const LateClaim& other) {
+        return other.claim->storage_class == late.claim->storage_class;
+      });
+      NodeSet possible = late.offer.NodesWith(1);
+      sieve.RejectAllBut({kNoVolume}, possible |= provisioning);
+      sure &= rivals == 1 ? possible : (provisioning |= late.offer.NodesWith(rivals));
+    }
+    return sure;
   }
 
   /// Chooses how to meet each claim on a node. Returns why that cannot be done, or nothing.
@@ -183,13 +184,9 @@ class VolumeBindingFilter final : public VolumeFilter {
     std::string_view failure;
     for (const LateClaim& late : claims) {
       if (late.selected && !late.selected->Has(node)) return kNoVolume;
-      const auto match = std::ranges::find_if(late.candidates, [&](const auto& candidate) {
-        return candidate.nodes.Has(node) && std::ranges::count(choices, candidate.volume->id.name,
-                                                               &engine::VolumeChoice::volume) == 0;
-      });
-      const bool provision = match == late.candidates.end();
-      choices.push_back({late.claim->id.name, provision ? "" : match->volume->id.name});
-      if (!provision || !failure.empty()) continue;
+      const Volume* match = late.offer.Best(node, choices);
+      choices.push_back({late.claim->id.name, match != nullptr ? match->id.name : ""});
+      if (match != nullptr || !failure.empty()) continue;
       if (!late.with_capacity.Has(node)) failure = kNoSpace;
       if (!late.provisionable.Has(node)) failure = kNoVolume;
     }
@@ -198,11 +195,11 @@ class VolumeBindingFilter final : public VolumeFilter {
 
   // As in kube-scheduler, an in-tree volume is translated only once it is bound.
   NodeSet NodesReachingBound(const Volume& volume) {
-    NodeSet reaching = NodesReaching(volume.node_affinity);
+    NodeSet reaching = NodesReaching(cluster_, volume.node_affinity);
     if (volume.in_tree_plugin.empty()) return reaching;
     const NodeSet& migrated = migrations_.NodesWith(volume.in_tree_plugin);
     reaching -= migrated;
-    reaching |= (NodesReaching(volume.migrated_affinity) &= migrated);
+    reaching |= (NodesReaching(cluster_, volume.migrated_affinity) &= migrated);
     return reaching;
   }
 
@@ -220,6 +217,11 @@ class VolumeBindingFilter final : public VolumeFilter {
     sieve.RejectAllBut({kUnreachable, Reason::kOtherPool}, reaching);
   }
 
+  static constexpr std::size_t kMostSizes = 256;
+
+  VolumeShelves shelves_{cluster_};
+  std::uint64_t capacity_version_ = 0;
+  std::map<std::pair<std::string, std::int64_t>, NodeSet> with_capacity_;  ///< By class and size.
   CsiNodeIndex migrations_{cluster_, &engine::CsiNode::migrated_plugins};
 };
 

@@ -1,0 +1,7 @@
+add_executable(growth_bench inputs.cc main.cc)
+target_link_libraries(growth_bench PRIVATE stowage::api stowage::testing CLI11::CLI11 fmt::fmt)
+set_target_properties(growth_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+target_compile_definitions(growth_bench PRIVATE STOWAGE="$<TARGET_FILE:stowage>")
+stowage_warnings(growth_bench)
+add_dependencies(growth_bench stowage)
+add_dependencies(benchmarks growth_bench)
