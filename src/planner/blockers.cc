@@ -33,8 +33,9 @@ std::string SubjectOf(const Reason& reason, const std::set<std::string>& culprit
 
 class BlockerPricer {
  public:
-  BlockerPricer(const Setting& setting, Plan& plan)
+  BlockerPricer(const Setting& setting, const Problem* large, Plan& plan)
       : setting_(setting),
+        large_(large),
         cluster_(setting.cluster),
         plan_(plan),
         saving_(plan.hourly_cost - plan.hourly_cost_after) {
@@ -75,7 +76,7 @@ class BlockerPricer {
     Reasons reasons;
   };
 
-  bool Estimating() const { return plan_.evictions > kMostMovesToPlanAgain; }
+  bool Estimating() const { return large_ != nullptr; }
 
   /// The sets of reasons that hold some node, smaller sets first.
   std::vector<Reasons> WorthLifting() const {
@@ -105,42 +106,51 @@ class BlockerPricer {
 
   /// Adds a blocker if lifting the reasons saves more than `least`, and returns whether it did.
   bool Lift(const Reasons& reasons, double least) {
-    const Problem freer(setting_, reasons);
-    const double bound = Relax(freer).saving;
-    if (bound <= saving_ + least + kNegligible && (Estimating() || !setting_.request.may_buy))
-      return false;
-
     Blocker blocker = {.estimated = Estimating()};
     std::vector<const Held*> freed;
-    const auto free = [&](const Candidate& candidate) {
-      if (const auto found = held_.find(candidate.node);
-          found != held_.end() && std::ranges::includes(reasons, found->second.reasons))
-        freed.push_back(&found->second);
-    };
-    if (blocker.estimated) {
-      std::ranges::for_each(freer.candidates, free);
-      Estimate(bound, freed, blocker);
-    } else {
-      const Draft better = Search(freer, kStepsPerBlocker).best;
-      for (const Draft::Drain& drain : better.drains) free(*drain.candidate);
-      blocker.hourly_cost = better.saving - saving_;
-      // Where a dear node goes in place of a cheap one, no fewer nodes stay, yet it was held.
-      std::size_t left = plan_.nodes - better.drains.size();
-      for (const Draft::Drain& drain : better.drains) left += drain.purchases.size();
-      blocker.nodes = left < plan_.nodes_after ? plan_.nodes_after - left : freed.size();
-    }
+    Estimating() ? Estimate(reasons, freed, blocker) : PlanAgain(reasons, least, freed, blocker);
     if (freed.empty() || blocker.hourly_cost <= least + kNegligible) return false;
     Blame(freed, blocker);
     plan_.blockers.push_back(std::move(blocker));
     return true;
   }
 
+  /// Returns whether only these reasons hold the node.
+  bool Free(engine::NodeIndex node, const Reasons& reasons, std::vector<const Held*>& freed) const {
+    const auto found = held_.find(node);
+    if (found == held_.end() || !std::ranges::includes(reasons, found->second.reasons))
+      return false;
+    freed.push_back(&found->second);
+    return true;
+  }
+
+  void PlanAgain(const Reasons& reasons, double least, std::vector<const Held*>& freed,
+                 Blocker& blocker) const {
+    const Problem freer(setting_, reasons);
+    if (!setting_.request.may_buy && Relax(freer).saving <= saving_ + least + kNegligible) return;
+    const Draft better = Search(freer, kStepsPerBlocker).best;
+    std::size_t left = plan_.nodes - better.drains.size();
+    for (const Draft::Drain& drain : better.drains) {
+      Free(drain.candidate->node, reasons, freed);
+      left += drain.purchases.size();
+    }
+    blocker.hourly_cost = better.saving - saving_;
+    // Where a dear node goes in place of a cheap one, no fewer nodes stay, yet it was held.
+    blocker.nodes = left < plan_.nodes_after ? plan_.nodes_after - left : freed.size();
+  }
+
   // The bound's gain, discounted by how far the plan fell short of its own bound.
-  void Estimate(double bound, const std::vector<const Held*>& freed, Blocker& blocker) const {
-    const double own_bound = plan_.hourly_cost - plan_.hourly_cost_bound;
+  void Estimate(const Reasons& reasons, std::vector<const Held*>& freed, Blocker& blocker) const {
+    std::vector<const Candidate*> nodes;
+    for (const Candidate& node : large_->held) {
+      if (Free(node.node, reasons, freed)) nodes.push_back(&node);
+    }
+    const double bound = Relax(*large_, std::move(nodes)).saving;
+    const double own_bound = Relax(*large_).saving;
     double held_price = kNegligible;
     for (const Held* held : freed) held_price += held->kept->hourly_cost;
-    blocker.hourly_cost = (bound - own_bound) * saving_ / std::max(own_bound, kNegligible);
+    blocker.hourly_cost =
+        (bound - own_bound) * std::min(1.0, saving_ / std::max(own_bound, kNegligible));
     const double share = std::clamp(blocker.hourly_cost / held_price, 0.0, 1.0);
     blocker.nodes = static_cast<std::size_t>(std::ceil(share * static_cast<double>(freed.size())));
   }
@@ -169,6 +179,7 @@ class BlockerPricer {
   }
 
   const Setting& setting_;
+  const Problem* large_;
   engine::Cluster& cluster_;
   Plan& plan_;
   const double saving_;
@@ -177,6 +188,8 @@ class BlockerPricer {
 
 }  // namespace
 
-void PriceBlockers(const Setting& setting, Plan& plan) { BlockerPricer(setting, plan).Price(); }
+void PriceBlockers(const Setting& setting, const Problem* large, Plan& plan) {
+  BlockerPricer(setting, large, plan).Price();
+}
 
 }  // namespace stowage::planner

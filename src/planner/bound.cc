@@ -11,16 +11,19 @@ namespace {
 
 constexpr int kMostBoundRounds = 200;
 
-}  // namespace
+std::vector<const Candidate*> WithCandidates(const Problem& problem,
+                                             std::vector<const Candidate*> nodes) {
+  for (const Candidate& candidate : problem.candidates) nodes.push_back(&candidate);
+  return nodes;
+}
 
 // For each resource, as many as fit, smallest footprint first.
-std::size_t MostNodesThatCanGo(const Problem& problem) {
-  std::size_t most = problem.candidates.size();
+std::size_t MostThatCanGo(const Problem& problem, const std::vector<const Candidate*>& nodes) {
+  std::size_t most = nodes.size();
   for (std::size_t r = 0; r < problem.room.size(); ++r) {
     std::vector<double> footprints;
-    footprints.reserve(problem.candidates.size());
-    for (const Candidate& candidate : problem.candidates)
-      footprints.push_back(candidate.footprint[r]);
+    footprints.reserve(nodes.size());
+    for (const Candidate* node : nodes) footprints.push_back(node->footprint[r]);
     std::ranges::sort(footprints);
     double left = problem.room[r];
     std::size_t count = 0;
@@ -31,14 +34,21 @@ std::size_t MostNodesThatCanGo(const Problem& problem) {
   return most;
 }
 
+}  // namespace
+
+std::size_t MostNodesThatCanGo(const Problem& problem) {
+  return MostThatCanGo(problem, WithCandidates(problem, {}));
+}
+
 // A knapsack with one limit for each resource and one on the number of nodes. The program's columns
 // are sets of nodes, generated from its prices. Any prices give a valid bound, so stopping early
 // only loosens it.
-Relaxation Relax(const Problem& problem) {
+Relaxation Relax(const Problem& problem, std::vector<const Candidate*> freed) {
   using engine::LinearProgram;
+  const std::vector<const Candidate*> nodes = WithCandidates(problem, std::move(freed));
   const std::size_t resources = problem.room.size();
   std::vector<double> limits = problem.room;
-  limits.push_back(static_cast<double>(MostNodesThatCanGo(problem)));
+  limits.push_back(static_cast<double>(MostThatCanGo(problem, nodes)));
   const auto share = [&](const Candidate& candidate, std::size_t row) {
     return (row < resources ? candidate.footprint[row] : 1) / std::max(limits[row], 1.0);
   };
@@ -61,7 +71,8 @@ Relaxation Relax(const Problem& problem) {
       entries.push_back({row, 0});
     }
     double saving = 0;
-    for (const Candidate& candidate : problem.candidates) {
+    for (const Candidate* node : nodes) {
+      const Candidate& candidate = *node;
       double gain = candidate.price;
       for (std::size_t row = 0; row < limits.size(); ++row)
         gain -= prices[row] * share(candidate, row);

@@ -13,7 +13,8 @@ struct Relaxation {
   std::vector<double> shadow_prices;
 };
 
-Relaxation Relax(const Problem& problem);
+/// `freed` are held nodes that count as candidates.
+Relaxation Relax(const Problem& problem, std::vector<const Candidate*> freed = {});
 std::size_t MostNodesThatCanGo(const Problem& problem);
 
 }  // namespace stowage::planner

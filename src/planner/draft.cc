@@ -9,6 +9,7 @@
 #include "engine/columns.h"
 #include "planner/follower.h"
 #include "planner/recheck.h"
+#include "planner/window.h"
 
 namespace stowage::planner {
 namespace {
@@ -194,17 +195,10 @@ class Drafter {
     return std::nullopt;
   }
 
-  // In a large cluster, a pod that is not choosy is first offered a few hundred nodes that stay.
-  // The window moves on with each pod, so that all fill alike.
   void Depart(const Movable& pod, engine::Attempt& attempt, Aim aim, const NodeSet& untried) {
-    constexpr std::size_t kWindow = 6;
-    const std::size_t blocks = in_service_.blocks();
-    if (blocks >= 2 * kWindow && aim == Aim::kPreferences && !destinations_.IsChoosy(attempt.pod)) {
-      possible_.Clear();
-      const std::size_t first = draft_.steps % (blocks / kWindow) * kWindow;
-      const std::size_t last = first + 2 * kWindow > blocks ? blocks : first + kWindow;
-      for (std::size_t block = first; block < last; ++block)
-        possible_.SetWord(block, in_service_.word(block) & ~untried.word(block));
+    if (aim == Aim::kPreferences && CutWindow(in_service_, draft_.steps, possible_) &&
+        !destinations_.IsChoosy(attempt.pod)) {
+      possible_ -= untried;
       problem_.mobility.Depart(pod.subject, attempt, possible_);
       if (!possible_.empty()) return;
       if (pod.subject.method == moves::Method::kSurge)

@@ -102,12 +102,11 @@ Plan MakePlan(engine::Cluster& cluster, const engine::Profiles& profiles,
   }
 
   const Setting setting = {cluster, profiles, policy, request};
-  Plan plan;
-  {
-    const Problem problem(setting);
-    plan = ToPlan(problem, Search(problem, kStepBudget, request.progress));
-  }
-  if (request.price_blockers) PriceBlockers(setting, plan);
+  std::optional<Problem> problem(setting);
+  Plan plan = ToPlan(*problem, Search(*problem, kStepBudget, request.progress));
+  if (plan.evictions <= kMostMovesToPlanAgain) problem.reset();
+  if (request.price_blockers) PriceBlockers(setting, problem ? &*problem : nullptr, plan);
+  problem.reset();
   if (request.offer_options) plan.options = FindOptions(setting, plan);
 
   for (engine::NodePtr& node : tainted) cluster.SetNode(std::move(node));

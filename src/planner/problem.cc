@@ -129,12 +129,22 @@ void Problem::AddRearrangeable(NodeIndex node) {
   }
 }
 
+std::vector<Candidate*> Problem::Measured() {
+  std::vector<Candidate*> all;
+  for (std::vector<Candidate>* list : {&candidates, &held}) {
+    for (Candidate& candidate : *list) all.push_back(&candidate);
+  }
+  return all;
+}
+
 void Problem::MeasureRoom() {
+  for (const auto& [node, why] : hindered) held.push_back({node, cluster.PriceOf(node).hourly});
+  const std::vector<Candidate*> all = Measured();
   // Far fewer pods stay on a drained node than move, so the footprint is found by subtraction.
   std::vector<std::vector<PodId>> staying(cluster.columns().size());
-  for (const Candidate& candidate : candidates) {
-    std::ranges::copy_if(cluster.PodsOn(candidate.node),
-                         std::back_inserter(staying[candidate.node]),
+  for (const Candidate* candidate : all) {
+    std::ranges::copy_if(cluster.PodsOn(candidate->node),
+                         std::back_inserter(staying[candidate->node]),
                          [&](PodId id) { return !moves::NeedsMoving(cluster.pod(id)); });
   }
   for (const engine::ResourceColumn& column : cluster.columns().resources()) {
@@ -148,14 +158,14 @@ void Problem::MeasureRoom() {
     room.push_back(0);
     for (const NodeIndex node : receivers) room.back() += room_on(node);
     const bool limited = Limits(column.name);
-    for (Candidate& candidate : candidates) {
-      auto moving = static_cast<double>(column.requested[candidate.node]);
-      for (const PodId id : staying[candidate.node]) {
+    for (Candidate* candidate : all) {
+      auto moving = static_cast<double>(column.requested[candidate->node]);
+      for (const PodId id : staying[candidate->node]) {
         moving -= column.name == engine::kPods
                       ? 1
                       : static_cast<double>(cluster.pod(id).shape->requests.Get(column.name));
       }
-      candidate.footprint.push_back(limited ? room_on(candidate.node) + moving : 0);
+      candidate->footprint.push_back(limited ? room_on(candidate->node) + moving : 0);
     }
   }
 }

@@ -46,6 +46,9 @@ struct Problem : Setting {
   /// The lifted reasons hold nothing in place.
   explicit Problem(const Setting& setting, moves::Reasons lifted_reasons = {});
 
+  /// The candidates and the held nodes.
+  std::vector<Candidate*> Measured();
+
   const moves::Reasons lifted;
   mutable moves::Mobility mobility;
   /// The pods that need room first: pending ones that fit somewhere, in queue order, and then those
@@ -54,6 +57,8 @@ struct Problem : Setting {
   std::deque<Movable> movables;
   std::vector<Candidate> candidates;  ///< In name order.
   std::map<engine::NodeIndex, moves::Hindrance> hindered;
+  /// The hindered nodes, without their pods: what the bound would gain if they could go.
+  std::vector<Candidate> held;
   /// Under `rearrange`: the pods that may make room on nodes that are no candidates.
   std::vector<const Movable*> rearrangeable;
   engine::NodeSet receivers;

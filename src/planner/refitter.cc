@@ -81,8 +81,7 @@ void Refitter::UndoWhatTheModelForbids() {
   for (const fleet::Item& item : model.items) {
     if (item.home == fleet::kNone) continue;
     const std::vector<bool>& admits = model.admits[item.kind];
-    if (std::ranges::count(admits, true) == (admits[item.home] ? 1 : 0))
-      model.sites[item.home].required = true;
+    if (std::ranges::find(admits, true) == admits.end()) model.sites[item.home].required = true;
     if (model.sites[item.home].required || (item.start != item.home && !admits[item.start]))
       undone.insert(item.home);
   }

@@ -63,7 +63,9 @@ class Searcher {
     for (std::size_t i = 0; i < variations && ShouldGoOn(); ++i) {
       if (const std::optional<Strategy> varied = Vary()) Consider(*varied);
     }
-    if (!market_.offerings.empty() || (problem_.policy.rearrange && !NearTheBound())) Refit(first);
+    const bool rearrange =
+        problem_.policy.rearrange && !NearTheBound() && best_->evictions <= kMostMovesToPlanAgain;
+    if (rearrange || !market_.offerings.empty()) Refit(first);
   }
 
   Draft Follow(Strategy strategy, const Layout& layout) {
@@ -105,7 +107,7 @@ class Searcher {
     const auto worth = [&](const Draft& draft) {
       return draft.saving - refitter.eviction_price() * static_cast<double>(draft.evictions);
     };
-    std::size_t effort = step_budget_ * kEffortPerStep;
+    std::size_t effort = std::max(step_budget_, 3 * problem_.movables.size()) * kEffortPerStep;
     for (int round = 0; round < kMostRefits && !NearTheBound(); ++round, effort /= 2) {
       const Layout layout = refitter.Optimise(effort);
       Draft draft = Follow(strategy, layout);

@@ -4,10 +4,12 @@
 #include <map>
 #include <memory>
 #include <numeric>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
 #include "engine/node_labels.h"
+#include "planner/window.h"
 
 namespace stowage::planner {
 namespace {
@@ -55,23 +57,13 @@ class Aftermath {
     }
     if (pods.empty()) return {};
     steps += pods.size();
-    std::ranges::sort(pods, std::greater(), [&](engine::PodId id) {
-      const engine::PodShape& shape = *cluster_.pod(id).shape;
-      return std::tuple(shape.priority, cluster_.prices().Of(shape.requests), id);
-    });
+    SortLargestFirst(pods);
 
     const engine::Trial trial(cluster_);
     engine::NodeSet left = left_;
     for (const engine::PodId id : pods) cluster_.Unplace(id);
     for (const engine::NodeIndex node : lost) Remove(node, left);
-    std::erase_if(pods, [&](engine::PodId id) {
-      engine::Profile& profile = problem_.profiles.FindOrFirst(cluster_.pod(id));
-      engine::Attempt attempt = {id};
-      const Result<engine::NodeIndex> node = profile.Choose(attempt, {&left});
-      if (!node || *node == engine::kNoNode) return false;
-      profile.Place(attempt, *node);
-      return true;
-    });
+    std::erase_if(pods, [&](engine::PodId id) { return Place(id, left); });
     return pods;
   }
 
@@ -83,6 +75,36 @@ class Aftermath {
   std::size_t steps = 0;
 
  private:
+  void SortLargestFirst(std::vector<engine::PodId>& pods) const {
+    std::vector<std::tuple<std::int32_t, double, engine::PodId>> keys;
+    keys.reserve(pods.size());
+    for (const engine::PodId id : pods) {
+      const engine::PodShape& shape = *cluster_.pod(id).shape;
+      keys.emplace_back(shape.priority, cluster_.prices().Of(shape.requests), id);
+    }
+    std::ranges::sort(keys, std::greater());
+    std::ranges::copy(std::views::elements<2>(keys), pods.begin());
+  }
+
+  // In a large cluster the first node that fits will do, since scoring would take most of the time.
+  bool Place(engine::PodId id, const engine::NodeSet& left) {
+    engine::Profile& profile = problem_.profiles.FindOrFirst(cluster_.pod(id));
+    engine::Attempt attempt = {id};
+    const auto any_fits = [&](const engine::NodeSet& nodes) {
+      possible_ = nodes;
+      return profile.Screen(attempt, possible_, possible_.Span()) && !possible_.empty();
+    };
+    Result<engine::NodeIndex> node = engine::kNoNode;
+    if (!CutWindow(left, ++turn_, possible_)) {
+      node = profile.Choose(attempt, {&left});
+    } else {
+      if (any_fits(possible_) || any_fits(left)) node = *possible_.begin();
+    }
+    if (!node || *node == engine::kNoNode) return false;
+    profile.Place(attempt, *node);
+    return true;
+  }
+
   // A trial cannot erase a node, but one without labels is in no domain of a spread.
   void Remove(engine::NodeIndex index, engine::NodeSet& left) {
     auto gone = std::make_shared<engine::Node>(cluster_.node(index));
@@ -96,6 +118,8 @@ class Aftermath {
   engine::Trial trial_;
   engine::NodeSet left_;
   Domains zones_;
+  engine::NodeSet possible_;
+  std::size_t turn_ = 0;
 };
 
 // Wherever the pods end up, they must all fit on the nodes outside the zone.
@@ -119,8 +143,8 @@ void ReserveFor(Problem& problem, const engine::NodeSet& zone, std::string_view 
     if (outside) spare += capacities[node] = static_cast<double>(capacity);
   }
   problem.room.push_back(std::max(spare, 0.0));
-  for (Candidate& candidate : problem.candidates)
-    candidate.footprint.push_back(capacities[candidate.node]);
+  for (Candidate* candidate : problem.Measured())
+    candidate->footprint.push_back(capacities[candidate->node]);
 }
 
 }  // namespace
