@@ -145,6 +145,10 @@ Result<void> Profile::Screen(Attempt& attempt, NodeSet& nodes, Blocks blocks) {
   return impl_->evaluator.Screen(impl_->evaluator.SubjectOf(attempt), nodes, blocks);
 }
 
+bool Profile::DependsOnOthers(Attempt& attempt) {
+  return impl_->evaluator.DependsOnOthers(impl_->evaluator.SubjectOf(attempt));
+}
+
 Result<NodeSet> Profile::Admitting(Attempt& attempt) {
   NodeSet nodes = impl_->cluster.nodes();
   const Inquiry inquiry = STOWAGE_TRY(impl_->evaluator.Inquire(

@@ -83,6 +83,8 @@ class Profile {
   Result<bool> Fits(Attempt& attempt, NodeIndex node);
   /// Takes the nodes that fail out of a set that has none outside `blocks`, at the cost of those.
   Result<void> Screen(Attempt& attempt, NodeSet& nodes, Blocks blocks);
+  /// Whether pods on other nodes, or anything but room, could turn a filter against the pod.
+  bool DependsOnOthers(Attempt& attempt);
   /// The nodes on which only other pods could be in the way.
   Result<NodeSet> Admitting(Attempt& attempt);
   /// The pod's nominated node if it fits, else the best feasible one, else kNoNode.

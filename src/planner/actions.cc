@@ -50,7 +50,8 @@ std::vector<std::vector<std::size_t>> FindDependencies(const engine::Cluster& cl
   }
 
   std::vector<std::vector<std::size_t>> dependencies(moves.size());
-  std::map<engine::ObjectName, std::optional<std::size_t>> last_of_workload;
+  using Name = std::pair<std::string_view, std::string_view>;
+  absl::flat_hash_map<Name, std::optional<std::size_t>> last_of_workload;
   std::map<std::string_view, std::vector<std::size_t>> departures;
   for (std::size_t i = 0; i < moves.size(); ++i) {
     const Move& move = moves[i];
@@ -59,7 +60,7 @@ std::vector<std::vector<std::size_t>> FindDependencies(const engine::Cluster& cl
       if (last && *last != i) after.push_back(*last);
       last = i;
     };
-    follow(last_of_workload[move.workload]);
+    follow(last_of_workload[{move.workload.namespace_name, move.workload.name}]);
     for (const Query* query : constraints[move.pod->shape.get()]) follow(last_counted[query]);
     for (const Query* query : cluster.counts().GroupOf(*move.pod).queries) {
       if (const auto found = last_counted.find(query); found != last_counted.end())
@@ -75,13 +76,14 @@ std::vector<std::vector<std::size_t>> FindDependencies(const engine::Cluster& cl
 }
 
 std::vector<Action> ToActions(const engine::Cluster& cluster, const moves::Policy& policy,
-                              const std::vector<Drain>& drains) {
+                              std::vector<Drain> drains) {
   std::vector<Move> moves;
-  for (const Drain& drain : drains) std::ranges::copy(drain.moves, std::back_inserter(moves));
+  for (Drain& drain : drains) std::ranges::move(drain.moves, std::back_inserter(moves));
   const std::vector<std::vector<std::size_t>> dependencies =
       FindDependencies(cluster, policy, moves);
 
   std::vector<Action> actions;
+  actions.reserve(moves.size() + 2 * drains.size());
   std::vector<std::size_t> position_of_move;
   std::map<std::string, std::size_t> position_of_purchase;
   for (const Drain& drain : drains) {

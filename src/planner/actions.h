@@ -76,7 +76,7 @@ std::vector<std::vector<std::size_t>> FindDependencies(const engine::Cluster& cl
 
 /// `drains` stand in an order in which they can be carried out one move at a time.
 std::vector<Action> ToActions(const engine::Cluster& cluster, const moves::Policy& policy,
-                              const std::vector<Drain>& drains);
+                              std::vector<Drain> drains);
 std::vector<Drain> DrainsOf(std::span<const Action> actions);
 
 }  // namespace stowage::planner

@@ -139,18 +139,14 @@ class BlockerPricer {
     blocker.nodes = left < plan_.nodes_after ? plan_.nodes_after - left : freed.size();
   }
 
-  // The bound's gain, discounted by how far the plan fell short of its own bound.
   void Estimate(const Reasons& reasons, std::vector<const Held*>& freed, Blocker& blocker) const {
     std::vector<const Candidate*> nodes;
     for (const Candidate& node : large_->held) {
       if (Free(node.node, reasons, freed)) nodes.push_back(&node);
     }
-    const double bound = Relax(*large_, std::move(nodes)).saving;
-    const double own_bound = Relax(*large_).saving;
     double held_price = kNegligible;
-    for (const Held* held : freed) held_price += held->kept->hourly_cost;
-    blocker.hourly_cost =
-        (bound - own_bound) * std::min(1.0, saving_ / std::max(own_bound, kNegligible));
+    for (const Candidate* node : nodes) held_price += node->price;
+    blocker.hourly_cost = EstimateGain(*large_, saving_, std::move(nodes));
     const double share = std::clamp(blocker.hourly_cost / held_price, 0.0, 1.0);
     blocker.nodes = static_cast<std::size_t>(std::ceil(share * static_cast<double>(freed.size())));
   }

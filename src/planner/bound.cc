@@ -93,4 +93,9 @@ Relaxation Relax(const Problem& problem, std::vector<const Candidate*> freed) {
   return best;
 }
 
+double EstimateGain(const Problem& problem, double saving, std::vector<const Candidate*> freed) {
+  const double own = Relax(problem).saving;
+  return (Relax(problem, std::move(freed)).saving - own) * (saving < own ? saving / own : 1);
+}
+
 }  // namespace stowage::planner

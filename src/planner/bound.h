@@ -15,6 +15,10 @@ struct Relaxation {
 
 /// `freed` are held nodes that count as candidates.
 Relaxation Relax(const Problem& problem, std::vector<const Candidate*> freed = {});
+/// What a plan that saves `saving` would gain if these held nodes could go too: the bound's gain,
+/// discounted by how far the plan falls short of its own bound.
+double EstimateGain(const Problem& problem, double saving, std::vector<const Candidate*> freed);
+
 std::size_t MostNodesThatCanGo(const Problem& problem);
 
 }  // namespace stowage::planner

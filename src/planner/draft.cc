@@ -58,7 +58,7 @@ class Drafter {
     }
     for (std::size_t i = 0; i < strategy_.order.size(); ++i) TryToDrain(At(i), kAnyPrice);
 
-    std::ranges::copy_if(moved_, std::back_inserter(draft_.broken),
+    std::ranges::copy_if(breakable_, std::back_inserter(draft_.broken),
                          [&](PodId id) { return !StillFits(problem_, id); });
     return std::move(draft_);
   }
@@ -166,6 +166,7 @@ class Drafter {
     if (!candidate.draining) cluster_.SetNode(moves::WithDrainTaint(cluster_.node(candidate.node)));
     NodeSet untried = untried_;
     Draft::Drain drain = {&candidate};
+    std::vector<PodId> independent;
     // A pod that must be near another can follow only once that one has moved.
     std::vector<const Movable*> pods = candidate.pods;
     std::ranges::stable_partition(
@@ -178,6 +179,8 @@ class Drafter {
       }
       engine::Attempt attempt = {pod->replacement.id()};
       Depart(*pod, attempt, aim, untried);
+      if (!problem_.profiles.FindOrFirst(cluster_.pod(attempt.pod)).DependsOnOthers(attempt))
+        independent.push_back(attempt.pod);
       const NodeIndex node = Place(attempt, candidate.node, aim, most_to_give_up, untried);
       if (node == engine::kNoNode) return last_round_ ? WhyNoPlace(*pod) : Hindrance();
       drain.moves.push_back({pod, cluster_.node_ptr(node)});
@@ -191,7 +194,10 @@ class Drafter {
       return Breaks(drain, *broken);
     trial.Commit();
     untried_ = std::move(untried);
-    Record(std::move(drain), placed);
+    recheck_.Remember(placed);
+    std::ranges::copy_if(placed, std::back_inserter(breakable_),
+                         [&](PodId id) { return std::ranges::count(independent, id) == 0; });
+    Record(std::move(drain));
     return std::nullopt;
   }
 
@@ -228,9 +234,7 @@ class Drafter {
             fmt::format("emptying it would break the spread or affinity of {}", pod->Key()), pod};
   }
 
-  void Record(Draft::Drain drain, const std::vector<PodId>& placed) {
-    recheck_.Remember(placed);
-    moved_.insert(moved_.end(), placed.begin(), placed.end());
+  void Record(Draft::Drain drain) {
     in_service_.Remove(drain.candidate->node);
     decided_.Add(drain.candidate->node);
     for (const Draft::Move& move : drain.moves) {
@@ -292,7 +296,7 @@ class Drafter {
   std::vector<std::size_t> position_;
   std::vector<double> room_ = problem_.room;
   bool last_round_ = false;
-  std::vector<PodId> moved_;
+  std::vector<PodId> breakable_;  ///< The moved pods on which a later move could bear.
   std::vector<std::size_t> evictions_from_ = std::vector<std::size_t>(position_.size());
   std::map<std::string, std::size_t> evictions_in_;
   NodeSet possible_;

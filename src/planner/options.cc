@@ -1,8 +1,11 @@
 #include "planner/options.h"
 
+#include <cmath>
 #include <utility>
 
 #include <fmt/format.h>
+
+#include "planner/bound.h"
 
 namespace stowage::planner {
 
@@ -41,6 +44,29 @@ std::vector<Option> FindOptions(const Setting& setting, const Plan& plan) {
     options.push_back(std::move(option));
   }
   return options;
+}
+
+std::vector<Option> EstimateOptions(const Problem& problem, const Plan& plan) {
+  if (problem.policy.preset == moves::Policy::Preset::kRecommended) return {};
+  const moves::Policy recommended = WithPreset(problem.policy, moves::Policy::Preset::kRecommended);
+  moves::Mobility mobility(problem.cluster, problem.profiles, recommended,
+                           problem.request.circumstances);
+  std::vector<const Candidate*> freed;
+  for (const Candidate& node : problem.held) {
+    if (mobility.AllOf(node.node).empty()) freed.push_back(&node);
+  }
+  const double saving = plan.hourly_cost - plan.hourly_cost_after;
+  const double gain = EstimateGain(problem, saving, std::move(freed));
+  if (gain <= plan.hourly_cost_after * kPriceTolerance) return {};
+  const auto scaled = [](std::size_t count, double factor) {
+    return static_cast<std::size_t>(std::llround(static_cast<double>(count) * factor));
+  };
+  return {{.name = "Recommended",
+           .fields = {{"preset", "Recommended"}},
+           .nodes_after = scaled(plan.nodes_after, 1 - gain / plan.hourly_cost_after),
+           .evictions = scaled(plan.evictions, 1 + gain / saving),
+           .hourly_cost_after = plan.hourly_cost_after - gain,
+           .estimated = true}};
 }
 
 }  // namespace stowage::planner

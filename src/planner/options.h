@@ -14,4 +14,7 @@ Option PlanOption(const Setting& setting, const moves::Policy& wider,
 /// before. Nothing if the preset would save no more than `plan`.
 std::vector<Option> FindOptions(const Setting& setting, const Plan& plan);
 
+/// The Recommended preset alone, from the bound of the plan's own problem.
+std::vector<Option> EstimateOptions(const Problem& problem, const Plan& plan);
+
 }  // namespace stowage::planner

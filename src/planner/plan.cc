@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include <absl/container/flat_hash_map.h>
 #include <fmt/format.h>
 
 #include "api/text.h"
@@ -47,11 +48,23 @@ Drain ToDrain(const engine::Cluster& cluster, const Draft::Drain& drafted) {
   return drain;
 }
 
+// It places every pod twice more, which on a large cluster takes longer than the plan.
+void TryZoneLoss(const Problem& problem, const Draft& draft, Plan& plan) {
+  if (draft.evictions > kMostMovesToPlanAgain &&
+      problem.policy.survive == moves::Policy::Survive::kNone) {
+    plan.notes.emplace_back("For a plan this large, a zone's loss is tried only under `survive`.");
+    return;
+  }
+  plan.zone_loss_before = WorstZoneLoss(problem, {});
+  plan.zone_loss_after =
+      draft.drains.empty() ? plan.zone_loss_before : WorstZoneLoss(problem, draft.drains);
+}
+
 Plan ToPlan(const Problem& problem, const SearchResult& found) {
   const engine::Cluster& cluster = problem.cluster;
   std::vector<Drain> drains;
   engine::NodeSet drained;
-  std::map<std::string_view, engine::Resources> received;
+  absl::flat_hash_map<std::string_view, engine::Resources> received;
   for (const Draft::Drain& drain : found.best.drains) {
     drains.push_back(ToDrain(cluster, drain));
     drained.Add(drain.candidate->node);
@@ -69,7 +82,7 @@ Plan ToPlan(const Problem& problem, const SearchResult& found) {
       plan.hourly_cost_after += purchase.hourly_cost;
     }
   }
-  plan.actions = ToActions(cluster, problem.policy, drains);
+  plan.actions = ToActions(cluster, problem.policy, std::move(drains));
   for (const engine::NodeIndex node : cluster.NodesByName()) {
     const double price = cluster.PriceOf(node).hourly;
     ++plan.nodes;
@@ -82,11 +95,7 @@ Plan ToPlan(const Problem& problem, const SearchResult& found) {
     plan.kept.push_back({cluster.node_ptr(node), price, WhyKept(problem, found.best, node, pods)});
   }
   plan.hourly_cost_bound = std::max(0.0, plan.hourly_cost - found.saving_bound);
-  if (problem.request.try_zone_loss) {
-    plan.zone_loss_before = WorstZoneLoss(problem, {});
-    plan.zone_loss_after =
-        drains.empty() ? plan.zone_loss_before : WorstZoneLoss(problem, found.best.drains);
-  }
+  if (problem.request.try_zone_loss) TryZoneLoss(problem, found.best, plan);
   return plan;
 }
 
@@ -106,8 +115,9 @@ Plan MakePlan(engine::Cluster& cluster, const engine::Profiles& profiles,
   Plan plan = ToPlan(*problem, Search(*problem, kStepBudget, request.progress));
   if (plan.evictions <= kMostMovesToPlanAgain) problem.reset();
   if (request.price_blockers) PriceBlockers(setting, problem ? &*problem : nullptr, plan);
+  if (request.offer_options)
+    plan.options = problem ? EstimateOptions(*problem, plan) : FindOptions(setting, plan);
   problem.reset();
-  if (request.offer_options) plan.options = FindOptions(setting, plan);
 
   for (engine::NodePtr& node : tainted) cluster.SetNode(std::move(node));
   return plan;

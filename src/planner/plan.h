@@ -59,6 +59,7 @@ struct Option {
   std::size_t nodes_after = 0;
   std::size_t evictions = 0;
   double hourly_cost_after = 0;
+  bool estimated = false;      ///< From the bound, since the cluster is too large to plan again.
   bool cuts_requests = false;  ///< It is for pods that request only what they use.
 };
 
@@ -87,7 +88,7 @@ struct Plan {
   /// For the zone that is worst at each time. Absent unless asked for, and there are several.
   std::optional<ZoneLoss> zone_loss_before;
   std::optional<ZoneLoss> zone_loss_after;
-  std::vector<std::string> notes;  ///< What limited the choice of nodes to buy.
+  std::vector<std::string> notes;  ///< What was left out, such as types of node.
   std::size_t nodes = 0;
   std::size_t nodes_after = 0;
   std::size_t evictions = 0;

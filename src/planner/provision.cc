@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/gang.h"
 #include "fleet/optimise.h"
 #include "planner/fleet_model.h"
 
@@ -46,9 +47,14 @@ class Provisioner {
       bought.push_back(entry->second);
     }
     const std::size_t before = simulation_.placements.size();
+    std::vector<engine::PodId> pods;
+    std::map<engine::PodId, NodeIndex> targets;
+    for (std::size_t i = 0; i < cargo.size(); ++i)
+      targets[pods.emplace_back(cargo[i].pod)] = nodes[solution.bin_of_item[i]];
+    engine::WholeGangsOnly(cluster_, setting_.profiles, pods);
+    // The second pass is for the pods that must be near one that came later.
     for (const bool anywhere : {false, false, true}) {
-      for (std::size_t i = 0; i < cargo.size(); ++i)
-        Place(cargo[i].pod, anywhere ? engine::kNoNode : nodes[solution.bin_of_item[i]], anywhere);
+      for (const engine::PodId id : pods) Place(id, targets[id], anywhere);
     }
     for (const NodeIndex node : bought) {
       if (cluster_.PodsOn(node).empty()) {

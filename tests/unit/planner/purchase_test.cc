@@ -3,6 +3,7 @@
 #include "catalogue.h"
 #include "fixture.h"
 #include "planner/provision.h"
+#include "world/manifests.h"
 #include "world/property.h"
 
 namespace stowage::test {
@@ -314,6 +315,16 @@ TEST_F(Purchases, ASimulationFillsTheNodesThatExistAndKeepsToLimits) {
   Provisioned();
   EXPECT_EQ(simulation.placements.size(), 4);
   EXPECT_EQ(simulation.unplaced.size(), 1);
+}
+
+TEST_F(Purchases, ASimulationBuysForAWholeGangOrNotAtAll) {
+  NodePool("general", "", "limits: {cpu: 8}");
+  world.Apply(Yaml(PodGroupOf("job", 3)));
+  for (int i = 0; i < 3; ++i) world.Pod(fmt::format("p{}", i), "cpu: 4", MemberOf("job"));
+  EXPECT_THAT(Provisioned(), IsEmpty());
+  NodePool("general", "");
+  Provisioned();
+  EXPECT_EQ(simulation.placements.size(), 3);
 }
 
 class SmallFleet : public Purchases {
