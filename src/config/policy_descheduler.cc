@@ -72,6 +72,7 @@ void ReadPodProtections(const Field& field, Policy& policy) {
                             {"PodsWithoutPDB", &policy.pods_without_budget},
                             {"PodsWithResourceClaims", &policy.pods_with_resource_claims}}) =
         Policy::Handling::kKeep;
+    if (item.Text() == "PodsWithResourceClaims") policy.written.emplace("podsWithResourceClaims");
   }
 }
 

@@ -16,6 +16,7 @@ constexpr auto kPresetFields = std::to_array<PresetField>({
     {"singletons", "Surge", CopyField<&Policy::singletons>},
     {"localStorage", "Scratch", CopyField<&Policy::local_storage>},
     {"systemCritical", "Evict", CopyField<&Policy::system_critical>},
+    {"podsWithResourceClaims", "Evict", CopyField<&Policy::pods_with_resource_claims>},
     {"steering", "Moves", CopyField<&Policy::steering>},
     {"rearrange", "true", CopyField<&Policy::rearrange>},
     {"preferences", "Keep", CopyField<&Policy::preferences>},
@@ -27,6 +28,7 @@ Policy RecommendedPolicy() {
   policy.singletons = Policy::Handling::kSurge;
   policy.local_storage = Policy::Handling::kScratch;
   policy.system_critical = Policy::Handling::kEvict;
+  policy.pods_with_resource_claims = Policy::Handling::kEvict;
   policy.steering = Policy::Steering::kMoves;
   policy.rearrange = true;
   policy.preferences = Policy::Handling::kKeep;

@@ -83,7 +83,7 @@ struct Policy : PoolPolicy {
   Handling jobs = Handling::kKeep;
   Handling foreign_pods = Handling::kEvict;
   Handling pods_with_claims = Handling::kEvict;
-  Handling pods_with_resource_claims = Handling::kEvict;
+  Handling pods_with_resource_claims = Handling::kKeep;
   Handling pods_without_budget = Handling::kEvict;
   std::vector<std::string> harmless_fields;
   std::int32_t min_replicas = 0;

@@ -31,9 +31,9 @@ class PlanningDevices : public Planner {
 
 TEST_F(PlanningDevices, MovesPodsWithTemplateClaimsAsFarAsDevicesAllow) {
   Serve(FromTemplate("one"));
+  EXPECT_EQ(KeptOf("a").reason, "ResourceClaim") << "as in the first release";
+  policy = WithPreset(policy, Policy::Preset::kRecommended);
   EXPECT_EQ(Drained().size(), 1U);
-  policy.pods_with_resource_claims = Handling::kKeep;
-  EXPECT_EQ(KeptOf("a").reason, "ResourceClaim");
 }
 
 TEST_F(PlanningDevices, MovesPodsWhoseExtendedResourceAClassServes) {
