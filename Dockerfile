@@ -1,5 +1,5 @@
-# The scheduler:      docker build -t stowage:0.1.0 .
-# The caches' pods:   docker build -t stowage-datasets:0.1.0 --target datasets .
+# The scheduler:      docker build -t stowage:0.2.0 .
+# The caches' pods:   docker build -t stowage-datasets:0.2.0 --target datasets .
 #
 # The tests assemble their images from the FROM, COPY, USER and ENTRYPOINT lines here.
 

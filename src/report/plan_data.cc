@@ -71,6 +71,7 @@ boost::json::value OptionData(const planner::Option& option) {
           {"nodesAfter", option.nodes_after},
           {"evictions", option.evictions},
           {"hourlyCostAfter", RoundedDollars(option.hourly_cost_after)},
+          {"estimated", option.estimated},
           {"cutsRequests", option.cuts_requests}};
 }
 

@@ -132,10 +132,10 @@ class PlanReport {
       return drains_.empty() ? "No node can go." : own;
     const double saving = plan_.hourly_cost - plan_.options[0].hourly_cost_after;
     return fmt::format(
-        "{} a month ({}) can be saved without an outage: set `preset: Recommended`. Under this "
+        "{}{} a month ({}) can be saved without an outage: set `preset: Recommended`. Under this "
         "policy, {}",
-        MonthlyDollars(saving), Percent(saving, plan_.hourly_cost),
-        drains_.empty() ? "no node can go." : own);
+        plan_.options[0].estimated ? "About " : "", MonthlyDollars(saving),
+        Percent(saving, plan_.hourly_cost), drains_.empty() ? "no node can go." : own);
   }
 
   Figure ZoneLoss(const planner::ZoneLoss& before, const planner::ZoneLoss& after) const {
@@ -163,7 +163,8 @@ class PlanReport {
                     .urgent = true};
     for (const planner::Option& option : plan_.options) {
       const double saving = plan_.hourly_cost - option.hourly_cost_after;
-      section.rows.push_back({option.name, api::WithCommas(option.nodes_after),
+      section.rows.push_back({option.name + (option.estimated ? " (estimated)" : ""),
+                              api::WithCommas(option.nodes_after),
                               api::WithCommas(option.evictions), MonthlyDollars(saving),
                               Percent(saving, plan_.hourly_cost)});
     }

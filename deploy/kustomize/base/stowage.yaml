@@ -190,7 +190,7 @@ spec:
           type: RuntimeDefault
       containers:
         - name: stowage
-          image: "stowage:0.1.0"
+          image: "stowage:0.2.0"
           args:
             - run
             - "--leader-elect-resource-namespace=stowage-system"

@@ -18,7 +18,7 @@ namespace {
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-constexpr const char* kCacheImage = "stowage-datasets:0.1.0";
+constexpr const char* kCacheImage = "stowage-datasets:0.2.0";
 
 std::string Md5(const std::string& bytes) {
   return Must(ChildProcess::Run({"md5sum"}, {.input = bytes})).substr(0, 32);
