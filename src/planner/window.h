@@ -12,7 +12,7 @@ namespace stowage::planner {
 inline bool CutWindow(const engine::NodeSet& nodes, std::size_t turn, engine::NodeSet& window) {
   constexpr std::size_t kBlocks = 6;
   const std::size_t windows = nodes.blocks() / kBlocks;
-  if (windows < 4) return false;
+  if (windows < 8) return false;
   window.Clear();
   const std::size_t which = turn % windows;
   for (std::size_t block = which * nodes.blocks() / windows;

@@ -9,11 +9,11 @@ TEST_F(Planner, ALargeClusterIsPlannedOnceAndTheRestEstimated) {
 #ifdef STOWAGE_SANITIZED
   GTEST_SKIP() << "30,000 pods take minutes under the sanitizers";
 #endif
-  constexpr int kNodes = 1600;
-  constexpr int kPodsOnEach = 19;
+  constexpr int kNodes = 3200;
+  constexpr int kPodsOnEach = 9;
   for (int i = 0; i < kNodes; ++i) {
     const std::string node = fmt::format("n{}", i);
-    world.Node(node, "cpu: 76",
+    world.Node(node, "cpu: 36",
                fmt::format("metadata: {{labels: {{topology.kubernetes.io/zone: z{}}}}}", i % 3));
     // Three nodes in eight hold a pod that only the Recommended preset moves.
     const char* scratch = i % 8 < 3 ? "spec: {volumes: [{name: istio-data, emptyDir: {}}]}" : "";
@@ -26,7 +26,7 @@ TEST_F(Planner, ALargeClusterIsPlannedOnceAndTheRestEstimated) {
   EXPECT_EQ(plan.nodes_after, kNodes * 3 / 8);
   std::map<std::string, int> received;
   for (const planner::Drain& drain : DrainsOf(plan.actions)) {
-    for (const planner::Move& move : drain.moves) ASSERT_LE(++received[move.to], 76 - kPodsOnEach);
+    for (const planner::Move& move : drain.moves) ASSERT_LE(++received[move.to], 36 - kPodsOnEach);
   }
   // A quarter of the nodes would hold all the pods.
   ASSERT_EQ(plan.options.size(), 1);
