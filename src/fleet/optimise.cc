@@ -135,6 +135,8 @@ class Optimiser {
 
   /// The best of a few proposals at random.
   std::optional<Proposal> Choose() {
+    // Room elsewhere is of no use to an item that may not go there, as in another zone.
+    must_open_ = !spare_.empty() && dice_.Chance(0.3);
     credit_ = dice_.Chance(0.75) ? kCredit : 0;
     leeway_ = -std::log(dice_.Share()) * kLeeway * packing_.price() /
               static_cast<double>(closable_.size());
@@ -185,7 +187,7 @@ class Optimiser {
         if (model_.items[item].home == bin) gain -= model_.eviction_cost;
       }
     }
-    while (!Covers(room, reserve)) {
+    while (!Covers(room, reserve) || (must_open_ && proposal.opened_sites.empty())) {
       const Index site = PickSite(proposal, reserve - room, budget);
       const auto site_of = [&](Index bin) { return packing_.bin(bin).site; };
       if (site == kNone || proposal.opened_sites.size() == kMostBins ||
@@ -223,7 +225,7 @@ class Optimiser {
     const std::vector<Index>& displaced = packing_.bin(dice_.Among(proposal.closed_bins)).items;
     if (spare_.empty() || displaced.empty()) return kNone;
     const Index item = dice_.Among(displaced);
-    const bool direct = dice_.Chance(0.5);
+    const bool direct = (must_open_ && proposal.opened_sites.empty()) || dice_.Chance(0.5);
     Index any = kNone;
     Index cheapest = kNone;
     for (std::size_t tries = 1 + dice_.Below(48); tries > 0; --tries, ++work_) {
@@ -232,6 +234,7 @@ class Optimiser {
       if (price > budget || (direct && !packing_.Admits(item, site)) ||
           (site < packing_.existing() && std::ranges::count(proposal.opened_sites, site) > 0))
         continue;
+      if (direct && !Covers(packing_.RoomOf(site), model_.items[item].size)) continue;
       if (any == kNone || ValueOf(site) > ValueOf(any)) any = site;
       if (Covers(packing_.RoomOf(site), lacking) &&
           (cheapest == kNone || price < model_.sites[cheapest].price))
@@ -331,6 +334,7 @@ class Optimiser {
   std::vector<double> failures_;  ///< By site: how often attempts with it have lately failed.
   double boldness_ = 1;
   // Of the attempt at hand.
+  bool must_open_ = false;
   double credit_ = 0;
   double leeway_ = 0;
   std::size_t work_ = 0;

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "engine/node_lookup.h"
+
 namespace stowage::moves {
 namespace {
 
@@ -113,7 +115,9 @@ std::string Mobility::DescribeFilters(engine::Attempt& attempt) {
   if (!diagnosis) return {};
   if (!diagnosis->refusal.empty()) return ": " + diagnosis->refusal;
   // The nodes that go are tainted at this point, which says nothing of those that stay.
-  if (diagnosis->reasons.size() > 1) {
+  const auto of_a_drain = [](const auto& tainted) { return tainted.taint.key == kDrainTaint; };
+  if (diagnosis->reasons.size() > 1 ||
+      std::ranges::all_of(cluster_.lookup().taints(), of_a_drain)) {
     std::erase_if(diagnosis->reasons,
                   [](const auto& entry) { return entry.first.ends_with("taint(s)"); });
   }

@@ -44,12 +44,14 @@ bool Daemons::Runs(const Daemon& daemon, const engine::Node& node) const {
   return !shape.required_nodes || shape.required_nodes->Matches(node);
 }
 
-engine::Resources Daemons::On(const engine::Node& node) const {
-  engine::Resources sum;
+Daemons::Footprint Daemons::On(const engine::Node& node) const {
+  Footprint sum;
   for (const auto& [name, daemon] : daemons_) {
     if (!Runs(daemon, node)) continue;
-    sum.Add(daemon.requests);
-    sum.Set(engine::kPods, sum.Get(engine::kPods) + 1);
+    sum.requests.Add(daemon.requests);
+    sum.requests.Set(engine::kPods, sum.requests.Get(engine::kPods) + 1);
+    for (const engine::HostPort& port : daemon.shape->ports)
+      sum.ports.emplace(port.protocol, port.port);
   }
   return sum;
 }

@@ -13,8 +13,14 @@ class Daemons {
  public:
   explicit Daemons(const engine::Cluster& cluster);
 
-  /// What they would request on a new node, and their number as "pods".
-  engine::Resources On(const engine::Node& node) const;
+  using Ports = std::set<std::pair<std::string, std::int32_t>>;  ///< Protocol and number.
+  struct Footprint {
+    engine::Resources requests;  ///< With their number as "pods".
+    Ports ports;
+  };
+
+  /// Of those that would run on a new node.
+  Footprint On(const engine::Node& node) const;
 
  private:
   struct Daemon {

@@ -36,7 +36,7 @@ std::string ZoneOf(const engine::Node& node) { return OfferingName::Of(node).zon
 
 FleetModel::FleetModel(const Setting& setting, const Market& market, const Scope& scope)
     : setting_(setting), cluster_(setting.cluster), market_(market), scope_(scope), usual_(2) {
-  Relations relations(setting, scope.cargo);
+  Relations relations(setting, scope.cargo, scope.hopeful);
   ChooseResources();
   AddNodes(relations);
 
@@ -73,7 +73,9 @@ void FleetModel::ChooseResources() {
     }
   }
   for (const auto& [name, count] : askers) {
-    if (setting_.Limits(name)) resources_.push_back(name);
+    // Where a DeviceClass serves a resource, a new node still has only what its type has.
+    if (setting_.Limits(name) || (scope_.may_go.empty() && engine::IsExtended(name)))
+      resources_.push_back(name);
   }
   std::ranges::stable_sort(resources_, std::greater(),
                            [&](const std::string& name) { return askers[name]; });
@@ -136,6 +138,15 @@ bool FleetModel::Describes(const engine::Pod& pod) const {
          std::ranges::none_of(pod.shape->affinity, on_node);
 }
 
+void FleetModel::AvoidDaemonsPorts(const engine::Pod& pod, NodeSet& nodes) const {
+  for (const engine::HostPort& port : pod.shape->ports) {
+    for (std::size_t i = 0; i < stand_ins_.size(); ++i) {
+      if (market_.offerings[i].taken_ports.contains({port.protocol, port.port}))
+        nodes.Remove(stand_ins_[i]);
+    }
+  }
+}
+
 // As for Karpenter, a pool of lower weight is only for what the others cannot take.
 void FleetModel::PreferAmongOfferings(const Cargo& cargo, NodeSet& nodes) const {
   NodeSet offered;
@@ -174,6 +185,7 @@ std::vector<NodeSet> FleetModel::AddItems(Relations& relations, NodeSet& usable)
     }
     NodeSet nodes = known->second;
     nodes &= open;
+    AvoidDaemonsPorts(pod, nodes);
     if (cargo.subject != nullptr) mobility.Narrow(*cargo.subject, nodes);
     usable |= nodes;
     PreferAmongOfferings(cargo, nodes);

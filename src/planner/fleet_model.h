@@ -22,6 +22,7 @@ class FleetModel {
     engine::NodeSet receivers;
     engine::NodeSet may_go;
     moves::Reasons lifted;
+    bool hopeful = false;  ///< As for `Relations`.
   };
 
   FleetModel(const Setting& setting, const Market& market, const Scope& scope);
@@ -60,6 +61,7 @@ class FleetModel {
   /// For each kind, the nodes and stand-ins that admit it.
   std::vector<engine::NodeSet> AddItems(Relations& relations, engine::NodeSet& usable);
   bool Describes(const engine::Pod& pod) const;
+  void AvoidDaemonsPorts(const engine::Pod& pod, engine::NodeSet& nodes) const;
   void PreferAmongOfferings(const Cargo& cargo, engine::NodeSet& nodes) const;
   void AddLimits();
   void AddWares(const std::vector<engine::NodeSet>& kinds);

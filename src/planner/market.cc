@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "planner/daemons.h"
 #include "planner/pools.h"
 
 namespace stowage::planner {
@@ -24,6 +23,7 @@ class Surveyor {
       of_type_[name.instance_type].push_back(&node);
       for (const auto& [key, value] : node.labels) {
         if (IsZonal(key)) zonal_labels_[name.zone].Set(key, value);
+        if (IsZonal(key) && value == name.zone) zone_keys_.insert(key);
       }
     }
   }
@@ -41,6 +41,8 @@ class Surveyor {
       }
       Remark(pool, market_.offerings.size() > before);
     }
+    market_.notes.erase(std::unique(market_.notes.begin(), market_.notes.end()),
+                        market_.notes.end());
     return std::move(market_);
   }
 
@@ -58,7 +60,11 @@ class Surveyor {
         setting_.policy.PoolOf(node) == nullptr)
       return;
     Size(pool, type, name, twin, node);
-    Offering offering = {std::move(node), pool.spec.id.name, pool.spec.weight, price->hourly};
+    auto [requests, ports] = daemons_.On(node);
+    for (const auto& [resource, amount] : requests)
+      node.allocatable.Set(resource, node.allocatable.Get(resource) - amount);
+    Offering offering = {std::move(node), pool.spec.id.name, pool.spec.weight, price->hourly,
+                         std::move(ports)};
     for (const auto& [resource, limit] : pool.spec.limits) {
       if (offering.Takes(resource) <= market_.headroom[offering.pool].Get(resource)) continue;
       at_limit_ = true;
@@ -106,7 +112,7 @@ class Surveyor {
       if (IsOfInstanceType(key)) set(key, value);
     }
     set(engine::kInstanceTypeLabel, name.instance_type);
-    set(engine::kZoneLabel, name.zone);
+    for (const std::string& key : zone_keys_) set(key, name.zone);
     set(engine::kCapacityTypeLabel, NameOf(name.capacity_type));
     return labels;
   }
@@ -132,6 +138,8 @@ class Surveyor {
                  (!labels.Get(key) ||
                   (key == engine::kOsLabel && !requirement.Matches(labels.Get(key))))) {
         labels.Set(key, requirement.values[0]);
+      } else if (requirement.op == Requirement::Operator::kExists && !labels.Get(key)) {
+        labels.Set(key, "any");
       }
     }
     return pool.spec.requirements.Matches(labels);
@@ -151,8 +159,6 @@ class Surveyor {
     }
     if (seen != setting_.request.sizes.end()) node.allocatable = seen->second;
     if (twin != nullptr) node.allocatable = twin->allocatable;
-    for (const auto& [resource, amount] : daemons_.On(node))
-      node.allocatable.Set(resource, node.allocatable.Get(resource) - amount);
   }
 
   // The disk is the pool's, and so is a limit on pods that is below what the type allows.
@@ -189,6 +195,8 @@ class Surveyor {
   const Daemons daemons_;
   std::map<std::string, std::vector<const Node*>, engine::AnyCase> of_type_;
   std::map<std::string, Labels> zonal_labels_;
+  /// The labels that name the zone. Storage drivers have their own.
+  std::set<std::string> zone_keys_ = {std::string(engine::kZoneLabel)};
   Market market_;
   // Of the pool at hand.
   std::set<std::string> unknown_labels_;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "planner/daemons.h"
 #include "planner/setting.h"
 
 namespace stowage::planner {
@@ -14,6 +15,7 @@ struct Offering {
   std::string pool;
   std::int32_t weight = 0;  ///< The pool's.
   double price = 0;
+  Daemons::Ports taken_ports;
 
   engine::NodePtr Named(const std::string& name) const;
   /// What it counts toward a limit of its pool.

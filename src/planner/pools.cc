@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "moves/nodes.h"
 
@@ -20,10 +21,27 @@ std::set<std::string> ZonesOf(const std::vector<const Node*>& nodes) {
   return zones;
 }
 
+std::set<std::string> ZonesThatPodsName(const engine::Cluster& cluster) {
+  std::set<std::string> zones;
+  for (const engine::PodId id : cluster.Pods()) {
+    const engine::PodShape& shape = *cluster.pod(id).shape;
+    if (const auto zone = shape.node_selector.Get(engine::kZoneLabel)) zones.emplace(*zone);
+    if (!shape.required_nodes) continue;
+    for (const engine::NodeSelectorTerm& term : shape.required_nodes->terms) {
+      for (const Requirement& requirement : term.labels.requirements) {
+        if (requirement.key == engine::kZoneLabel && requirement.op == Requirement::Operator::kIn)
+          zones.insert(requirement.values.begin(), requirement.values.end());
+      }
+    }
+  }
+  return zones;
+}
+
 // Spread constraints need zones, even where nothing names any.
-std::set<std::string> MadeUpZones(const engine::PriceList& prices) {
+std::set<std::string> MadeUpZones(const engine::Cluster& cluster) {
+  if (std::set<std::string> named = ZonesThatPodsName(cluster); !named.empty()) return named;
   std::set<std::string> regions;
-  for (const auto& [name, type] : prices.node_types) {
+  for (const auto& [name, type] : cluster.prices().node_types) {
     for (const auto& [region, listed] : type.prices) regions.insert(region);
   }
   const std::string stem =
@@ -42,7 +60,25 @@ Pool FromNodePool(const engine::NodePool& spec, const std::vector<const Node*>& 
       pool.zones = {requirement.values.begin(), requirement.values.end()};
   }
   pool.spec.labels.Set(std::string(engine::kNodePoolLabel), spec.id.name);
+  for (const char* key : {"karpenter.sh/registered", "karpenter.sh/initialized"})
+    pool.spec.labels.Set(key, "true");
   return pool;
+}
+
+/// A pool that allows several values for a label of its own counts once for each, up to a few.
+void AddVariants(const Pool& pool, std::vector<Pool>& pools) {
+  constexpr std::size_t kMostVariants = 16;
+  std::vector<Labels> variants = {pool.spec.labels};
+  for (const auto& [key, op, values] : pool.spec.requirements.requirements) {
+    if (op != Requirement::Operator::kIn || pool.spec.labels.Get(key) || IsOfInstanceType(key) ||
+        IsZonal(key) || key.starts_with("kubernetes.io/") || key == engine::kCapacityTypeLabel ||
+        values.empty() || variants.size() * values.size() > kMostVariants)
+      continue;
+    for (const Labels& labels : std::exchange(variants, {})) {
+      for (const std::string& value : values) variants.emplace_back(labels).Set(key, value);
+    }
+  }
+  for (Labels& labels : variants) pools.emplace_back(pool).spec.labels = std::move(labels);
 }
 
 /// The taints that a node was born with, and not those that tell of its state.
@@ -111,13 +147,12 @@ std::vector<Pool> FindPools(const engine::Cluster& cluster) {
     if (!engine::IsVirtual(node) && !node.for_sale && !moves::IsControlPlane(node))
       nodes.push_back(&node);
   }
-  const std::set<std::string> zones =
-      nodes.empty() ? MadeUpZones(cluster.prices()) : ZonesOf(nodes);
+  const std::set<std::string> zones = nodes.empty() ? MadeUpZones(cluster) : ZonesOf(nodes);
   const auto& specs = cluster.table<engine::NodePool>();
   if (specs.empty()) return nodes.empty() ? std::vector{Pool{.zones = zones}} : InferPools(nodes);
   std::vector<Pool> pools;
   for (const engine::NodePool& spec : specs.All()) {
-    if (spec.open) pools.push_back(FromNodePool(spec, nodes, zones));
+    if (spec.open) AddVariants(FromNodePool(spec, nodes, zones), pools);
   }
   return pools;
 }

@@ -21,8 +21,9 @@ class Provisioner {
   Provisioner(const Setting& setting, Simulation& simulation)
       : setting_(setting), cluster_(setting.cluster), simulation_(simulation) {}
 
-  /// Returns whether it placed any pod.
-  bool Round(const Market& market) {
+  /// Returns whether it placed any pod. After the first, the nodes that are there have had their
+  /// chance.
+  bool Round(const Market& market, bool first) {
     std::vector<Cargo> cargo;
     for (const Simulation::Unplaced& unplaced : simulation_.unplaced) {
       const engine::Pod& pod = *unplaced.pod;
@@ -30,7 +31,9 @@ class Provisioner {
         cargo.push_back({IdOf(pod)});
     }
     if (cargo.empty()) return false;
-    const FleetModel::Scope scope = {cargo, cluster_.nodes()};
+    const FleetModel::Scope scope = {.cargo = cargo,
+                                     .receivers = first ? cluster_.nodes() : engine::NodeSet(),
+                                     .hopeful = first};
     FleetModel fleet(setting_, market, scope);
     const fleet::Solution solution = fleet::Optimise(fleet.model, kProvisionEffort);
 
@@ -52,9 +55,11 @@ class Provisioner {
     for (std::size_t i = 0; i < cargo.size(); ++i)
       targets[pods.emplace_back(cargo[i].pod)] = nodes[solution.bin_of_item[i]];
     engine::WholeGangsOnly(cluster_, setting_.profiles, pods);
-    // The second pass is for the pods that must be near one that came later.
-    for (const bool anywhere : {false, false, true}) {
-      for (const engine::PodId id : pods) Place(id, targets[id], anywhere);
+    // A pod may have to wait for another that it must be near, or for a spread to even out.
+    for (const bool anywhere : {false, true}) {
+      while (std::erase_if(pods,
+                           [&](engine::PodId id) { return Place(id, targets[id], anywhere); }) > 0)
+        continue;
     }
     for (const NodeIndex node : bought) {
       if (cluster_.PodsOn(node).empty()) {
@@ -72,8 +77,9 @@ class Provisioner {
   void ExplainTheRest() {
     for (Simulation::Unplaced& unplaced : simulation_.unplaced) {
       const engine::Pod& pod = *unplaced.pod;
-      if (!pod.BelongsToNode() && !setting_.profiles.FindOrFirst(pod).Gate(pod))
-        unplaced.message += " No node that can be bought would take it.";
+      if (pod.BelongsToNode() || setting_.profiles.FindOrFirst(pod).Gate(pod)) continue;
+      unplaced.message = unplaced.message.ends_with('.') ? unplaced.message + ' ' : "";
+      unplaced.message += "No node that can be bought would take it.";
     }
   }
 
@@ -82,15 +88,15 @@ class Provisioner {
     return cluster_.FindPod(pod.namespace_name(), pod.name).value();
   }
 
-  void Place(engine::PodId id, NodeIndex node, bool anywhere) {
-    if (cluster_.NodeOf(id) != engine::kNoNode) return;
+  bool Place(engine::PodId id, NodeIndex node, bool anywhere) {
     engine::Profile& profile = setting_.profiles.FindOrFirst(cluster_.pod(id));
     engine::Attempt attempt = {id};
     engine::NodeSet only;
     if (node != engine::kNoNode) only.Add(node);
     const Result<NodeIndex> chosen = profile.Choose(attempt, {anywhere ? nullptr : &only});
-    if (chosen && *chosen != engine::kNoNode && profile.Reserve(attempt, *chosen))
-      simulation_.placements.push_back({cluster_.pod_ptr(id), *chosen});
+    if (!chosen || *chosen == engine::kNoNode || !profile.Reserve(attempt, *chosen)) return false;
+    simulation_.placements.push_back({cluster_.pod_ptr(id), *chosen});
+    return true;
   }
 
   const Setting& setting_;
@@ -111,7 +117,8 @@ std::vector<std::string> Provision(engine::Cluster& cluster, const engine::Profi
   Provisioner provisioner(setting, simulation);
   Market market = SurveyMarket(setting);
   std::vector<std::string> notes = market.notes;
-  for (int round = 0; round < kMostProvisionRounds && provisioner.Round(market); ++round) {
+  for (int round = 0; round < kMostProvisionRounds; ++round) {
+    if (!provisioner.Round(market, round == 0) && round > 0) break;
     if (!market.headroom.empty() && !simulation.unplaced.empty()) market = SurveyMarket(setting);
   }
   provisioner.ExplainTheRest();

@@ -10,8 +10,8 @@ namespace stowage::planner {
 using engine::Domain;
 using engine::NodeSet;
 
-Relations::Relations(const Setting& setting, std::span<const Cargo> cargo)
-    : setting_(setting), cluster_(setting.cluster) {
+Relations::Relations(const Setting& setting, std::span<const Cargo> cargo, bool hopeful)
+    : setting_(setting), cluster_(setting.cluster), hopeful_(hopeful) {
   for (const Cargo& one : cargo) TiesOf(cluster_.pod(one.pod));
   for (const engine::NodeIndex node : cluster_.nodes()) {
     for (const engine::PodId id : cluster_.PodsOn(node)) TiesOf(cluster_.pod(id));
@@ -27,6 +27,7 @@ const std::vector<Relations::Tie>& Relations::TiesOf(const engine::Pod& pod) {
   const auto find = [&](const engine::PodMatcher& pods) { return &cluster_.counts().Find(pods); };
   for (const engine::SpreadConstraint& spread : pod.shape->spread) {
     if (!spread.hard && setting_.policy.preferences != kKeep) continue;
+    if (hopeful_ && spread.topology_key == engine::kHostnameLabel) continue;
     ties.push_back({find({spread.selector, {pod.namespace_name()}}), spread.topology_key,
                     spread.max_skew, spread.hard});
   }

@@ -29,7 +29,9 @@ struct Cargo {
 /// domain beforehand. That asks more than the filters do. Borrows its arguments.
 class Relations {
  public:
-  Relations(const Setting& setting, std::span<const Cargo> cargo);
+  /// A spread over nodes usually allows a node only `maxSkew` pods, since some node has none. With
+  /// `hopeful`, it is left to the filters.
+  Relations(const Setting& setting, std::span<const Cargo> cargo, bool hopeful);
 
   /// The groups of any pod in the cluster.
   std::vector<fleet::Index> GroupsOf(engine::PodId id);
@@ -57,6 +59,7 @@ class Relations {
 
   const Setting& setting_;
   const engine::Cluster& cluster_;
+  bool hopeful_;
   std::map<const engine::PodShape*, std::vector<Tie>> ties_;
   absl::flat_hash_map<const Query*, std::vector<Tie>> counted_by_;
   absl::flat_hash_map<const Query*, fleet::Index> group_of_query_;

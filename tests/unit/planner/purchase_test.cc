@@ -317,6 +317,40 @@ TEST_F(Purchases, ASimulationFillsTheNodesThatExistAndKeepsToLimits) {
   EXPECT_EQ(simulation.unplaced.size(), 1);
 }
 
+TEST_F(Purchases, ReplaceEachNodeThoughThereIsRoomInAnotherZone) {
+  policy.spread = Handling::kKeep;
+  for (const std::string zone : {"a", "b"}) {
+    Machine(zone, "old", "topology.kubernetes.io/zone: " + zone);
+    world.Replica("web", zone, "cpu: 500m");
+  }
+  EXPECT_THAT(Bought(), ElementsAre("c2", "c2"));
+}
+
+TEST_F(Purchases, ASimulationBuysWithTheLabelAndZoneThatAPodNames) {
+  NodePool("general",
+           "requirements: [{key: team, operator: In, values: [a, b]}, {key: x, operator: Exists}]");
+  world.Pod("p", "cpu: 1", "spec: {nodeSelector: {team: b, topology.kubernetes.io/zone: north}}");
+  EXPECT_THAT(Provisioned("team"), ElementsAre("b"));
+}
+
+TEST_F(Purchases, ASimulationSpreadsOverNoMoreNodesThanItNeeds) {
+  for (int i = 0; i < 6; ++i) {
+    world.Pod(fmt::format("web-{}", i), "cpu: 100m",
+              "metadata: {labels: {app: web}}, spec: {topologySpreadConstraints: [{maxSkew: 1, "
+              "topologyKey: kubernetes.io/hostname, whenUnsatisfiable: DoNotSchedule, "
+              "labelSelector: {matchLabels: {app: web}}}]}");
+  }
+  EXPECT_THAT(Provisioned(), ElementsAre("c2"));
+}
+
+TEST_F(Purchases, ASimulationBuysNothingForAPodWhosePortADaemonHolds) {
+  world.Apply(
+      "apiVersion: apps/v1, kind: DaemonSet, metadata: {name: agent}, spec: {template: {spec: "
+      "{containers: [{name: a, ports: [{containerPort: 80, hostPort: 80}]}]}}}");
+  world.Pod("p", "", "spec: {containers: [{name: a, ports: [{containerPort: 80, hostPort: 80}]}]}");
+  EXPECT_THAT(Provisioned(), IsEmpty());
+}
+
 TEST_F(Purchases, ASimulationBuysForAWholeGangOrNotAtAll) {
   NodePool("general", "", "limits: {cpu: 8}");
   world.Apply(Yaml(PodGroupOf("job", 3)));
