@@ -33,7 +33,7 @@ bool IsBuildIdentifier(std::string_view identifier) {
 
 bool IsVersionIdentifier(std::string_view identifier) {
   return IsBuildIdentifier(identifier) &&
-         !(identifier.size() > 1 && identifier[0] == '0' && IsNumeric(identifier));
+         (identifier.size() <= 1 || identifier[0] != '0' || !IsNumeric(identifier));
 }
 
 // Cuts `text` at the first `mark`, and returns what followed it.

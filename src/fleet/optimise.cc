@@ -133,8 +133,36 @@ class Optimiser {
     return burden;
   }
 
+  /// For one bin at random: the cheapest site that takes just its items, if that pays.
+  std::optional<Proposal> PlainSwap() {
+    const Index index = dice_.Among(closable_);
+    const Packing::Bin& bin = packing_.bin(index);
+    const Amounts load = packing_.RoomOf(bin.site) + bin.excess;
+    double least = SiteOf(index).price * (1 - kLeeway);
+    for (const Index item : bin.items)
+      least -= model_.items[item].home == index ? model_.eviction_cost : 0;
+    std::optional<Proposal> best;
+    work_ += spare_.size() / 4;
+    for (const Index site : spare_) {
+      const Amounts& room = packing_.RoomOf(site);
+      const auto admits = [&](Index item) { return model_.admits[model_.items[item].kind][site]; };
+      if (model_.sites[site].price >= least || !Covers(room, load) ||
+          !std::ranges::all_of(bin.items, admits))
+        continue;
+      Proposal swap = {{index}, {site}};
+      if (!KeepsToLimits(swap) ||
+          !KeepsSpare(swap, packing_.free_room() + room - packing_.RoomOf(bin.site)))
+        continue;
+      least = model_.sites[site].price;
+      best = std::move(swap);
+    }
+    credit_ = leeway_ = 0;
+    return best;
+  }
+
   /// The best of a few proposals at random.
   std::optional<Proposal> Choose() {
+    if (auto plain = dice_.Chance(0.25) ? PlainSwap() : std::nullopt) return plain;
     // Room elsewhere is of no use to an item that may not go there, as in another zone.
     must_open_ = !spare_.empty() && dice_.Chance(0.3);
     credit_ = dice_.Chance(0.75) ? kCredit : 0;

@@ -99,6 +99,7 @@ TEST(Policy, RecommendedPermitsExactlyThis) {
   localStorage: Scratch
   systemCritical: Evict
   preferences: Keep
+  podsWithResourceClaims: Evict
   rearrange: true
   steering: Moves
 )"))
