@@ -61,7 +61,7 @@ class Optimiser {
  private:
   std::size_t Work() const { return work_ + squeeze_.work(); }
   std::size_t Patience() const {
-    const std::size_t items = model_.items.size() + 16;
+    const std::size_t items = model_.items.size() + 32;
     const bool near = best_price_ <= appraisal_.bound * (1 + kNearEnough);
     return std::min(kPatience * items * items, near ? kBriefly : effort_);
   }

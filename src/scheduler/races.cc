@@ -64,7 +64,10 @@ void CheckForRace(const Core& core, engine::PodId landed) {
 
 void CheckForRejection(const Core& core, const engine::Pod& failed) {
   const std::string& reason = failed.failure_reason;
-  if (!failed.rejected || core.profiles.Find(failed) == nullptr) return;
+  // The commonest reasons count whatever the message says.
+  const bool refused = failed.rejected || IsForLackOfRoom(reason) || reason == "NodeAffinity" ||
+                       reason == "TopologyAffinityError";
+  if (!refused || core.profiles.Find(failed) == nullptr) return;
   const std::string note = fmt::format(
       "The kubelet of {} refused the pod ({}), which fitted when it was bound. {}",
       failed.node_name, reason,

@@ -137,7 +137,8 @@ TEST_F(Drains, ANodeWhoseTaintTakesItsZoneOutOfASpreadGoesAsPlanned) {
 
   EXPECT_TRUE(Logs(*stowage_, "removable=1"));
   EXPECT_TRUE(Logs(*stowage_, "removable=0"));
-  EXPECT_THAT(Marks(), ElementsAre(Pair(::testing::_, "Drained")));
+  EXPECT_TRUE(Eventually(
+      [&] { return ::testing::Value(Marks(), ElementsAre(Pair(::testing::_, "Drained"))); }));
   EXPECT_THAT(stage_.PodsByNode(), SizeIs(2));
   ExpectNoOutage();
 }

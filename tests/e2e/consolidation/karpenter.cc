@@ -162,7 +162,9 @@ void Karpenter::RemoveNodes(const boost::json::array& claims) {
     const bool exposed =
         bought ? TextAt(node, "/metadata/annotations/karpenter.sh~1do-not-disrupt").empty()
                : !TextAt(node, "/metadata/annotations/stowage.dev~1drain").empty();
-    if (!(empty && exposed) && !(bought && std::ranges::count(claims, name, NameIn) == 0)) continue;
+    const bool goes =
+        (empty && exposed) || (bought && std::ranges::count(claims, name, NameIn) == 0);
+    if (!goes) continue;
     std::ignore = client_.Send({"DELETE", "/api/v1/nodes/" + name});
     std::ignore = client_.Send({"DELETE", fmt::format("{}/{}", kNodeClaimsPath, name)});
     for (const boost::json::value& pod : pods) {

@@ -110,7 +110,11 @@ TEST_F(ChartOnNode, InstallsWithRecommendedSteeringAndPrices) {
 }
 
 TEST_F(ChartOnNode, AnUpgradeFromTheFirstReleaseKeepsItsValuesAndBehaviour) {
+  // The node has only this release's image.
+  const std::string version =
+      std::filesystem::path(chart_).stem().string().substr(sizeof "stowage");
   Helm({"install", "stowage", SourcePath("tests/compat/0.1.0/data/chart"), "--create-namespace",
+        "--set=image.tag=" + version,
         "--set=tolerations[0].operator=Exists,replicas=1,schedulerName=packer,extraArgs[0]=-v=2",
         "--set=consolidation.policy.mode=Enforce,consolidation.policy.maxFill.cpu=90"});
   ExpectSchedules("before", "packer");
