@@ -1,6 +1,7 @@
 #include "planner/refitter.h"
 
 #include <algorithm>
+#include <cassert>
 #include <set>
 
 #include "fleet/optimise.h"
@@ -44,6 +45,7 @@ FleetModel::Scope Refitter::ScopeOf(const Draft& start) {
   // Those that are likeliest to move come first, since the first even out a spread.
   absl::flat_hash_map<const Movable*, engine::NodeIndex> drafted;
   for (const Draft::Drain& drain : start.drains) {
+    assert(drain.purchases.empty() && drain.moves.size() == drain.candidate->pods.size());
     for (const auto& [pod, to] : drain.moves)
       drafted[pods_.emplace_back(pod)] = problem_.cluster.FindNode(to->name);
   }

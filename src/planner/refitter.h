@@ -8,7 +8,8 @@
 
 namespace stowage::planner {
 
-/// Puts a problem to the fleet optimiser, which starts from a draft. Borrows the first two.
+/// Puts a problem to the fleet optimiser, which starts from a draft that neither buys nor
+/// rearranges. Borrows the problem and the market.
 class Refitter {
  public:
   Refitter(const Problem& problem, const Market& market, const Draft& start);

@@ -94,7 +94,7 @@ class Searcher {
     if (!whole || (draft.saving <= 0 && !problem_.request.sources)) return false;
     best_ = std::move(draft);
     if (!market_.offerings.empty())
-      saving_bound_ = Refitter(problem_, market_, *best_).MostSaving();
+      saving_bound_ = Refitter(problem_, market_, Draft()).MostSaving();
     return true;
   }
 
