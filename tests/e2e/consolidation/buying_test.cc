@@ -373,6 +373,8 @@ TEST_F(Buying, ReleaseDeletesAnUnusedClaimAndLiftsTheProtectionOfOneInUse) {
 
 TEST_F(Buying, APriceFileThatMatchesNoNodeIsNamedOnce) {
   AddNodeOf("a", "m1.4x16");
+  // Or it would go, being empty, and leave nothing to plan again.
+  stage_.Patch("/api/v1/nodes/a", "metadata: {annotations: {karpenter.sh/do-not-disrupt: 'true'}}");
   Run({}, {"--prices", plane->folder().Write("other.csv", "c9.large,0.1")});
   EXPECT_TRUE(Logs(*stowage_, "other.csv: matches no node; the nodes are m1.4x16"));
   EXPECT_TRUE(PlansNothingMore());
