@@ -1,8 +1,10 @@
 #include "api/json.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <utility>
 
@@ -30,6 +32,8 @@ Error JsonErrorAfter(std::string_view read, int first_line, boost::json::error_c
   return Invalid(fmt::format("line {}: {}", first_line + std::ranges::count(read, '\n'), problem));
 }
 
+bool NeedsEscape(char c) { return c < ' ' || c > '~' || c == '"' || c == '\\'; }
+
 void AppendSpecial(std::string& json, char32_t character) {
   if (character == '"' || character == '\\') {
     json += {'\\', static_cast<char>(character)};
@@ -49,6 +53,7 @@ class JsonWriter {
   std::string Finish(const boost::json::value& value) && {
     Write(value);
     NewLine();
+    Flush();
     return std::move(text_);
   }
 
@@ -60,51 +65,71 @@ class JsonWriter {
       case boost::json::kind::array:
         return WriteEach(value.get_array(), '[', ']');
       case boost::json::kind::string:
-        return AppendJsonString(text_, value.get_string());
+        return WriteString(value.get_string());
       case boost::json::kind::int64:
-        text_ += std::to_string(value.get_int64());
-        return;
+        return Put(fmt::format_int(value.get_int64()).c_str());
       case boost::json::kind::uint64:
-        text_ += std::to_string(value.get_uint64());
-        return;
+        return Put(fmt::format_int(value.get_uint64()).c_str());
       case boost::json::kind::double_:
-        text_ += std::isfinite(value.get_double()) ? fmt::to_string(value.get_double()) : "null";
-        return;
+        return Put(std::isfinite(value.get_double()) ? fmt::to_string(value.get_double()) : "null");
       case boost::json::kind::bool_:
-        text_ += value.get_bool() ? "true" : "false";
-        return;
+        return value.get_bool() ? Put("true") : Put("false");
       case boost::json::kind::null:
-        text_ += "null";
-        return;
+        return Put("null");
     }
   }
 
   void Write(const boost::json::key_value_pair& field) {
-    AppendJsonString(text_, field.key());
-    text_ += pretty_ ? ": " : ":";
+    WriteString(field.key());
+    pretty_ ? Put(": ") : Put(":");
     Write(field.value());
+  }
+
+  void WriteString(std::string_view text) {
+    if (std::ranges::any_of(text, [](char c) { return NeedsEscape(c); })) {
+      Flush();
+      return AppendJsonString(text_, text);
+    }
+    Put("\"");
+    Put(text);
+    Put("\"");
   }
 
   template <typename Container>
   void WriteEach(const Container& container, char open, char close) {
-    text_ += open;
-    ++depth_;
+    Put({&open, 1});
+    line_start_ += "  ";
     for (const auto& element : container) {
-      if (&element != container.begin()) text_ += ',';
+      if (&element != container.begin()) Put(",");
       NewLine();
       Write(element);
     }
-    --depth_;
+    line_start_.resize(line_start_.size() - 2);
     if (!container.empty()) NewLine();
-    text_ += close;
+    Put({&close, 1});
   }
 
   void NewLine() {
-    if (pretty_) text_.append(1, '\n').append(2 * depth_, ' ');
+    if (pretty_) Put(line_start_);
   }
 
+  // A call into the string library for each of so many short pieces would take most of the time.
+  [[gnu::always_inline]] void Put(std::string_view piece) {
+    if (piece.size() > pending_.size() - used_) {
+      Flush();
+      text_ += piece;
+      return;
+    }
+    std::memcpy(pending_.data() + used_, piece.data(), piece.size());
+    used_ += piece.size();
+  }
+
+  void Flush() { text_.append(pending_.data(), std::exchange(used_, 0)); }
+
   bool pretty_;
-  std::size_t depth_ = 0;
+  std::string line_start_ = "\n";
+  std::array<char, 1024> pending_{};
+  std::size_t used_ = 0;
   std::string text_;
 };
 
@@ -129,10 +154,10 @@ std::optional<Error> FindJsonError(std::string_view text, int first_line) {
 }
 
 void AppendJsonString(std::string& json, std::string_view text) {
-  const auto special = [](char c) { return c < ' ' || c > '~' || c == '"' || c == '\\'; };
   json += '"';
   while (!text.empty()) {
-    const auto plain = static_cast<std::size_t>(std::ranges::find_if(text, special) - text.begin());
+    const auto plain = static_cast<std::size_t>(
+        std::ranges::find_if(text, [](char c) { return NeedsEscape(c); }) - text.begin());
     json += text.substr(0, plain);
     text.remove_prefix(plain);
     if (!text.empty()) AppendSpecial(json, TakeCharacter(text).value_or(U'\ufffd'));

@@ -8,6 +8,7 @@
 #include <utility>
 #include <variant>
 
+#include "engine/hashing.h"
 #include "engine/objects.h"
 
 namespace stowage::engine {
@@ -16,10 +17,14 @@ namespace stowage::engine {
 template <typename T>
 class Table {
  public:
+  Table() = default;
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
+
   /// Valid until that object is erased.
   const T* Find(std::string_view namespace_name, std::string_view name) const {
-    const auto found = rows_.find(Name{namespace_name, name});
-    return found == rows_.end() ? nullptr : &found->second;
+    const auto found = by_name_.find(Name{AsKey(namespace_name), AsKey(name)});
+    return found == by_name_.end() ? nullptr : found->second;
   }
   const T* Find(std::string_view name) const { return Find({}, name); }
 
@@ -36,30 +41,30 @@ class Table {
   bool Set(T object) {
     const auto [row, added] = rows_.try_emplace(object.id);
     if (!added && row->second == object) return false;
+    if (added) by_name_.emplace(Name{row->first.namespace_name, row->first.name}, &row->second);
     row->second = std::move(object);
     ++version_;
     return true;
   }
   bool Erase(const ObjectName& id) {
-    if (rows_.erase(id) == 0) return false;
+    if (by_name_.erase(Name{id.namespace_name, id.name}) == 0) return false;
+    rows_.erase(id);
     ++version_;
     return true;
   }
 
  private:
-  using Name = std::pair<std::string_view, std::string_view>;
+  using Name = std::pair<absl::string_view, absl::string_view>;
 
   struct Order {
     using is_transparent = void;
-    static Name Of(const ObjectName& id) { return {id.namespace_name, id.name}; }
-    bool operator()(const ObjectName& a, const ObjectName& b) const { return Of(a) < Of(b); }
-    bool operator()(const ObjectName& a, const Name& b) const { return Of(a) < b; }
-    bool operator()(const Name& a, const ObjectName& b) const { return a < Of(b); }
+    bool operator()(const ObjectName& a, const ObjectName& b) const { return a < b; }
     bool operator()(const ObjectName& a, std::string_view b) const { return a.namespace_name < b; }
     bool operator()(std::string_view a, const ObjectName& b) const { return a < b.namespace_name; }
   };
 
   std::map<ObjectName, T, Order> rows_;
+  absl::flat_hash_map<Name, const T*> by_name_;  ///< It points into `rows_`.
   std::uint64_t version_ = 1;
 };
 

@@ -2,55 +2,13 @@
 
 #include <algorithm>
 #include <cassert>
-#include <deque>
 #include <limits>
-#include <map>
 #include <utility>
 
-#include "engine/columns.h"
-#include "engine/device_allocator.h"
-#include "engine/device_use.h"
-#include "engine/gang_index.h"
-#include "engine/hashing.h"
-#include "engine/node_lookup.h"
-#include "engine/ownership.h"
-#include "engine/pod_counts.h"
-#include "engine/port_use.h"
-#include "engine/selector_index.h"
-#include "engine/volume_use.h"
+#include "engine/cluster_state.h"
 
 namespace stowage::engine {
 namespace {
-
-struct PodSlot {
-  PodPtr pod;  ///< Null in a free slot.
-  NodeIndex node = kNoNode;
-  NodeIndex nominated = kNoNode;
-  Choices choices;
-  std::uint64_t fingerprint = 0;  ///< New with each version of the pod.
-  Owned* owner = nullptr;
-  bool pins_node = false;
-};
-
-struct NodeSlot {
-  std::vector<PodId> pods;  ///< In id order, so that a rollback restores it exactly.
-  std::int32_t tenants = 0;
-  std::int32_t pinning_pods = 0;
-  Price price;
-  std::uint64_t fingerprint = 0;  ///< The exclusive or of its pods'.
-};
-
-/// How to undo one change: take an added node away, put a node object back, or else put a pod back.
-struct Undo {
-  NodePtr node_before;
-  PodId pod = 0;
-  NodeIndex node = kNoNode;
-  Choices choices;
-  bool node_added = false;
-};
-
-/// Namespace and name, pointing into the slot's pod.
-using PodName = std::pair<absl::string_view, absl::string_view>;
 
 PodName NameOf(const Pod& pod) { return {pod.namespace_name(), pod.name}; }
 
@@ -77,175 +35,20 @@ bool CountsTheSame(const Pod& a, const Pod& b) {
          a.disks.size() == b.disks.size();
 }
 
-bool WillPinNode(const Pod& pod, const Cluster& cluster) {
+bool HasCoreController(const Pod& pod) {
+  const std::optional<Owner>& owner = pod.traits->controller;
+  return owner && (owner->api_version == "apps/v1" || owner->api_version == "v1");
+}
+
+bool WillPinNode(const Pod& pod, const Controller* controller) {
   if (pod.BelongsToNode()) return false;
   if (!pod.traits->controller || !pod.traits->gang.empty() || !pod.OptOutAt(pod.created).empty())
     return true;
   if (pod.IsSafeToEvict()) return false;
-  const Controller* controller = cluster.ControllerOf(pod);
   return pod.RunsToCompletion() || (controller != nullptr && controller->replicas == 1);
 }
 
 }  // namespace
-
-struct Cluster::State {
-  State(PriceList price_list, const Cluster& cluster)
-      : prices(std::move(price_list)), counts(cluster.table<Namespace>()), allocator(cluster) {}
-
-  NodeIndex Slot(std::string_view name) {
-    const NodeIndex index = lookup.Slot(name);
-    columns.Reserve(index);
-    if (nodes.size() <= index) nodes.resize(index + 1);
-    return index;
-  }
-
-  void FreeSlotIfUnused(NodeIndex index) {
-    if (index != kNoNode && !lookup.nodes().Has(index) && nodes[index].pods.empty()) {
-      lookup.FreeSlot(index);
-    }
-  }
-
-  void SetNode(NodeIndex index, NodePtr node) {
-    const Node& before = *lookup.node(index);
-    const bool resized = node->allocatable != before.allocatable;
-    if (resized) columns.SetAllocatable(index, node->allocatable);
-    if (resized || !lookup.nodes().Has(index) || node->labels != before.labels) pools.Touch(index);
-    if (lookup.Set(index, std::move(node))) changes |= kNodeChanged;
-    Reprice(index);
-  }
-
-  // A device that a driver publishes costs as much as one that the node advertises.
-  void Reprice(NodeIndex index) {
-    const Node& node = *lookup.node(index);
-    if (pools.empty() || pools.StockOn(index).worth == 0) {
-      nodes[index].price = prices.Of(node);
-      return;
-    }
-    Node equipped = {.labels = node.labels,
-                     .capacity = node.capacity.empty() ? node.allocatable : node.capacity};
-    equipped.capacity.Max(pools.StockOn(index).units);
-    nodes[index].price = prices.Of(equipped);
-  }
-
-  /// Tells the indexes of devices and gangs of an object. Either version may be null.
-  template <typename T>
-  void Reindex(const ObjectName& id, const T* before, const T* after) {
-    if constexpr (std::is_same_v<T, ResourceSlice>) {
-      for (const NodeIndex node : pools.Replace(before, after)) {
-        if (lookup.nodes().Has(node)) Reprice(node);
-      }
-    } else if constexpr (std::is_same_v<T, ResourceClaim>) {
-      devices.Store(id, after);
-    } else if constexpr (std::is_same_v<T, PodGroup>) {
-      if (after != nullptr) gangs.SetServed(PodGroup::ApiOf(id.name), true);
-    } else if constexpr (std::is_same_v<T, DeviceClass> || std::is_same_v<T, DeviceTaintRule>) {
-      pools.TouchAll();
-      if (!allocator.OnClassesChanged()) return;
-      // The verdicts that are kept on the nodes' room no longer hold.
-      for (const NodeIndex node : lookup.nodes())
-        columns.SetAllocatable(node, lookup.node(node)->allocatable);
-      changes |= kNodeChanged;
-    }
-  }
-
-  void EraseNode(NodeIndex index) {
-    lookup.Vacate(index);
-    columns.SetAllocatable(index, {});
-    nodes[index].price = {};
-    in_use.Remove(index);
-    FreeSlotIfUnused(index);
-    changes |= kNodeChanged;
-  }
-
-  void Renew(PodSlot& slot, PodPtr pod) {
-    const std::uint64_t before = std::exchange(slot.fingerprint, absl::HashOf(++versions));
-    if (slot.node != kNoNode) nodes[slot.node].fingerprint ^= before ^ slot.fingerprint;
-    slot.pod = std::move(pod);
-  }
-
-  void Count(const PodSlot& slot, int sign) {
-    const Pod& pod = *slot.pod;
-    columns.Count(slot.node, *pod.shape, sign);
-    counts.Count(pod, slot.node, sign);
-    ports.Count(*pod.shape, slot.node, sign);
-    volumes.Count(pod, slot.choices.volumes, slot.node, sign);
-    devices.Count(pod, slot.choices.devices, sign);
-    nodes[slot.node].fingerprint ^= slot.fingerprint;
-    const auto peers = priorities.try_emplace(pod.shape->priority).first;
-    peers->second += sign;
-    assert(peers->second >= 0);
-    if (peers->second == 0) priorities.erase(peers);
-    if (!pod.BelongsToNode()) nodes[slot.node].tenants += sign;
-    if (slot.owner != nullptr)
-      slot.owner->placed.Add({slot.node, sign, pod.terminating ? 0 : sign});
-    if (slot.pins_node) pinned.Assign(slot.node, (nodes[slot.node].pinning_pods += sign) > 0);
-    in_use.Assign(slot.node, nodes[slot.node].tenants > 0 && lookup.nodes().Has(slot.node));
-  }
-
-  /// Takes the pod from its place, if it has one, and gives it the new one, unless that is kNoNode.
-  void Move(PodId id, NodeIndex node, Choices choices) {
-    PodSlot& slot = pods[id];
-    if (slot.node != kNoNode) {
-      Count(slot, -1);
-      std::erase(nodes[slot.node].pods, id);
-      changes |= kRoomFreed | kPodsChanged;
-    }
-    slot.node = node;
-    slot.choices = std::move(choices);
-    if (node != kNoNode) {
-      Count(slot, 1);
-      std::vector<PodId>& neighbours = nodes[node].pods;
-      neighbours.insert(std::ranges::lower_bound(neighbours, id), id);
-      changes |= kPodsChanged;
-    }
-  }
-
-  void Decide(PodId id, NodeIndex node, Choices choices) {
-    assert(pods[id].pod && "the pod has been erased");
-    const NodeIndex before = pods[id].node;
-    if (trials > 0) undo.push_back({nullptr, id, before, pods[id].choices});
-    Move(id, node, std::move(choices));
-    if (trials == 0) FreeSlotIfUnused(before);
-  }
-
-  PodId NewSlot() {
-    if (free_pods.empty()) {
-      pods.emplace_back();
-      return static_cast<PodId>(pods.size() - 1);
-    }
-    const PodId id = free_pods.back();
-    free_pods.pop_back();
-    return id;
-  }
-
-  PriceList prices;
-  NodeLookup lookup;
-  Columns columns;
-  Ownership ownership;
-  SelectorIndex<DisruptionBudget> budgets;
-  SelectorIndex<Service> services;
-  PodCounts counts;
-  PortUse ports;
-  VolumeUse volumes;
-  DevicePools pools{lookup, prices};
-  DeviceUse devices{pools};
-  DeviceAllocator allocator;
-  GangIndex gangs;
-  std::vector<NodeSlot> nodes;
-  NodeSet in_use;
-  NodeSet pinned;
-
-  std::deque<PodSlot> pods;
-  std::vector<PodId> free_pods;
-  absl::flat_hash_map<PodName, PodId> pods_by_name;
-  std::vector<PodId> nominated;
-  std::map<std::int32_t, std::int64_t> priorities;  ///< How many placed pods have each.
-
-  Changes changes = kNoChange;
-  std::uint64_t versions = 0;
-  int trials = 0;
-  std::vector<Undo> undo;
-};
 
 Cluster::Cluster(PriceList prices) : state_(std::make_unique<State>(std::move(prices), *this)) {}
 
@@ -309,7 +112,8 @@ PodId Cluster::SetPod(PodPtr pod) {
     s.ownership.Release(id, slot.owner);
     s.Renew(slot, pod);
     slot.owner = s.ownership.Admit(id, *pod);
-    slot.pins_node = WillPinNode(*pod, *this);
+    slot.pins_node = WillPinNode(*pod, ControllerOf(id));
+    s.agents[id] = pod->BelongsToNode();
     s.Move(id, node, std::move(choices));
     s.FreeSlotIfUnused(old_node);
   }
@@ -407,6 +211,10 @@ void Cluster::Nominate(PodId id, NodeIndex node) {
   if (node != kNoNode) s.nominated.push_back(id);
 }
 
+void Cluster::Occupy(NodeIndex node, const PodShape& shape, int sign) {
+  state_->columns.Count(node, shape, sign);
+}
+
 void Cluster::Pin(const ObjectName& claim, const AllocationPtr& allocation, int sign) {
   assert(state_->trials == 0 && "a Trial cannot undo this");
   state_->devices.Promise(claim, allocation, sign);
@@ -460,6 +268,32 @@ std::vector<PodId> Cluster::Pods() const {
   return ids;
 }
 
+void Cluster::ForEachPlacedPod(
+    const std::function<void(PodId, const Pod&, NodeIndex)>& visit) const {
+  constexpr std::size_t kLookAhead = 8;
+  const std::deque<PodSlot>& slots = state_->pods;
+  for (PodId id = 0; id < slots.size(); ++id) {
+    if (id + 2 * kLookAhead < slots.size()) {
+      __builtin_prefetch(&slots[id + 2 * kLookAhead]);
+      if (const PodPtr& later = slots[id + kLookAhead].pod) Prefetch(later.get());
+    }
+    if (const PodSlot& slot = slots[id]; slot.node != kNoNode) visit(id, *slot.pod, slot.node);
+  }
+}
+
+std::vector<PodId> Cluster::UnplacedPods() const {
+  std::vector<PodId> ids;
+  for (PodId id = 0; const PodSlot& slot : state_->pods) {
+    if (slot.pod && slot.node == kNoNode) ids.push_back(id);
+    ++id;
+  }
+  return ids;
+}
+
+std::size_t Cluster::pod_count() const { return state_->pods_by_name.size(); }
+
+void Cluster::ExpectPods(std::size_t count) { state_->pods_by_name.reserve(count); }
+
 NodeIndex Cluster::NodeOf(PodId id) const { return state_->pods[id].node; }
 NodeIndex Cluster::NominatedNodeOf(PodId id) const { return state_->pods[id].nominated; }
 std::span<const PodId> Cluster::nominated_pods() const { return state_->nominated; }
@@ -471,13 +305,17 @@ std::int32_t Cluster::LowestPlacedPriority() const {
 
 const Choices& Cluster::ChoicesOf(PodId id) const { return state_->pods[id].choices; }
 
+bool Cluster::BelongsToNode(PodId id) const { return state_->agents[id]; }
 bool Cluster::PinsNode(PodId id) const { return state_->pods[id].pins_node; }
 const Owned* Cluster::OwnerOf(PodId id) const { return state_->pods[id].owner; }
 
 const Controller* Cluster::ControllerOf(const Pod& pod) const {
-  const std::optional<Owner>& owner = pod.traits->controller;
-  if (!owner || (owner->api_version != "apps/v1" && owner->api_version != "v1")) return nullptr;
-  return table<Controller>().Find(pod.namespace_name(), owner->KindAndName());
+  if (!HasCoreController(pod)) return nullptr;
+  return table<Controller>().Find(pod.namespace_name(), pod.traits->controller->KindAndName());
+}
+
+const Controller* Cluster::ControllerOf(PodId id) const {
+  return HasCoreController(pod(id)) ? OwnerOf(id)->object : nullptr;
 }
 
 const CsiNode* Cluster::CsiNodeOf(NodeIndex index) const {
@@ -502,36 +340,5 @@ const DevicePools& Cluster::device_pools() const { return state_->pools; }
 const DeviceUse& Cluster::device_use() const { return state_->devices; }
 DeviceAllocator& Cluster::device_allocator() const { return state_->allocator; }
 const GangIndex& Cluster::gangs() const { return state_->gangs; }
-
-Trial::Trial(Cluster& cluster)
-    : cluster_(cluster), mark_(cluster.state_->undo.size()), changes_(cluster.state_->changes) {
-  ++cluster_.state_->trials;
-}
-
-Trial::~Trial() {
-  Rollback();
-  if (--cluster_.state_->trials == 0) cluster_.state_->undo.clear();
-}
-
-void Trial::Commit() {
-  mark_ = cluster_.state_->undo.size();
-  changes_ = cluster_.state_->changes;
-}
-
-void Trial::Rollback() {
-  Cluster::State& s = *cluster_.state_;
-  assert(s.undo.size() >= mark_ && "an enclosing trial rolled back first");
-  for (; s.undo.size() > mark_; s.undo.pop_back()) {
-    Undo& undo = s.undo.back();
-    if (undo.node_added) {
-      s.EraseNode(undo.node);
-    } else if (undo.node_before) {
-      s.SetNode(undo.node, std::move(undo.node_before));
-    } else {
-      s.Move(undo.pod, undo.node, std::move(undo.choices));
-    }
-  }
-  s.changes = changes_;
-}
 
 }  // namespace stowage::engine

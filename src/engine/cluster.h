@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -80,6 +81,8 @@ class Cluster {
   /// to the same UID; it is nominated as its status says only when first seen.
   PodId SetPod(PodPtr pod);
   void ErasePod(PodId id);
+  /// Only saves time.
+  void ExpectPods(std::size_t count);
   void Set(Object object);
   /// Only the kind and id of `object` are read.
   void Erase(const Object& object);
@@ -98,6 +101,10 @@ class Cluster {
   /// Keeps room on `node` for a pod that has no place, against pods of no higher priority; kNoNode
   /// gives it up. A nomination has no effect while its pod has a place. Not undone by a Trial.
   void Nominate(PodId id, NodeIndex node);
+
+  /// Takes the room that such a pod would, with no pod there, or with `sign` -1 gives it back. Not
+  /// undone by a Trial.
+  void Occupy(NodeIndex node, const PodShape& shape, int sign);
 
   /// Keeps a claim's devices taken, with or without a pod, or with `sign` -1 stops that.
   void Pin(const ObjectName& claim, const AllocationPtr& allocation, int sign);
@@ -131,6 +138,10 @@ class Cluster {
   const PodPtr& pod_ptr(PodId id) const;
   /// Every pod, in the order they were added unless some were erased.
   std::vector<PodId> Pods() const;
+  /// Visits those that have a place, in the same order, and is quicker than a loop over them.
+  void ForEachPlacedPod(const std::function<void(PodId, const Pod&, NodeIndex)>& visit) const;
+  std::vector<PodId> UnplacedPods() const;
+  std::size_t pod_count() const;
   /// kNoNode for a pod that has no place.
   NodeIndex NodeOf(PodId id) const;
   NodeIndex NominatedNodeOf(PodId id) const;
@@ -138,6 +149,8 @@ class Cluster {
   /// The highest possible priority if no pod is placed.
   std::int32_t LowestPlacedPriority() const;
   const Choices& ChoicesOf(PodId id) const;
+  /// As `Pod::BelongsToNode`, without the cost of visiting the pod.
+  bool BelongsToNode(PodId id) const;
   /// Whether consolidation is unlikely ever to move the pod: it is bare, opts out, runs to
   /// completion, is in a gang, or was a lone replica when it last changed.
   bool PinsNode(PodId id) const;
@@ -152,6 +165,7 @@ class Cluster {
   }
   /// The ReplicaSet, StatefulSet or ReplicationController that controls the pod, if known.
   const Controller* ControllerOf(const Pod& pod) const;
+  const Controller* ControllerOf(PodId id) const;
   /// For a node that is for sale, that of its model. Null if there is none.
   const CsiNode* CsiNodeOf(NodeIndex index) const;
   /// The budgets whose selectors match the pod, in name order.

@@ -217,10 +217,7 @@ Result<void> Evaluator::ScoreEach(
 }
 
 Result<Inquiry> Evaluator::InquireAsIs(const Subject& subject, const NodeSet& nodes, Depth depth) {
-  Blocks blocks = cluster_.columns().all();
-  while (blocks.first < blocks.last && nodes.word(blocks.first) == 0) ++blocks.first;
-  while (blocks.first < blocks.last && nodes.word(blocks.last - 1) == 0) --blocks.last;
-
+  const Blocks blocks = nodes.Span();
   Inquiry inquiry;
   inquiry.findings.resize(pipeline_.filters.size());
   NodeSet remaining = nodes;

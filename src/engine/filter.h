@@ -113,6 +113,9 @@ class Filter {
   virtual void Describe(const Subject& /*subject*/, NodeIndex /*node*/, Obstacle& /*obstacle*/) {}
   /// False promises that it rejects no node for this pod, wherever the other pods are.
   virtual bool Concerns(const Subject& /*subject*/) { return true; }
+  /// Whether a verdict can depend on other nodes' pods beyond those that the pod's gang, or any
+  /// pod's own spread and affinity terms, name.
+  virtual bool CountsUnnamedPods() const { return false; }
   /// An allocator adds what the pod would take on a node that passed.
   virtual void Choose(const Subject& /*subject*/, NodeIndex /*node*/, Choices& /*choices*/) {}
 };

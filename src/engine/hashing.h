@@ -9,6 +9,7 @@
 
 #include <stowage/labels.h>
 
+#include "engine/object_name.h"
 #include "engine/pod.h"
 
 namespace stowage {
@@ -36,6 +37,11 @@ H AbslHashValue(H hash, const PodMatcher& matcher) {
   if (matcher.selector) hash = H::combine(std::move(hash), *matcher.selector);
   if (matcher.namespace_selector) hash = H::combine(std::move(hash), *matcher.namespace_selector);
   return H::combine(std::move(hash), matcher.namespaces);
+}
+
+template <typename H>
+H AbslHashValue(H hash, const ObjectName& id) {
+  return H::combine(std::move(hash), id.namespace_name, id.name);
 }
 
 /// Debian's Abseil has a string_view of its own, which its maps want for look-ups.

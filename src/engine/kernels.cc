@@ -190,9 +190,11 @@ void AddLookedUp(const std::int32_t* index, const double* table, Blocks blocks, 
   }
 }
 
-void Round(Blocks blocks, double* raw) {
-  STOWAGE_EACH_VECTOR(kReals, blocks, i) {
-    hn::StoreU(RoundHalfUp(hn::LoadU(kReals, raw + i)), kReals, raw + i);
+void AddScoreTo(const NodeSet& nodes, std::int32_t score, Totals out) {
+  const auto weighted = hn::Set(kInts, score * out.weight);
+  STOWAGE_EACH_MEMBER_VECTOR(kInts, nodes, i, bits) {
+    const auto added = hn::IfThenElseZero(MaskOf(kInts, bits), weighted);
+    hn::StoreU(hn::Add(hn::LoadU(kInts, out.totals + i), added), kInts, out.totals + i);
   }
 }
 
@@ -343,8 +345,10 @@ void AddLookedUp(const std::int32_t* index, const double* table, Blocks blocks, 
   HWY_DYNAMIC_DISPATCH(AddLookedUp)(index, table, blocks, raw);
 }
 
-HWY_EXPORT(Round);
-void Round(Blocks blocks, double* raw) { HWY_DYNAMIC_DISPATCH(Round)(blocks, raw); }
+HWY_EXPORT(AddScoreTo);
+void AddScoreTo(const NodeSet& nodes, std::int32_t score, Totals out) {
+  HWY_DYNAMIC_DISPATCH(AddScoreTo)(nodes, score, out);
+}
 
 HWY_EXPORT(RangeOf);
 Range RangeOf(const NodeSet& nodes, const double* raw) {

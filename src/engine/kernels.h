@@ -38,12 +38,13 @@ void ScoreCurve(std::span<const Demand> demands, const std::array<double, 101>& 
 /// 100 × (1 − the standard deviation of the shares used).
 void ScoreBalance(std::span<const Demand> demands, Totals out);
 
+/// The same score for each of the nodes.
+void AddScoreTo(const NodeSet& nodes, std::int32_t score, Totals out);
+
 /// `raw += value` on the given nodes.
 void AddWhere(const NodeSet& nodes, double value, double* raw);
 /// `raw += table[index]` on every node.
 void AddLookedUp(const std::int32_t* index, const double* table, Blocks blocks, double* raw);
-/// Rounds non-negative values, halves upward.
-void Round(Blocks blocks, double* raw);
 
 struct Range {
   double min = 0;

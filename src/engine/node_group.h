@@ -34,7 +34,7 @@ class NodeGroup {
   }
   std::size_t size() const { return size_; }
   void AddTo(NodeSet& set) const {
-    set |= bits_;
+    if (dense()) set |= bits_;
     for (const NodeIndex member : list_) set.Add(member);
   }
   bool Intersects(const NodeSet& set) const {
@@ -73,6 +73,10 @@ class NodeCounts {
     if (entry->all == 0) entries_.erase(entry);
   }
 
+  std::int32_t StayingOn(NodeIndex node) const {
+    const auto entry = std::ranges::lower_bound(entries_, node, {}, &Entry::node);
+    return entry != entries_.end() && entry->node == node ? entry->staying : 0;
+  }
   std::span<const Entry> In(Blocks blocks) const {
     const auto from = [&](std::size_t block) {
       return std::ranges::lower_bound(entries_, block * kBlockSize, {}, &Entry::node);

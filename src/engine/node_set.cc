@@ -1,20 +1,42 @@
 #include "engine/node_set.h"
 
+#include <functional>
+#include <span>
+
 namespace stowage::engine {
+namespace {
+
+// Two words at a time, which compilers turn into one vector operation.
+template <typename Combine>
+void CombineWords(std::vector<std::uint64_t>& words, const std::vector<std::uint64_t>& others,
+                  Combine combine) {
+  std::uint64_t* word = words.data();
+  const std::uint64_t* other = others.data();
+  std::size_t left = std::min(words.size(), others.size());
+  for (; left >= 2; left -= 2, word += 2, other += 2) {
+    const std::uint64_t first = combine(word[0], other[0]);
+    word[1] = combine(word[1], other[1]);
+    word[0] = first;
+  }
+  if (left > 0) *word = combine(*word, *other);
+}
+
+}  // namespace
 
 NodeSet& NodeSet::operator|=(const NodeSet& other) {
   Grow(other.blocks());
-  for (std::size_t i = 0; i < other.blocks(); ++i) words_[i] |= other.words_[i];
+  CombineWords(words_, other.words_, std::bit_or());
   return *this;
 }
 
 NodeSet& NodeSet::operator&=(const NodeSet& other) {
-  for (std::size_t i = 0; i < blocks(); ++i) words_[i] &= other.word(i);
+  if (blocks() > other.blocks()) std::ranges::fill(std::span(words_).subspan(other.blocks()), 0);
+  CombineWords(words_, other.words_, std::bit_and());
   return *this;
 }
 
 NodeSet& NodeSet::operator-=(const NodeSet& other) {
-  for (std::size_t i = 0; i < blocks(); ++i) words_[i] &= ~other.word(i);
+  CombineWords(words_, other.words_, [](std::uint64_t a, std::uint64_t b) { return a & ~b; });
   return *this;
 }
 
@@ -36,8 +58,8 @@ std::size_t NodeSet::size() const {
 }
 
 bool NodeSet::Intersects(const NodeSet& other) const {
-  for (std::size_t i = 0; i < blocks(); ++i) {
-    if ((words_[i] & other.word(i)) != 0) return true;
+  for (std::size_t i = 0; i < std::min(blocks(), other.blocks()); ++i) {
+    if ((words_[i] & other.words_[i]) != 0) return true;
   }
   return false;
 }

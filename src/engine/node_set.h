@@ -61,7 +61,7 @@ class NodeSet {
     if (node / kBlockSize < blocks()) words_[node / kBlockSize] &= ~Bit(node);
   }
   void Assign(NodeIndex node, bool member) { member ? Add(node) : Remove(node); }
-  void Clear() { std::ranges::fill(words_, 0); }
+  void Clear() { std::fill(words_.begin(), words_.end(), 0); }
 
   NodeSet& operator|=(const NodeSet& other);
   NodeSet& operator&=(const NodeSet& other);

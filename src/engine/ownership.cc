@@ -23,7 +23,7 @@ Owned* Ownership::Admit(PodId id, const Pod& pod) {
   if (!pod.traits->controller) return nullptr;
   Owned& entry = Acquire({pod.namespace_name(), pod.traits->controller->KindAndName()});
   if (!pod.placeholder) entry.pods.insert(std::ranges::lower_bound(entry.pods, id), id);
-  if (!entry.known && entry.parent == nullptr) {
+  if (entry.object == nullptr && entry.parent == nullptr) {
     if (const std::optional<std::string> deployment = DeploymentNamedBy(*pod.traits))
       SetParent(entry, &Acquire({pod.namespace_name(), *deployment}));
   }
@@ -41,7 +41,7 @@ void Ownership::Release(PodId id, Owned* entry) {
 // program, and so are no replicas of one another.
 void Ownership::Set(const Controller& controller) {
   Owned& entry = Acquire(controller.id);
-  if (std::exchange(entry.known, true)) --entry.references;
+  if (std::exchange(entry.object, &controller) != nullptr) --entry.references;
   const std::optional<Owner>& owner = controller.controller;
   const bool has_parent =
       controller.id.name.starts_with("ReplicaSet/") && owner && owner->kind != "ReplicaSet";
@@ -51,7 +51,7 @@ void Ownership::Set(const Controller& controller) {
 
 void Ownership::Erase(const ObjectName& id) {
   Owned& entry = entries_.at(id);
-  entry.known = false;
+  entry.object = nullptr;
   Drop(entry);
 }
 

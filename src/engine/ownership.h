@@ -1,9 +1,11 @@
 #pragma once
 
-#include <map>
 #include <vector>
 
+#include <absl/container/node_hash_map.h>
+
 #include "engine/cluster.h"
+#include "engine/hashing.h"
 #include "engine/node_group.h"
 
 namespace stowage::engine {
@@ -13,10 +15,10 @@ struct Owned {
   ObjectName id;            ///< As a Controller's.
   Owned* parent = nullptr;  ///< Of a ReplicaSet.
   std::vector<Owned*> replica_sets;
-  std::vector<PodId> pods;  ///< In id order, without placeholders.
-  NodeCounts placed;        ///< With them.
-  int references = 0;       ///< Pods, ReplicaSets, and the controller's own object.
-  bool known = false;       ///< The cluster has that object.
+  std::vector<PodId> pods;             ///< In id order, without placeholders.
+  NodeCounts placed;                   ///< With them.
+  int references = 0;                  ///< Pods, ReplicaSets, and the controller's own object.
+  const Controller* object = nullptr;  ///< Null unless the cluster has it.
 };
 
 /// Which pods each controller has, and which ReplicaSets. It goes by names, so that a manifest
@@ -26,6 +28,7 @@ class Ownership {
   /// Null for a pod that has no controller. The entry lasts until the pod is released.
   Owned* Admit(PodId id, const Pod& pod);
   void Release(PodId id, Owned* entry);
+  /// Borrows the controller until it is erased.
   void Set(const Controller& controller);
   void Erase(const ObjectName& id);
 
@@ -36,7 +39,7 @@ class Ownership {
   void Drop(Owned& entry);
   void SetParent(Owned& entry, Owned* parent);
 
-  std::map<ObjectName, Owned> entries_;
+  absl::node_hash_map<ObjectName, Owned> entries_;
 };
 
 }  // namespace stowage::engine

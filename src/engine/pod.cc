@@ -1,10 +1,15 @@
 #include "engine/pod.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace stowage::engine {
 
-std::string Pod::Key() const { return namespace_name() + '/' + name; }
+std::string Pod::Key() const {
+  std::string key(namespace_name().size() + 1 + name.size(), '/');
+  std::ranges::copy(name, std::ranges::copy(namespace_name(), key.begin()).out + 1);
+  return key;
+}
 
 bool Pod::BelongsToNode() const {
   return traits->node_agent || (traits->controller && traits->controller->kind == "DaemonSet");
@@ -16,6 +21,7 @@ bool Pod::RunsToCompletion() const {
 
 std::string_view Pod::OptOutAt(Time now) const {
   const Labels& annotations = traits->annotations;
+  if (annotations.empty()) return {};
   if (const auto safe = annotations.Get(kSafeToEvict); safe == "false" || safe == "on-completion")
     return kSafeToEvict;
   constexpr std::string_view kDoNotDisrupt = "karpenter.sh/do-not-disrupt";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -228,6 +229,13 @@ struct Pod {
   std::string_view OptOutAt(Time now) const;
   bool IsSafeToEvict() const { return traits->annotations.Get(kSafeToEvict) == "true"; }
 };
+
+/// Starts to fetch a pod from memory. A loop over many pods otherwise waits for each in turn.
+inline void Prefetch(const Pod* pod) {
+  constexpr std::size_t kCacheLine = 64;
+  for (std::size_t at = 0; at < sizeof(Pod); at += kCacheLine)
+    __builtin_prefetch(reinterpret_cast<const char*>(pod) + at);
+}
 
 using PodPtr = std::shared_ptr<const Pod>;
 

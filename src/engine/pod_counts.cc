@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 #include <utility>
 
 #include "engine/hashing.h"
@@ -52,6 +53,20 @@ PodCounts::Query& PodCounts::FindOrAdd(std::span<const PodMatcher> matchers) {
   Query& query = queries_.emplace(hash, Query{{matchers.begin(), matchers.end()}})->second;
   Link(query);
   return query;
+}
+
+// Most selectors match the pod that asks, whose few queries are quicker to compare than to hash.
+const PodCounts::Query& PodCounts::Find(const Selector& selector, const Pod& asker) {
+  constexpr std::size_t kMostCompared = 4;
+  for (Query* query : GroupOf(asker).queries | std::views::take(kMostCompared)) {
+    const PodMatcher& known = query->matchers.front();
+    if (query->matchers.size() > 1 || known.namespaces.size() != 1 || known.namespace_selector ||
+        known.selector != selector)
+      continue;
+    query->used = true;
+    return *query;
+  }
+  return Find(PodMatcher{selector, {asker.namespace_name()}});
 }
 
 // Of the conditions that every matching pod must meet, takes the one that the fewest groups do.

@@ -57,6 +57,8 @@ class PodCounts {
   /// Counted on first use.
   const Query& Find(std::span<const PodMatcher> matchers) { return FindOrAdd(matchers); }
   const Query& Find(const PodMatcher& matcher) { return FindOrAdd({&matcher, 1}); }
+  /// Among the pods of the namespace of `asker`, which is in the cluster.
+  const Query& Find(const Selector& selector, const Pod& asker);
   /// For a pod in the cluster.
   const Group& GroupOf(const Pod& pod) const { return groups_.at(pod.traits.get()); }
   bool Matches(const PodMatcher& matcher, const PodTraits& traits) const;

@@ -17,8 +17,7 @@ namespace {
 
 class ProfileRehearsal final : public Rehearsal {
  public:
-  ProfileRehearsal(Cluster& cluster, Profile& profile, Evaluator& evaluator)
-      : cluster_(cluster), profile_(profile), evaluator_(evaluator) {}
+  ProfileRehearsal(Cluster& cluster, Profile& profile) : cluster_(cluster), profile_(profile) {}
 
   Cluster& cluster() override { return cluster_; }
 
@@ -32,15 +31,13 @@ class ProfileRehearsal final : public Rehearsal {
   }
 
   const NodeSet& Eligible(PodId pod) override {
-    Attempt attempt = {pod};
-    const Result<const NodeSet*> eligible = evaluator_.Eligible(evaluator_.SubjectOf(attempt));
+    const Result<const NodeSet*> eligible = profile_.Eligible(pod);
     return eligible ? **eligible : none_;
   }
 
  private:
   Cluster& cluster_;
   Profile& profile_;
-  Evaluator& evaluator_;
   NodeSet none_;
 };
 
@@ -118,6 +115,11 @@ bool Profile::Limits(const std::string& resource) const {
                              [&](const auto& step) { return step.filter->Limits(resource); });
 }
 
+bool Profile::CountsUnnamedPods() const {
+  return std::ranges::any_of(impl_->pipeline->filters,
+                             [](const auto& step) { return step.filter->CountsUnnamedPods(); });
+}
+
 std::optional<Gated> Profile::Gate(const Pod& pod) {
   for (const auto& gate : impl_->pipeline->gates) {
     if (auto gated = gate(pod)) return gated;
@@ -128,7 +130,7 @@ std::optional<Gated> Profile::Gate(const Pod& pod) {
 bool Profile::Before(const Pod& a, const Pod& b) { return impl_->pipeline->before(a, b); }
 
 void Profile::Anticipate(std::span<const PodId> backlog) {
-  ProfileRehearsal rehearsal(impl_->cluster, *this, impl_->evaluator);
+  ProfileRehearsal rehearsal(impl_->cluster, *this);
   for (const auto& step : impl_->pipeline->scorers) step.scorer->Anticipate(backlog, rehearsal);
 }
 
@@ -145,8 +147,16 @@ Result<void> Profile::Screen(Attempt& attempt, NodeSet& nodes, Blocks blocks) {
   return impl_->evaluator.Screen(impl_->evaluator.SubjectOf(attempt), nodes, blocks);
 }
 
-bool Profile::DependsOnOthers(Attempt& attempt) {
-  return impl_->evaluator.DependsOnOthers(impl_->evaluator.SubjectOf(attempt));
+Result<const NodeSet*> Profile::Eligible(PodId pod) {
+  CycleState state;
+  const Pod& object = impl_->cluster.pod(pod);
+  return impl_->evaluator.Eligible({pod, object, *object.shape, state});
+}
+
+bool Profile::DependsOnOthers(PodId pod) {
+  CycleState state;
+  const Pod& object = impl_->cluster.pod(pod);
+  return impl_->evaluator.DependsOnOthers({pod, object, *object.shape, state});
 }
 
 Result<NodeSet> Profile::Admitting(Attempt& attempt) {

@@ -65,6 +65,8 @@ class Profile {
   Needs needs() const;
   /// Whether its filters keep nodes from running out of the resource.
   bool Limits(const std::string& resource) const;
+  /// As for `Filter`, of any.
+  bool CountsUnnamedPods() const;
   const BindingPhases& binding() const;
   /// Otherwise it treats the members of a PodGroup as ordinary pods.
   bool places_gangs() const;
@@ -83,8 +85,11 @@ class Profile {
   Result<bool> Fits(Attempt& attempt, NodeIndex node);
   /// Takes the nodes that fail out of a set that has none outside `blocks`, at the cost of those.
   Result<void> Screen(Attempt& attempt, NodeSet& nodes, Blocks blocks);
-  /// Whether pods on other nodes, or anything but room, could turn a filter against the pod.
-  bool DependsOnOthers(Attempt& attempt);
+  /// The nodes that pass the filters that read only node objects. Valid until the next call. This
+  /// and the next also answer for a pod that has a place.
+  Result<const NodeSet*> Eligible(PodId pod);
+  /// Whether pods on other nodes, or anything but room and ports, could turn a filter against it.
+  bool DependsOnOthers(PodId pod);
   /// The nodes on which only other pods could be in the way.
   Result<NodeSet> Admitting(Attempt& attempt);
   /// The pod's nominated node if it fits, else the best feasible one, else kNoNode.

@@ -1,6 +1,8 @@
 #include "engine/simulation.h"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 #include <span>
 #include <tuple>
 #include <utility>
@@ -201,6 +203,32 @@ class Simulator {
   std::size_t total_ = 0;
 };
 
+// Namespaces and owners are ranked first, so that replicas compare only numbers and their own
+// names. Shorter names come first, so that web-2 is before web-10.
+void SortByAgeAndName(const Cluster& cluster, std::vector<PodId>& pods) {
+  std::map<std::pair<std::string_view, std::string_view>, std::size_t> ranks;
+  std::vector<const std::size_t*> rank_of;
+  const PodTraits* last = nullptr;
+  for (const PodId id : pods) {
+    const PodTraits* traits = cluster.pod(id).traits.get();
+    const std::string_view owner =
+        traits->controller ? traits->controller->name : std::string_view();
+    rank_of.push_back(std::exchange(last, traits) == traits
+                          ? rank_of.back()
+                          : &ranks[{traits->namespace_name, owner}]);
+  }
+  for (std::size_t next = 0; auto& [owner, rank] : ranks) rank = next++;
+
+  std::vector<std::tuple<Time, std::size_t, std::size_t, std::string_view, PodId>> keys;
+  keys.reserve(pods.size());
+  for (const PodId id : pods) {
+    const Pod& pod = cluster.pod(id);
+    keys.emplace_back(pod.created, *rank_of[keys.size()], pod.name.size(), pod.name, id);
+  }
+  std::ranges::sort(keys);
+  std::ranges::copy(std::views::elements<4>(keys), pods.begin());
+}
+
 /// Returns whether the pod's fate is its gang's.
 Result<bool> ExplainGang(Cluster& cluster, Profile& profile, PodId pod, Explanation& explanation) {
   const std::optional<Gang> gang = GangOf(cluster, profile, pod);
@@ -228,23 +256,16 @@ Result<bool> ExplainGang(Cluster& cluster, Profile& profile, PodId pod, Explanat
 }  // namespace
 
 std::vector<PodId> PendingPods(const Cluster& cluster, const Profiles& profiles) {
-  std::vector<PodId> pending = cluster.Pods();
+  std::vector<PodId> pending = cluster.UnplacedPods();
   std::erase_if(pending, [&](PodId id) {
     const Pod& pod = cluster.pod(id);
-    return cluster.NodeOf(id) != kNoNode || !pod.node_name.empty() || pod.Finished() ||
-           pod.terminating;
+    return !pod.node_name.empty() || pod.Finished() || pod.terminating;
   });
-  // Shorter names come first, so that web-2 is before web-10.
-  std::ranges::sort(pending, {}, [&](PodId id) {
-    const Pod& pod = cluster.pod(id);
-    const std::optional<Owner>& owner = pod.traits->controller;
-    return std::tuple(pod.created, std::string_view(pod.namespace_name()),
-                      owner ? std::string_view(owner->name) : "", pod.name.size(),
-                      std::string_view(pod.name));
-  });
-  Profile& first = *profiles.all.front();
-  std::ranges::stable_sort(
-      pending, [&](PodId a, PodId b) { return first.Before(cluster.pod(a), cluster.pod(b)); });
+  SortByAgeAndName(cluster, pending);
+  const auto before = [&](PodId a, PodId b) {
+    return profiles.all.front()->Before(cluster.pod(a), cluster.pod(b));
+  };
+  if (!std::ranges::is_sorted(pending, before)) std::ranges::stable_sort(pending, before);
   return pending;
 }
 

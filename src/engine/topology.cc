@@ -10,7 +10,7 @@ Domain Topology::Find(std::string_view value) const {
 }
 
 std::size_t Topology::CountDomains(const NodeSet& among) const {
-  if (by_value_.size() == node_count_) return among.size();
+  if (one_node_each()) return among.size();
   return std::ranges::count_if(domains_,
                                [&](const Value& value) { return value.members.Intersects(among); });
 }

@@ -23,6 +23,9 @@ class Topology {
  public:
   /// The nodes that have the label.
   const NodeSet& nodes() const { return nodes_; }
+  std::size_t node_count() const { return node_count_; }
+  /// Whether no two nodes share a value, as with hostnames.
+  bool one_node_each() const { return by_value_.size() == node_count_; }
   Domain DomainOf(NodeIndex node) const { return domain_of_[node]; }
   /// DomainOf for every node, as long as any other column.
   const std::vector<Domain>& column() const { return domain_of_; }

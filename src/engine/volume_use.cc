@@ -2,6 +2,11 @@
 
 namespace stowage::engine {
 
+bool VolumeUse::IsShared(const ObjectName& claim) const {
+  const auto found = users_.find(claim);
+  return found != users_.end() && found->second > 1;
+}
+
 const VolumeUse::Promise* VolumeUse::PromiseTo(const ObjectName& claim) const {
   const auto found = promises_.find(claim);
   return found == promises_.end() ? nullptr : &found->second;
@@ -30,6 +35,7 @@ void VolumeUse::NoteChange(const std::string& volume) {
 
 void VolumeUse::Count(const Pod& pod, std::span<const VolumeChoice> choices, NodeIndex node,
                       int sign) {
+  if (pod.claims.empty() && pod.disks.empty() && choices.empty()) return;
   if (!pod.disks.empty()) pods_with_disks_.Add({node, sign, sign});
   if (volumes_on_.size() <= node) volumes_on_.resize(node + 1);
   volumes_on_[node] += sign * static_cast<int>(pod.claims.size() + pod.disks.size());

@@ -6,7 +6,10 @@
 #include <string>
 #include <vector>
 
+#include <absl/container/flat_hash_map.h>
+
 #include "engine/cluster.h"
+#include "engine/hashing.h"
 #include "engine/node_group.h"
 
 namespace stowage::engine {
@@ -22,6 +25,7 @@ class VolumeUse {
   };
 
   bool InUse(const ObjectName& claim) const { return users_.contains(claim); }
+  bool IsShared(const ObjectName& claim) const;
   const Promise* PromiseTo(const ObjectName& claim) const;
   /// The claim that a volume is promised to, or null.
   const ObjectName* PromiseOf(const std::string& volume) const;
@@ -41,7 +45,7 @@ class VolumeUse {
  private:
   void NoteChange(const std::string& volume);
 
-  std::map<ObjectName, int> users_;
+  absl::flat_hash_map<ObjectName, int> users_;
   std::map<ObjectName, Promise> promises_;
   std::map<std::string, ObjectName> promised_volumes_;
   std::vector<std::string> changed_volumes_;

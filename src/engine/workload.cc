@@ -22,16 +22,11 @@ std::string_view Workload::kind() const {
   return std::string_view(id().name).substr(0, id().name.find('/'));
 }
 
-const Controller* Workload::ObjectOf(const Owned& entry) const {
-  if (!entry.known) return nullptr;
-  return cluster_->table<Controller>().Find(entry.id.namespace_name, entry.id.name);
-}
-
 std::optional<std::int32_t> Workload::StatedReplicas() const {
   if (const Controller* top = controller()) return top->replicas;
   std::optional<std::int32_t> sum;
   for (const Owned* entry : top_->replica_sets) {
-    if (const Controller* replica_set = ObjectOf(*entry))
+    if (const Controller* replica_set = entry->object)
       sum = sum.value_or(0) + replica_set->replicas;
   }
   return sum;
@@ -47,7 +42,7 @@ std::int32_t Workload::Replicas() const {
 Duration Workload::MinReady() const {
   Duration longest{};
   ForEachController([&](const Owned& entry) {
-    const Controller* object = ObjectOf(entry);
+    const Controller* object = entry.object;
     if (object != nullptr && object->replicas > 0) longest = std::max(longest, object->min_ready);
   });
   return longest;
@@ -64,7 +59,7 @@ Health Workload::HealthAt(Time now) const {
   health.expected = std::max(health.expected, StatedReplicas().value_or(0));
 
   const auto in_use = [&](const Owned* entry) {
-    const Controller* replica_set = ObjectOf(*entry);
+    const Controller* replica_set = entry->object;
     return (replica_set != nullptr && replica_set->replicas > 0) ||
            std::ranges::any_of(entry->pods, [&](PodId id) {
              return !cluster_->pod(id).terminating && !cluster_->pod(id).Finished();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -34,7 +35,7 @@ class Workload {
   const ObjectName& id() const { return top_->id; }
   std::string_view kind() const;
   /// Null unless the cluster has the top controller's own object.
-  const Controller* controller() const { return ObjectOf(*top_); }
+  const Controller* controller() const { return top_->object; }
 
   /// What its spec asks for, or without that how many pods it has.
   std::int32_t Replicas() const;
@@ -56,11 +57,20 @@ class Workload {
   /// node may come more than once.
   template <typename Visit>
   void ForEachPlace(Visit visit) const {
-    ForEachController([&](const Owned& entry) {
-      for (const NodeCounts::Entry& place : entry.placed) {
-        if (place.staying > 0) visit(place.node, place.staying);
-      }
+    AnyPlace([&](NodeIndex node, std::int32_t replicas) {
+      visit(node, replicas);
+      return false;
     });
+  }
+  /// The same until `test` returns true, and returns whether it did.
+  template <typename Test>
+  bool AnyPlace(Test test) const {
+    const auto any = [&](const Owned* entry) {
+      return std::ranges::any_of(entry->placed, [&](const NodeCounts::Entry& place) {
+        return place.staying > 0 && test(place.node, place.staying);
+      });
+    };
+    return any(top_) || std::ranges::any_of(top_->replica_sets, any);
   }
 
  private:
@@ -71,7 +81,6 @@ class Workload {
     visit(*top_);
     for (const Owned* replica_set : top_->replica_sets) visit(*replica_set);
   }
-  const Controller* ObjectOf(const Owned& entry) const;
   std::optional<std::int32_t> StatedReplicas() const;
 
   const Cluster* cluster_;

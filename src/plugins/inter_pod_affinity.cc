@@ -73,6 +73,10 @@ class InterPodAffinityFilter final
     near_.Clear();
     if (pods.empty()) return near_;
     const engine::Topology& topology = lookup_.Label(key);
+    if (topology.one_node_each()) {
+      for (const NodeCounts::Entry& entry : pods) near_.Add(entry.node);
+      return near_ &= topology.nodes();
+    }
     for (const NodeCounts::Entry& entry : pods) {
       if (!near_.Has(entry.node)) topology.Members(topology.DomainOf(entry.node)).AddTo(near_);
     }

@@ -35,6 +35,8 @@ class PodTopologySpreadFilter final
 
   bool Concerns(const Subject& subject) override { return !constraints_.Resolve(subject).empty(); }
 
+  bool CountsUnnamedPods() const override { return constraints_.has_defaults(); }
+
   void Describe(const Subject& subject, NodeIndex node, Obstacle& obstacle) override {
     for (const Resolved& resolved : constraints_.Resolve(subject)) {
       const std::string& key = resolved.constraint->topology_key;
@@ -105,71 +107,134 @@ class PodTopologySpreadScorer final : public ClusterScorer {
     scored_ = tally.nodes();
     if ((scored_ &= keyed).empty()) return {};
 
-    double* raw = tally.ClearedRaw();
-    for (const Resolved& resolved : constraints) {
-      if (resolved.constraint->topology_key == engine::kHostnameLabel) {
-        AddByNode(resolved, raw);
-      } else {
-        AddByDomain(subject, resolved, keyed, raw);
-      }
+    const bool all_scored = lenient || scored_ == tally.nodes();
+    Weigh(subject, constraints, keyed);
+    Divide();
+    std::int64_t min = std::numeric_limits<std::int64_t>::max();
+    std::int64_t max = 0;
+    for (const Part& part : parts_) {
+      min = std::min(min, part.raw);
+      max = std::max(max, part.raw);
     }
-    kernels::Round(tally.blocks(), raw);
-    const auto [min, max] = kernels::RangeOf(scored_, raw);
-    // 100 × (max + min − raw) / max, or 100 where every raw score is 0.
-    const kernels::Scale scale =
-        max == 0 ? kernels::Scale{.base = engine::kMaxScore} : kernels::Scale{max + min, -max};
-    kernels::ScoreScaled(scored_, raw, scale, tally.Out());
+    const auto score_of = [&](const Part& part) {
+      return static_cast<std::int32_t>(max == 0 ? engine::kMaxScore
+                                                : engine::kMaxScore * (max + min - part.raw) / max);
+    };
+    // What all nodes get alike costs no pass over them.
+    const std::int32_t base = all_scored ? score_of(parts_.back()) : 0;
+    tally.AddToAll(base);
+    for (auto cell = cells_.begin(); const Part& part : parts_) {
+      const NodeSet* nodes = part.alone ? nullptr : &*cell++;
+      if (const std::int32_t more = score_of(part) - base; more != 0)
+        part.alone ? tally.Add(part.node, more) : kernels::AddScoreTo(*nodes, more, tally.Out());
+    }
     return {};
   }
 
  private:
-  static double Crowding(const Resolved& resolved, std::int32_t pods, double per_pod) {
-    return pods * per_pod + (resolved.constraint->max_skew - 1);
-  }
+  struct Weighed {
+    const Resolved* resolved = nullptr;
+    bool by_node = false;
+    double per_pod = 0;
+    DomainSums sums;
+    NodeSet occupied;  ///< The nodes of the domains that have a sum.
+  };
+  /// One node, or the next of `cells_`, for which it stands.
+  struct Part {
+    NodeIndex node = engine::kNoNode;
+    bool alone = false;
+    std::int64_t raw = 0;
+  };
 
-  void AddByNode(const Resolved& resolved, double* raw) {
-    const double per_pod = std::log(static_cast<double>(scored_.size() + 2));
-    nodes_ = resolved.topology->nodes();
-    for (const auto& entry : *resolved.matches) {
-      if (!nodes_.Has(entry.node)) continue;
-      raw[entry.node] += Crowding(resolved, entry.staying, per_pod);
-      nodes_.Remove(entry.node);
+  void Weigh(const Subject& subject, const std::vector<Resolved>& constraints,
+             const NodeSet& keyed) {
+    weighed_.resize(constraints.size());
+    for (std::size_t i = 0; i < constraints.size(); ++i) {
+      Weighed& one = weighed_[i];
+      one.resolved = &constraints[i];
+      one.by_node = constraints[i].constraint->topology_key == engine::kHostnameLabel;
+      one.sums.Reset(*constraints[i].topology);
+      one.occupied.Clear();
+      const std::size_t domains = one.by_node ? scored_.size() : SumByDomain(subject, keyed, one);
+      one.per_pod = std::log(static_cast<double>(domains + 2));
     }
-    kernels::AddWhere(nodes_, Crowding(resolved, 0, per_pod), raw);
   }
 
-  // kube-scheduler reads a missing label as the empty value when it counts, but not when it scores.
-  void AddByDomain(const Subject& subject, const Resolved& resolved, const NodeSet& keyed,
-                   double* raw) {
-    const engine::Topology& topology = *resolved.topology;
+  /// Returns the number of domains. kube-scheduler reads a missing label as the empty value when
+  /// it counts, but not when it scores.
+  std::size_t SumByDomain(const Subject& subject, const NodeSet& keyed, Weighed& one) {
+    const engine::Topology& topology = *one.resolved->topology;
     const Domain blank = topology.Find("");
-    nodes_ = scored_;
-    std::size_t domains = topology.CountDomains(nodes_ &= topology.nodes());
-    if (nodes_.size() < scored_.size() && !topology.Members(blank).Intersects(nodes_)) ++domains;
-
     nodes_ = keyed;
-    constraints_.KeepIncluded(subject, resolved, nodes_);
-    sums_.Reset(topology);
-    for (const auto& entry : *resolved.matches) {
+    constraints_.KeepIncluded(subject, *one.resolved, nodes_);
+    for (const auto& entry : *one.resolved->matches) {
       if (entry.staying == 0 || !nodes_.Has(entry.node)) continue;
       const Domain domain = topology.DomainOf(entry.node);
-      sums_.Add(domain == engine::kNoDomain ? blank : domain, entry.staying);
+      one.sums.Add(domain == engine::kNoDomain ? blank : domain, entry.staying);
     }
+    for (const Domain domain : one.sums.touched()) topology.Members(domain).AddTo(one.occupied);
 
-    const double per_pod = std::log(static_cast<double>(domains + 2));
-    table_.assign(topology.domain_limit(), Crowding(resolved, 0, per_pod));
-    for (const Domain domain : sums_.touched())
-      table_[domain] = Crowding(resolved, sums_[domain], per_pod);
-    table_[engine::kNoDomain] = 0;
-    kernels::AddLookedUp(topology.column().data(), table_.data(), cluster_.columns().all(), raw);
+    nodes_ = scored_;
+    const bool unlabelled = !(nodes_ -= topology.nodes()).empty();
+    nodes_ = scored_;
+    const std::size_t domains = topology.CountDomains(nodes_ &= topology.nodes());
+    return domains + (unlabelled && !topology.Members(blank).Intersects(nodes_) ? 1 : 0);
+  }
+
+  // Few nodes hold a matching pod, and the rest fall into a few cells that score alike, so no
+  // arithmetic is done for each node.
+  void Divide() {
+    parts_.clear();
+    for (const Weighed& one : weighed_) {
+      if (!one.by_node) continue;
+      for (const auto& entry : *one.resolved->matches) {
+        if (!scored_.Has(entry.node)) continue;
+        parts_.push_back({entry.node, true, RawOf(entry.node)});
+        scored_.Remove(entry.node);
+      }
+    }
+    for (std::size_t count = 0; !scored_.empty(); ++count) {
+      const NodeIndex node = *scored_.begin();
+      if (count == cells_.size()) cells_.emplace_back();
+      NodeSet& cell = cells_[count] = scored_;
+      for (const Weighed& one : weighed_) KeepAlike(one, node, cell);
+      parts_.push_back({node, false, RawOf(node)});
+      scored_ -= cell;
+    }
+  }
+
+  void KeepAlike(const Weighed& one, NodeIndex node, NodeSet& cell) {
+    const engine::Topology& topology = *one.resolved->topology;
+    if (!topology.nodes().Has(node)) {
+      cell -= topology.nodes();
+    } else if (!one.occupied.Has(node)) {
+      (cell &= topology.nodes()) -= one.occupied;
+    } else {
+      nodes_.Clear();
+      topology.Members(topology.DomainOf(node)).AddTo(nodes_);
+      cell &= nodes_;
+    }
+  }
+
+  std::int64_t RawOf(NodeIndex node) const {
+    double raw = 0;
+    for (const Weighed& one : weighed_) {
+      const Resolved& resolved = *one.resolved;
+      const Domain domain = resolved.topology->DomainOf(node);
+      if (domain == engine::kNoDomain) continue;
+      const std::int32_t pods = one.by_node ? resolved.matches->StayingOn(node) : one.sums[domain];
+      raw += pods * one.per_pod + (resolved.constraint->max_skew - 1);
+    }
+    return std::llround(raw);
   }
 
   SpreadConstraints constraints_;
   bool system_defaults_;
   NodeSet scored_;
   NodeSet nodes_;
-  DomainSums sums_;
-  std::vector<double> table_;
+  std::vector<Weighed> weighed_;
+  std::vector<Part> parts_;
+  std::vector<NodeSet> cells_;  ///< Never shrinks, so that their memory is used again.
 };
 
 }  // namespace

@@ -18,7 +18,7 @@ const std::vector<SpreadConstraints::Resolved>& SpreadConstraints::Resolve(const
   for (const engine::SpreadConstraint& constraint : subject.shape.spread) {
     if (constraint.hard == hard_) Add(subject, constraint, constraint.selector);
   }
-  if (subject.shape.spread.empty() && !defaults_.empty() && DefaultSelector(subject.pod)) {
+  if (subject.shape.spread.empty() && !defaults_.empty() && DefaultSelector(subject)) {
     for (const engine::SpreadConstraint& constraint : defaults_)
       Add(subject, constraint, selector_);
   }
@@ -31,15 +31,14 @@ void SpreadConstraints::Add(const Subject& subject, const engine::SpreadConstrai
                        selector && selector->Matches(subject.pod.traits->labels)};
   // An empty selector matches the pod itself, yet counts no other.
   if (selector && !selector->requirements.empty()) {
-    matcher_.selector = selector;
-    matcher_.namespaces.assign(1, subject.pod.namespace_name());
-    resolved.matches = &cluster_.counts().Find(matcher_).matches;
+    resolved.matches = &cluster_.counts().Find(*selector, subject.pod).matches;
   }
   resolved_.push_back(resolved);
 }
 
 // The pod's peers are those of all its Services and of its owner.
-const std::optional<Selector>& SpreadConstraints::DefaultSelector(const engine::Pod& pod) {
+const std::optional<Selector>& SpreadConstraints::DefaultSelector(const Subject& subject) {
+  const engine::Pod& pod = subject.pod;
   const auto& services = cluster_.table<engine::Service>();
   const std::uint64_t version = services.version() + cluster_.table<engine::Controller>().version();
   if (selector_for_ == pod.traits && selector_version_ == version) return selector_;
@@ -51,7 +50,7 @@ const std::optional<Selector>& SpreadConstraints::DefaultSelector(const engine::
     for (const auto& [key, value] : service->selector) shared.Set(key, value);
   }
   selector_ = Selector::Of(shared);
-  if (const engine::Controller* workload = cluster_.ControllerOf(pod)) {
+  if (const engine::Controller* workload = cluster_.ControllerOf(subject.id)) {
     std::ranges::copy(workload->selector.requirements, std::back_inserter(selector_->requirements));
   }
   if (selector_->requirements.empty()) selector_.reset();

@@ -23,6 +23,7 @@ class SpreadConstraints {
 
   SpreadConstraints(const Cluster& cluster, const SpreadArgs& args, bool hard);
 
+  bool has_defaults() const { return !defaults_.empty(); }
   /// Valid until the next call.
   const std::vector<Resolved>& Resolve(const Subject& subject);
   /// After Resolve: the nodes that carry every constraint's key.
@@ -33,14 +34,13 @@ class SpreadConstraints {
  private:
   void Add(const Subject& subject, const engine::SpreadConstraint& constraint,
            const std::optional<Selector>& selector);
-  const std::optional<Selector>& DefaultSelector(const engine::Pod& pod);
+  const std::optional<Selector>& DefaultSelector(const Subject& subject);
 
   const Cluster& cluster_;
   bool hard_;
   std::vector<engine::SpreadConstraint> defaults_;
   std::vector<Resolved> resolved_;
   NodeSet with_every_key_;
-  engine::PodMatcher matcher_;
   const engine::NodeCounts no_pods_;
 
   // Replicas come in runs, so the last default selector is kept.

@@ -28,6 +28,8 @@ class UserPreFilter final : public ClusterFilter<engine::kAnyChange> {
   UserPreFilter(const Cluster& cluster, std::string name, PreFilterPlugin& plugin)
       : FilterOf(cluster), name_(std::move(name)), plugin_(plugin) {}
 
+  bool CountsUnnamedPods() const override { return true; }
+
   Result<void> Apply(const Subject& subject, Sieve& sieve) override {
     if (!subject.state.Get<PreFilterVerdicts>().contains(&plugin_)) {
       Verdict given = STOWAGE_TRY(Ask(name_, "PreFilter", [&] {
@@ -56,6 +58,7 @@ class UserFilter final : public engine::Filter {
         cached_(pre_filter == nullptr && plugin.needs().cacheable_filter) {}
 
   Reads reads() const override { return cached_ ? Reads::kNodes : Reads::kCluster; }
+  bool CountsUnnamedPods() const override { return !cached_; }
   engine::Changes retry_on() const override {
     return cached_ ? engine::kNodeChanged : engine::kAnyChange;
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "snapshot/decode_common.h"
+#include "snapshot/last_pod.h"
 
 namespace stowage::snapshot {
 namespace {
@@ -176,9 +177,13 @@ engine::Pod DecodePod(Field object, const DecodeContext& context) {
   pod.created = metadata["creationTimestamp"].Moment().value_or(Time());
   pod.terminating = static_cast<bool>(metadata["deletionTimestamp"]);
   pod.node_name = spec["nodeName"].View();
-  pod.traits = context.parts.Share(
-      DecodeTraits(metadata, spec, metadata["namespace"].View(context.default_namespace)));
-  pod.shape = context.parts.Share(DecodeShape(spec, status, *pod.traits, context));
+  if (context.last_pod != nullptr) context.last_pod->Lend(object, pod);
+  if (!pod.traits) {
+    pod.traits = context.parts.Share(
+        DecodeTraits(metadata, spec, metadata["namespace"].View(context.default_namespace)));
+  }
+  if (!pod.shape) pod.shape = context.parts.Share(DecodeShape(spec, status, *pod.traits, context));
+  if (context.last_pod != nullptr && !context.document.HasComplaint()) context.last_pod->Keep(pod);
   DecodePodVolumes(spec, pod);
   DecodeResourceClaims(spec, status, pod);
   DecodePodStatus(status, pod);

@@ -12,6 +12,8 @@
 
 namespace stowage::snapshot {
 
+class LastPod;
+
 /// What decoders need besides the object. Borrows all that it points to.
 struct DecodeContext {
   JsonDocument& document;
@@ -20,6 +22,8 @@ struct DecodeContext {
   std::string_view default_namespace = "default";
   /// Set for a pod that has not been through an API server.
   const Admission* admission = nullptr;
+  /// Set where pods that have been through one come in runs.
+  LastPod* last_pod = nullptr;
 };
 
 /// A field that this reads needs its number and type in description.cc.

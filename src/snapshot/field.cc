@@ -46,6 +46,32 @@ bool FindPath(dom::element from, Field::Handle target, std::string& path) {
   return false;
 }
 
+[[gnu::noinline]] std::string Minified(dom::element element) { return simdjson::minify(element); }
+
+// UTF-8 has no byte 0xFF, which therefore ends a string.
+[[gnu::flatten]] void AppendElement(dom::element element, std::optional<std::string_view> wildcard,
+                                    std::string& bytes) {
+  bytes += static_cast<char>(element.type());
+  if (std::string_view text; element.get(text) == simdjson::SUCCESS) {
+    bytes += text == wildcard ? "\xFE" : text;
+  } else if (dom::object object; element.get(object) == simdjson::SUCCESS) {
+    for (const auto [key, value] : object) {
+      (bytes += key) += '\xFF';
+      AppendElement(value, wildcard, bytes);
+    }
+    bytes += '\xFE';
+  } else if (dom::array array; element.get(array) == simdjson::SUCCESS) {
+    for (const dom::element item : array) AppendElement(item, wildcard, bytes);
+  } else if (std::int64_t number = 0; element.get(number) == simdjson::SUCCESS) {
+    bytes += fmt::format_int(number).c_str();
+  } else if (bool truth = false; element.get(truth) == simdjson::SUCCESS) {
+    bytes += truth ? 't' : 'f';
+  } else if (!element.is_null()) {
+    bytes += Minified(element);
+  }
+  bytes += '\xFF';
+}
+
 }  // namespace
 
 struct JsonDocument::State {
@@ -96,7 +122,7 @@ bool Field::IsObject() const { return *this && ElementAt(handle_).is_object(); }
 bool Field::IsArray() const { return *this && ElementAt(handle_).is_array(); }
 bool Field::IsString() const { return *this && ElementAt(handle_).is_string(); }
 
-Field Field::operator[](std::string_view key) const {
+[[gnu::flatten]] Field Field::operator[](std::string_view key) const {
   if (!*this) return {};
   dom::element value;
   const simdjson::error_code error = ElementAt(handle_).at_key(key).get(value);
@@ -140,7 +166,7 @@ void Field::Read(JsonDocument::State* document, Handle at, Entry& entry) {
   entry = {iterator.key(), Field(document, HandleOf(iterator.value()))};
 }
 
-Field::Handle Field::Next(Handle at, bool entry) {
+[[gnu::flatten]] Field::Handle Field::Next(Handle at, bool entry) {
   return entry ? HandleOf(++std::bit_cast<dom::object::iterator>(at))
                : HandleOf(++std::bit_cast<dom::array::iterator>(at));
 }
@@ -237,7 +263,11 @@ boost::json::value Field::ToValue() const {
   }
 }
 
-std::string Field::ToText() const { return *this ? simdjson::minify(ElementAt(handle_)) : "null"; }
+std::string Field::ToText() const { return *this ? Minified(ElementAt(handle_)) : "null"; }
+
+void Field::AppendTo(std::string& bytes, std::optional<std::string_view> wildcard) const {
+  *this ? AppendElement(ElementAt(handle_), wildcard, bytes) : void(bytes += '\xFF');
+}
 
 std::string Field::Path() const {
   std::string path;
@@ -258,7 +288,7 @@ bool Field::IsWithin(std::size_t size, std::size_t most) const {
   return size <= most;
 }
 
-void Field::ComplainOfType(std::string_view wanted) const {
+[[gnu::noinline]] void Field::ComplainOfType(std::string_view wanted) const {
   if (!*this) return;
   const std::string found = IsObject()   ? "a map"
                             : IsArray()  ? "a list"

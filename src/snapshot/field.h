@@ -87,6 +87,9 @@ class Field {
 
   boost::json::value ToValue() const;
   std::string ToText() const;
+  /// Appends bytes that are the same for two values exactly if those are, once any string that
+  /// equals `wildcard` has been replaced by one mark.
+  void AppendTo(std::string& bytes, std::optional<std::string_view> wildcard = {}) const;
 
   /// Such as "spec.containers[0].image". Slow: it searches the document.
   std::string Path() const;

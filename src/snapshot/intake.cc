@@ -5,6 +5,8 @@
 #include <memory>
 #include <thread>
 
+#include "snapshot/last_pod.h"
+
 namespace stowage::snapshot {
 namespace {
 
@@ -60,7 +62,9 @@ void Intake::GiveUpFile(const Error& cause) {
 
 Result<Reading> Intake::Decode(const Batch& batch, const DecodeContext& shared) {
   JsonDocument document;
-  const DecodeContext context{document, shared.parts, shared.needs, shared.default_namespace};
+  LastPod last_pod;
+  const DecodeContext context{document, shared.parts, shared.needs, shared.default_namespace,
+                              nullptr,  &last_pod};
   Reading reading;
   reading.records.reserve(batch.ends.size());
   std::size_t start = 0;

@@ -11,19 +11,17 @@ namespace {
 
 constexpr std::size_t kMostTopics = 30;
 
-std::string RecordKey(std::string_view kind, std::string_view namespace_name,
-                      std::string_view name) {
-  std::string key;
-  key.reserve(kind.size() + namespace_name.size() + name.size() + 2);
-  key.append(kind).append(1, '\0').append(namespace_name).append(1, '\0').append(name);
-  return key;
-}
-
 }  // namespace
+
+Inventory::Key::Key(std::string_view kind, std::string_view namespace_name, std::string_view name) {
+  text.reserve(kind.size() + namespace_name.size() + name.size() + 2);
+  text.append(kind).append(1, '\0').append(namespace_name).append(1, '\0').append(name);
+  hash = absl::HashOf(text);
+}
 
 Result<> Inventory::Add(Record record) {
   const auto [entry, added] = positions_.try_emplace(
-      RecordKey(record.kind, record.id.namespace_name, record.id.name), records_.size());
+      Key(record.kind, record.id.namespace_name, record.id.name), records_.size());
   if (!added) {
     Record& earlier = records_[entry->second];
     // A manifest and an object from a cluster are a what-if, in either order. Two manifests may be
@@ -54,19 +52,19 @@ Result<> Inventory::Add(Record record) {
 void Inventory::Truncate(std::size_t size) {
   for (; records_.size() > size; records_.pop_back()) {
     const Record& last = records_.back();
-    positions_.erase(RecordKey(last.kind, last.id.namespace_name, last.id.name));
+    positions_.erase(Key(last.kind, last.id.namespace_name, last.id.name));
   }
 }
 
 const Record* Inventory::Find(std::string_view kind, std::string_view namespace_name,
                               std::string_view name) const {
-  const auto found = positions_.find(RecordKey(kind, namespace_name, name));
+  const auto found = positions_.find(Key(kind, namespace_name, name));
   return found == positions_.end() ? nullptr : &records_[found->second];
 }
 
 Record* Inventory::Find(std::string_view kind, std::string_view namespace_name,
                         std::string_view name) {
-  const auto found = positions_.find(RecordKey(kind, namespace_name, name));
+  const auto found = positions_.find(Key(kind, namespace_name, name));
   return found == positions_.end() ? nullptr : &records_[found->second];
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <map>
 #include <string>
 #include <string_view>
@@ -25,7 +26,7 @@ class Inventory {
   Result<> Add(Record record);
   /// Forgets the records from the `size`th on.
   void Truncate(std::size_t size);
-  std::vector<Record>& records() { return records_; }
+  std::deque<Record>& records() { return records_; }
   const Record* Find(std::string_view kind, std::string_view namespace_name,
                      std::string_view name) const;
   Record* Find(std::string_view kind, std::string_view namespace_name, std::string_view name);
@@ -37,13 +38,25 @@ class Inventory {
   std::vector<std::string> Warnings() const;
 
  private:
+  /// It carries its hash, so that the table grows without visiting the names.
+  struct Key {
+    Key(std::string_view kind, std::string_view namespace_name, std::string_view name);
+    bool operator==(const Key&) const = default;
+    template <typename H>
+    friend H AbslHashValue(H state, const Key& key) {
+      return H::combine(std::move(state), key.hash);
+    }
+
+    std::size_t hash = 0;
+    std::string text;
+  };
   struct Topic {
     std::string first;
     std::size_t count = 0;
   };
 
-  std::vector<Record> records_;
-  absl::flat_hash_map<std::string, std::size_t> positions_;
+  std::deque<Record> records_;
+  absl::flat_hash_map<Key, std::size_t> positions_;
   std::vector<Topic> topics_;
   std::map<std::string, std::size_t> topic_positions_;
 };

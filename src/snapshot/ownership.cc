@@ -1,5 +1,7 @@
 #include "snapshot/ownership.h"
 
+#include <utility>
+
 #include <absl/container/flat_hash_map.h>
 
 namespace stowage::snapshot {
@@ -11,11 +13,16 @@ Ownership::Ownership(Inventory& inventory) : inventory_(inventory) {
     }
   }
   absl::flat_hash_map<const engine::PodTraits*, const Record*> known;
+  const engine::PodTraits* last = nullptr;
+  std::vector<const engine::Pod*>* replicas = nullptr;
   for (const Record& record : inventory.records()) {
     if (!record.pod) continue;
-    const auto [entry, added] = known.try_emplace(record.pod->traits.get());
-    if (added) entry->second = WorkloadOf(*record.pod->traits);
-    if (entry->second != nullptr) pods_[entry->second].push_back(record.pod.get());
+    if (std::exchange(last, record.pod->traits.get()) != record.pod->traits.get()) {
+      const auto [entry, added] = known.try_emplace(last);
+      if (added) entry->second = WorkloadOf(*last);
+      replicas = entry->second != nullptr ? &pods_[entry->second] : nullptr;
+    }
+    if (replicas != nullptr) replicas->push_back(record.pod.get());
   }
 }
 

@@ -27,6 +27,11 @@ bool HasReplicas(const Record& record) {
 // A manifest, or an edited copy of an object that the input has too.
 bool IsChange(const Record& record) { return !record.stored || record.replaced; }
 
+bool MayRetirePods(const Record& record, bool apply) {
+  return record.controller && record.kind != "Job" &&
+         (IsChange(record) || (apply && record.kind != "ReplicaSet"));
+}
+
 std::int64_t OrdinalOf(const engine::Pod* pod) {
   std::int64_t ordinal = 0;
   return absl::SimpleAtoi(pod->name.substr(pod->name.rfind('-') + 1), &ordinal) ? ordinal : 0;
@@ -55,10 +60,7 @@ class Retirer {
 
   Result<Retirements> Run(bool apply) && {
     for (const Record& record : inventory_.records()) {
-      if (!record.controller || record.kind == "Job" ||
-          ownership_.DeploymentOf(record) != nullptr || (!apply && !IsChange(record))) {
-        continue;
-      }
+      if (!MayRetirePods(record, apply) || ownership_.DeploymentOf(record) != nullptr) continue;
       PodList pods;
       std::ranges::copy_if(ownership_.PodsOf(record), std::back_inserter(pods),
                            [](auto* pod) { return !pod->Finished() && !pod->terminating; });
@@ -244,6 +246,8 @@ Result<> SettleReplicas(Inventory& inventory, JsonDocument& document, bool at_ma
 }
 
 Result<Retirements> RetirePods(Inventory& inventory, JsonDocument& document, bool apply) {
+  const auto may_retire = [&](const Record& record) { return MayRetirePods(record, apply); };
+  if (std::ranges::none_of(inventory.records(), may_retire)) return Retirements();
   return Retirer(inventory, document).Run(apply);
 }
 

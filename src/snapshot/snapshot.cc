@@ -203,6 +203,7 @@ void ReleaseResourceClaims(Inventory& inventory, const std::set<engine::ObjectNa
 void Snapshot::MoveInto(engine::Cluster& cluster) && {
   for (engine::NodePtr& node : std::exchange(nodes, {})) cluster.SetNode(std::move(node));
   for (engine::Object& object : std::exchange(objects, {})) cluster.Set(std::move(object));
+  cluster.ExpectPods(pods.size());
   for (engine::PodPtr& pod : std::exchange(pods, {})) cluster.SetPod(std::move(pod));
 }
 
