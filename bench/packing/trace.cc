@@ -128,9 +128,9 @@ std::size_t Yard::Consolidate(bool rearrange) {
   policy.singletons = moves::Policy::Handling::kEvict;
   policy.rearrange = rearrange;
   const planner::Plan plan = planner::MakePlan(cluster_, profiles_, policy, {});
-  for (const planner::Action& action : plan.actions) {
-    if (const auto* move = std::get_if<planner::Move>(&action.what))
-      Bind(cluster_.FindPod("default", move->pod->name).value(), cluster_.FindNode(move->to));
+  for (const planner::Drain& drain : plan.drains) {
+    for (const planner::Move& move : drain.moves)
+      Bind(cluster_.FindPod("default", move.pod->name).value(), cluster_.FindNode(move.to));
   }
   return plan.evictions;
 }

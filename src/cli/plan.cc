@@ -1,10 +1,12 @@
 #include "planner/plan.h"
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <optional>
 #include <utility>
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/strings/match.h>
 #include <fmt/format.h>
 
@@ -36,17 +38,24 @@ Result<moves::Policy> WithPresetFlag(moves::Policy policy, const std::string& pr
 }
 
 std::vector<std::string> NotesOnMoves(const planner::Plan& plan, const engine::Profiles& profiles) {
+  absl::flat_hash_map<std::pair<const engine::PodShape*, bool>, std::size_t> replicas;
+  for (const planner::Drain& drain : plan.drains) {
+    for (const planner::Move& move : drain.moves) __builtin_prefetch(&move.pod->shape);
+    for (const planner::Move& move : drain.moves) ++replicas[{move.pod->shape.get(), move.steered}];
+  }
   std::map<std::string, std::size_t> foreign;
   std::size_t unsized = 0;
   std::size_t steered = 0;
-  for (const planner::Action& action : plan.actions) {
-    const auto* move = std::get_if<planner::Move>(&action.what);
-    if (move == nullptr) continue;
-    const engine::PodShape& shape = *move->pod->shape;
-    if (!move->steered) ++foreign[shape.scheduler_name];
-    if (move->steered && profiles.Find(*move->pod) == nullptr) ++steered;
-    if (shape.requests.Get(engine::kCpu) == 0 && shape.requests.Get(engine::kMemory) == 0)
-      ++unsized;
+  for (const auto& [kind, pods] : replicas) {
+    const auto& [shape, is_steered] = kind;
+    if (!is_steered) {
+      foreign[shape->scheduler_name] += pods;
+    } else if (std::ranges::count(profiles.all, shape->scheduler_name, &engine::Profile::name) ==
+               0) {
+      steered += pods;
+    }
+    if (shape->requests.Get(engine::kCpu) == 0 && shape->requests.Get(engine::kMemory) == 0)
+      unsized += pods;
   }
   std::vector<std::string> notes;
   if (unsized > 0) {

@@ -59,7 +59,8 @@ class Clearer {
     const scheduler::Holds::Hold* hold = OwnHold();
     if (hold == nullptr || hold->node != places[0] || hold->replacement) {
       turn_.ReleaseHold(move_);
-      move_.hold = turn_.seen.holds.Add(subject_.pod, subject_.replacement, places[0]);
+      move_.hold =
+          turn_.seen.holds.Add(turn_.cluster.pod_ptr(subject_.id), subject_.replacement, places[0]);
     }
     if (ahead) return true;
     move_.to = turn_.cluster.node(places[0]).name;

@@ -94,7 +94,8 @@ class Planning {
             .expect_scatter = true,
             .may_buy = MayBuy(turn_),
             .shunned = state_.caution.ShunnedAt(turn_.seen.time),
-            .sizes = state_.caution.sizes()};
+            .sizes = state_.caution.sizes(),
+            .list_actions = true};
   }
 
   void Ask(planner::Request request, State::Planning kind) {
@@ -107,12 +108,10 @@ class Planning {
   // A rollout or a pod that is not Ready for a moment does not set a node's clock back.
   void TakePlan(planner::Plan plan) {
     std::map<std::string, std::pair<Instant, Instant>> removable;
-    for (const planner::Action& action : plan.actions) {
-      const auto* remove = std::get_if<planner::Remove>(&action.what);
-      if (remove == nullptr) continue;
-      const auto known = state_.removable.find(remove->node->name);
-      removable[remove->node->name] = {known == state_.removable.end() ? now_ : known->second.first,
-                                       now_};
+    for (const planner::Drain& drain : plan.drains) {
+      const auto known = state_.removable.find(drain.node->name);
+      removable[drain.node->name] = {known == state_.removable.end() ? now_ : known->second.first,
+                                     now_};
     }
     for (const planner::Kept& kept : plan.kept) {
       const auto known = state_.removable.find(kept.node->name);
@@ -183,7 +182,7 @@ class Planning {
 
   MoveState ToState(const planner::Move& move) const {
     MoveState state = {{0, PodName::Of(*move.pod), move.pod->traits->controller->uid,
-                        move.workload.name, move.to, move.method, move.steered, move.spread}};
+                        move.workload->name, move.to, move.method, move.steered, move.spread}};
     // It was initialized while the revision was being made.
     for (const PurchaseState& purchase : state_.purchases) {
       if (purchase.stage == PurchaseStage::kReady && purchase.name == move.to)
@@ -238,8 +237,9 @@ class Planning {
       for (const MoveState& move : drain.moves) {
         const std::optional<engine::PodId> pod = turn_.FindLive(move.pod);
         if (!pod || move.stage != MoveStage::kPlanned) continue;
-        rest.moves.push_back({turn_.cluster.pod_ptr(*pod), move.WorkloadId(), move.to,
-                              drain.node->name, move.method, move.steered, move.spread});
+        rest.moves.push_back({turn_.cluster.pod_ptr(*pod),
+                              std::make_shared<const engine::ObjectName>(move.WorkloadId()),
+                              move.to, drain.node->name, move.method, move.steered, move.spread});
       }
       for (const PurchaseState& purchase : state_.purchases) {
         if (purchase.plan && purchase.IsAwaited() && drain.Needs(purchase) &&
@@ -280,7 +280,7 @@ class Planning {
     }
 
     std::map<std::string, DrainState*> going;
-    for (const planner::Drain& planned : planner::DrainsOf(plan.actions)) {
+    for (const planner::Drain& planned : plan.drains) {
       for (const planner::Purchase& revised : planned.purchases) {
         const auto known =
             std::ranges::find(state_.purchases, revised.node->name, &PurchaseState::name);

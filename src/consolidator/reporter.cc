@@ -119,7 +119,7 @@ void Reporter::Planned(const planner::Plan& plan, const moves::Policy& policy, b
   double saving = 0;
   summary_.planned_purchases = 0;
   summary_.planned_purchases_hourly_cost = 0;
-  for (const planner::Drain& drain : planner::DrainsOf(plan.actions)) {
+  for (const planner::Drain& drain : plan.drains) {
     for (const planner::Purchase& purchase : drain.purchases) {
       ++summary_.planned_purchases;
       summary_.planned_purchases_hourly_cost += purchase.hourly_cost;

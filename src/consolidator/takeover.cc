@@ -71,7 +71,8 @@ class Takeover {
         move.size = cluster_.prices().Of(pod->shape->requests);
         if (const auto budgets = cluster_.BudgetsOf(*pod); !budgets.empty())
           move.budget = budgets[0]->id;
-        present.push_back({pod, move.WorkloadId(), move.to, drain->node->name});
+        present.push_back({pod, std::make_shared<const engine::ObjectName>(move.WorkloadId()),
+                           move.to, drain->node->name});
         places.emplace_back(drain, drain->moves.size());
       }
       if (move.stage != MoveStage::kPlanned) Resume(move);

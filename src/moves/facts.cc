@@ -1,9 +1,9 @@
 #include "moves/facts.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/node_lookup.h"
-#include "engine/pod_counts.h"
 #include "moves/quota.h"
 #include "moves/replacement.h"
 #include "moves/surge.h"
@@ -30,24 +30,36 @@ bool IsStowage(const Labels& pod_labels) {
 }
 
 Subject Facts::SubjectOf(engine::PodId id) {
-  const engine::PodPtr& pod = cluster.pod_ptr(id);
-  const auto [entry, added] = shared_.try_emplace({pod->traits.get(), pod->shape.get()});
-  Shared& shared = entry->second;
-  if (added) shared = {WorkloadOf(id), cluster.BudgetsOf(*pod), ReplacementShape(cluster, id)};
+  return SubjectOf(id, cluster.lookup().FindSlot(cluster.pod(id).node_name));
+}
 
+Subject Facts::SubjectOf(engine::PodId id, engine::NodeIndex source) {
+  const Shared& shared = SharedBy(id);
   Subject subject = {id,
-                     pod,
-                     cluster.lookup().FindSlot(pod->node_name),
+                     &cluster.pod(id),
+                     source,
                      shared.workload,
                      shared.budgets,
-                     shared.replacement};
-  const std::string& scheduler = subject.replacement->scheduler_name;
-  subject.own = std::ranges::count(profiles.all, scheduler, &engine::Profile::name) > 0;
-  subject.steered =
-      subject.own || (policy.steering != Policy::Steering::kNone && circumstances.can_steer &&
-                      scheduler == engine::kDefaultScheduler && !IsStowage(pod->traits->labels));
+                     shared.replacement,
+                     shared.own,
+                     shared.steered,
+                     shared.replacement != cluster.pod(id).shape};
   if (WantsSurge(*this, subject) && !WhyNoSurge(*this, subject)) subject.method = Method::kSurge;
   return subject;
+}
+
+const Facts::Shared& Facts::SharedBy(engine::PodId id) {
+  const engine::Pod& pod = cluster.pod(id);
+  const auto [entry, added] = shared_.try_emplace({pod.traits.get(), pod.shape.get()});
+  Shared& shared = entry->second;
+  if (!added) return shared;
+  shared = {WorkloadOf(id), cluster.BudgetsOf(pod), ReplacementShape(cluster, id)};
+  const std::string& scheduler = shared.replacement->scheduler_name;
+  shared.own = std::ranges::count(profiles.all, scheduler, &engine::Profile::name) > 0;
+  shared.steered =
+      shared.own || (policy.steering != Policy::Steering::kNone && circumstances.can_steer &&
+                     scheduler == engine::kDefaultScheduler && !IsStowage(pod.traits->labels));
+  return shared;
 }
 
 const WorkloadFacts* Facts::WorkloadOf(engine::PodId id) {
@@ -55,7 +67,8 @@ const WorkloadFacts* Facts::WorkloadOf(engine::PodId id) {
   if (!workload) return nullptr;
   const auto [entry, added] = workloads_.try_emplace(&workload->id(), WorkloadFacts{*workload});
   if (added) {
-    entry->second = {*workload, workload->Replicas(), workload->HealthAt(circumstances.now),
+    entry->second = {*workload, std::make_shared<const engine::ObjectName>(workload->id()),
+                     workload->Replicas(), workload->HealthAt(circumstances.now),
                      SpreadOf(*workload)};
   }
   return &entry->second;
@@ -81,34 +94,38 @@ Spread Facts::SpreadOf(const engine::Workload& workload) const {
   return spread;
 }
 
-// Where no pod says that it is Ready, the pods come from manifests too, and all that have a node
-// count as healthy.
 const engine::DisruptionBudget::Status& Facts::StatusOf(const engine::DisruptionBudget& budget) {
   if (budget.status) return *budget.status;
-  const auto [entry, added] = statuses_.try_emplace(&budget);
-  engine::DisruptionBudget::Status& status = entry->second;
-  if (!added) return status;
+  if (!statuses_) CountForBudgets();
+  return (*statuses_)[&budget];
+}
 
-  const auto& query =
-      cluster.counts().Find(engine::PodMatcher{budget.selector, {budget.id.namespace_name}});
-  for (const auto& on_node : query.matches) {
-    for (const engine::PodId id : cluster.PodsOn(on_node.node)) {
-      const engine::Pod& pod = cluster.pod(id);
-      if (pod.terminating || pod.placeholder || pod.namespace_name() != budget.id.namespace_name ||
-          !budget.selector->Matches(pod.traits->labels)) {
-        continue;
-      }
-      ++status.expected_pods;
-      if (pod.ready) ++status.current_healthy;
-    }
+// Where no pod says that it is Ready, the pods come from manifests too, and all that have a node
+// count as healthy.
+void Facts::CountForBudgets() {
+  auto& statuses = statuses_.emplace();
+  const engine::PodTraits* last = nullptr;
+  std::vector<engine::DisruptionBudget::Status*> covering;
+  cluster.ForEachPlacedPod(
+      [&](engine::PodId /*id*/, const engine::Pod& pod, engine::NodeIndex /*node*/) {
+        if (pod.terminating || pod.placeholder) return;
+        if (std::exchange(last, pod.traits.get()) != pod.traits.get()) {
+          covering.clear();
+          for (const auto* budget : cluster.BudgetsOf(pod)) covering.push_back(&statuses[budget]);
+        }
+        for (engine::DisruptionBudget::Status* status : covering) {
+          ++status->expected_pods;
+          if (pod.ready) ++status->current_healthy;
+        }
+      });
+  for (auto& [budget, status] : statuses) {
+    const std::int32_t pods = status.expected_pods;
+    if (status.current_healthy == 0) status.current_healthy = pods;
+    if (budget->min_available) status.desired_healthy = budget->min_available->Of(pods);
+    if (budget->max_unavailable)
+      status.desired_healthy = std::max(0, pods - budget->max_unavailable->Of(pods));
+    status.disruptions_allowed = std::max(0, status.current_healthy - status.desired_healthy);
   }
-  const std::int32_t pods = status.expected_pods;
-  if (status.current_healthy == 0) status.current_healthy = pods;
-  if (budget.min_available) status.desired_healthy = budget.min_available->Of(pods);
-  if (budget.max_unavailable)
-    status.desired_healthy = std::max(0, pods - budget.max_unavailable->Of(pods));
-  status.disruptions_allowed = std::max(0, status.current_healthy - status.desired_healthy);
-  return status;
 }
 
 bool Facts::NeverAllows(const engine::DisruptionBudget& budget) {
@@ -131,13 +148,15 @@ const engine::QuotaAmounts& Facts::UsageOf(const engine::ResourceQuota& quota) {
 }
 
 const engine::NodeSet& Facts::NodesThat(std::string_view name,
-                                        const std::function<bool(engine::NodeIndex)>& test) {
+                                        absl::FunctionRef<bool(engine::NodeIndex)> test) {
   const std::uint64_t slots = cluster.lookup().slots_version();
   if (std::exchange(slots_version_, slots) != slots) node_sets_.clear();
-  if (const auto known = node_sets_.find(name); known != node_sets_.end()) return known->second;
+  for (const auto& [known, nodes] : node_sets_) {
+    if (known == name) return nodes;
+  }
   engine::NodeSet nodes;
   for (const engine::NodeIndex node : cluster.nodes()) nodes.Assign(node, test(node));
-  return node_sets_[std::string(name)] = std::move(nodes);
+  return node_sets_.emplace_back(name, std::move(nodes)).second;
 }
 
 // Drivers name a node by labels of their own. A zonal volume outlives the last node of its zone.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -11,6 +11,7 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/node_hash_map.h>
+#include <absl/functional/function_ref.h>
 
 #include "engine/cluster.h"
 #include "engine/profile.h"
@@ -44,22 +45,24 @@ struct Circumstances {
 /// A workload as it stood when first asked about.
 struct WorkloadFacts {
   engine::Workload view;
+  std::shared_ptr<const engine::ObjectName> id;  ///< A copy that its moves can keep.
   std::int32_t replicas = 0;
   engine::Health health;
   Spread spread = Spread::kOneNode;
 };
 
-/// A pod that might move, and how it would.
+/// A pod that might move, and how it would. It points into its Facts and their cluster.
 struct Subject {
   engine::PodId id = 0;
-  engine::PodPtr pod;
+  const engine::Pod* pod = nullptr;
   engine::NodeIndex source = engine::kNoNode;
   const WorkloadFacts* workload = nullptr;  ///< Null for a pod that has no controller.
   std::span<const engine::DisruptionBudget* const> budgets;
   /// What moves is the replacement, and this is what it will ask for.
   std::shared_ptr<const engine::PodShape> replacement;
-  bool own = false;      ///< The replacement asks for one of Stowage's profiles.
-  bool steered = false;  ///< That, or the webhook will give it to Stowage.
+  bool own = false;       ///< The replacement asks for one of Stowage's profiles.
+  bool steered = false;   ///< That, or the webhook will give it to Stowage.
+  bool reshaped = false;  ///< The replacement asks for something else than the pod.
   Method method = Method::kEvict;
 };
 
@@ -73,6 +76,7 @@ class Facts {
 
   /// For a pod that has a node.
   Subject SubjectOf(engine::PodId id);
+  Subject SubjectOf(engine::PodId id, engine::NodeIndex source);
   /// A budget from a manifest has no status, so its controller's sum is done here.
   const engine::DisruptionBudget::Status& StatusOf(const engine::DisruptionBudget& budget);
   /// Whether the budget would refuse an eviction even with every pod healthy.
@@ -81,7 +85,7 @@ class Facts {
   const engine::QuotaAmounts& UsageOf(const engine::ResourceQuota& quota);
   /// The nodes that pass `test`, which is run once for each `name` until a trial adds nodes.
   const engine::NodeSet& NodesThat(std::string_view name,
-                                   const std::function<bool(engine::NodeIndex)>& test);
+                                   absl::FunctionRef<bool(engine::NodeIndex)> test);
   /// The bound volume that only this node can reach, or null.
   const engine::Volume* VolumeTiedTo(engine::NodeIndex node);
 
@@ -96,16 +100,22 @@ class Facts {
     const WorkloadFacts* workload = nullptr;
     std::vector<const engine::DisruptionBudget*> budgets;
     std::shared_ptr<const engine::PodShape> replacement;
+    bool own = false;
+    bool steered = false;
   };
 
+  void CountForBudgets();
+  const Shared& SharedBy(engine::PodId id);
   const WorkloadFacts* WorkloadOf(engine::PodId id);
   Spread SpreadOf(const engine::Workload& workload) const;
 
   absl::node_hash_map<std::pair<const engine::PodTraits*, const engine::PodShape*>, Shared> shared_;
   absl::node_hash_map<const engine::ObjectName*, WorkloadFacts> workloads_;
-  absl::node_hash_map<const engine::DisruptionBudget*, engine::DisruptionBudget::Status> statuses_;
+  std::optional<
+      absl::node_hash_map<const engine::DisruptionBudget*, engine::DisruptionBudget::Status>>
+      statuses_;
   std::map<const engine::ResourceQuota*, engine::QuotaAmounts> usages_;
-  std::map<std::string, engine::NodeSet, std::less<>> node_sets_;
+  std::list<std::pair<std::string, engine::NodeSet>> node_sets_;  ///< A handful.
   std::uint64_t slots_version_ = 0;
   std::optional<absl::flat_hash_map<engine::NodeIndex, const engine::Volume*>> tied_volumes_;
 };

@@ -16,10 +16,6 @@ constexpr std::array kRules = {
 #undef STOWAGE_RULE
 };
 
-Hindrance Blame(const Reason& reason, const Subject& subject, std::string_view sentence) {
-  return {&reason, fmt::format("{} {}", subject.pod->Key(), sentence), subject.pod};
-}
-
 }  // namespace
 
 Mobility::Mobility(engine::Cluster& cluster, const engine::Profiles& profiles, const Policy& policy,
@@ -29,8 +25,15 @@ Mobility::Mobility(engine::Cluster& cluster, const engine::Profiles& profiles, c
     if (lifted.contains(&rule->reason)) continue;
     if (rule->of_node != nullptr) node_rules_.push_back(rule);
     if (rule->of_pod != nullptr) pod_rules_.push_back(rule);
+    if (rule->of_pod != nullptr && rule->tells_replicas_apart) replica_rules_.push_back(rule);
     if (rule->narrow != nullptr) place_rules_.push_back(rule);
   }
+}
+
+Hindrance Mobility::Blame(const Reason& reason, const Subject& subject,
+                          std::string_view sentence) const {
+  return {&reason, fmt::format("{} {}", subject.pod->Key(), sentence),
+          cluster_.pod_ptr(subject.id)};
 }
 
 std::optional<Hindrance> Mobility::Ask(const Rule& rule, const Subject& subject) {
@@ -41,9 +44,11 @@ std::optional<Hindrance> Mobility::Ask(const Rule& rule, const Subject& subject)
 }
 
 std::optional<Hindrance> Mobility::OfPod(const Subject& subject) {
-  for (const Rule* rule : pod_rules_) {
+  const Likeness likeness = {subject.pod->traits.get(), subject.pod->shape.get(), subject.method};
+  for (const Rule* rule : likeness == last_free_ ? replica_rules_ : pod_rules_) {
     if (std::optional<Hindrance> hindrance = Ask(*rule, subject)) return hindrance;
   }
+  last_free_ = likeness;
   return std::nullopt;
 }
 
@@ -55,13 +60,14 @@ std::optional<Hindrance> Mobility::OfNode(engine::NodeIndex node) {
   return std::nullopt;
 }
 
-std::vector<Hindrance> Mobility::AllOf(engine::NodeIndex node) {
+std::vector<Hindrance> Mobility::AllOf(engine::NodeIndex node,
+                                       std::span<const engine::PodId> pods) {
   std::vector<Hindrance> all;
   for (const Rule* rule : node_rules_) {
     if (Objection objection = rule->of_node(facts_, node))
       all.push_back({&rule->reason, *std::move(objection)});
   }
-  for (const engine::PodId id : cluster_.PodsOn(node)) {
+  for (const engine::PodId id : pods) {
     if (!NeedsMoving(cluster_.pod(id))) continue;
     const Subject subject = SubjectOf(id);
     for (const Rule* rule : pod_rules_) {

@@ -2,6 +2,8 @@
 
 #include <optional>
 #include <set>
+#include <span>
+#include <tuple>
 #include <vector>
 
 #include "moves/facts.h"
@@ -27,12 +29,16 @@ class Mobility {
 
   /// For a pod that `NeedsMoving`.
   Subject SubjectOf(engine::PodId pod) { return facts_.SubjectOf(pod); }
+  /// The same where its node is known.
+  Subject SubjectOf(engine::PodId pod, engine::NodeIndex node) {
+    return facts_.SubjectOf(pod, node);
+  }
 
   std::optional<Hindrance> OfPod(const Subject& subject);
   /// Leaves the node's pods aside.
   std::optional<Hindrance> OfNode(engine::NodeIndex node);
-  /// Every objection of every rule, to the node and to each of its pods.
-  std::vector<Hindrance> AllOf(engine::NodeIndex node);
+  /// Every objection of every rule, to the node and to these pods of it.
+  std::vector<Hindrance> AllOf(engine::NodeIndex node, std::span<const engine::PodId> pods);
 
   /// Takes the pod off its node, in the caller's trial, and narrows `nodes` to those that its
   /// replacement passes the filters and the rules on. `attempt` is for a `Replacement`.
@@ -43,6 +49,9 @@ class Mobility {
   Hindrance WhyNoPlace(const Subject& subject, engine::Attempt& attempt, engine::NodeSet nodes);
 
  private:
+  using Likeness = std::tuple<const engine::PodTraits*, const engine::PodShape*, Method>;
+
+  Hindrance Blame(const Reason& reason, const Subject& subject, std::string_view sentence) const;
   std::optional<Hindrance> Ask(const Rule& rule, const Subject& subject);
   Result<> Filter(const Subject& subject, engine::Attempt& attempt, engine::NodeSet& nodes);
   std::string DescribeFilters(engine::Attempt& attempt);
@@ -51,7 +60,9 @@ class Mobility {
   Facts facts_;
   std::vector<const Rule*> node_rules_;
   std::vector<const Rule*> pod_rules_;
+  std::vector<const Rule*> replica_rules_;  ///< Those of them that tell replicas apart.
   std::vector<const Rule*> place_rules_;
+  Likeness last_free_;  ///< Of the last pod to which no rule objected.
 };
 
 }  // namespace stowage::moves

@@ -13,7 +13,7 @@ using engine::PodShape;
 
 const PodShape* TemplateOf(const engine::Cluster& cluster, engine::PodId id) {
   const engine::Pod& pod = cluster.pod(id);
-  if (const engine::Controller* controller = cluster.ControllerOf(pod)) {
+  if (const engine::Controller* controller = cluster.ControllerOf(id)) {
     std::int32_t ordinal = 0;
     const bool held_back = controller->partition > 0 &&
                            absl::SimpleAtoi(pod.name.substr(pod.name.rfind('-') + 1), &ordinal) &&
@@ -28,9 +28,9 @@ const PodShape* TemplateOf(const engine::Cluster& cluster, engine::PodId id) {
 }
 
 /// Whether the pod is known to come from today's template, so that admission made any difference.
-bool IsOfCurrentRevision(const engine::Cluster& cluster, const engine::Pod& pod) {
-  const engine::Controller* controller = cluster.ControllerOf(pod);
-  const Labels& labels = pod.traits->labels;
+bool IsOfCurrentRevision(const engine::Cluster& cluster, engine::PodId id) {
+  const engine::Controller* controller = cluster.ControllerOf(id);
+  const Labels& labels = cluster.pod(id).traits->labels;
   return controller != nullptr && !controller->revision.empty() &&
          (labels.Get(engine::kTemplateHashLabel) == controller->revision ||
           labels.Get("controller-revision-hash") == controller->revision);
@@ -163,7 +163,7 @@ std::shared_ptr<const PodShape> ReplacementShape(const engine::Cluster& cluster,
   if (asked) shape.scheduler_name = *asked;
   if (stated != nullptr) {
     shape.pinned_node = stated->pinned_node;
-    if (!IsOfCurrentRevision(cluster, pod)) {
+    if (!IsOfCurrentRevision(cluster, id)) {
       shape.scheduler_name = stated->scheduler_name;
       TakeNodeConstraints(*stated, shape);
       AddPodConstraints(*stated, shape);
@@ -173,13 +173,19 @@ std::shared_ptr<const PodShape> ReplacementShape(const engine::Cluster& cluster,
 }
 
 Replacement::Replacement(engine::Cluster& cluster, const Subject& subject) : id_(subject.id) {
-  if (subject.method == Method::kEvict && subject.replacement == subject.pod->shape) return;
+  if (subject.method == Method::kEvict && !subject.reshaped) return;
   cluster_ = &cluster;
   id_ = cluster.SetPod(engine::PlaceholderFor(*subject.pod, subject.replacement, "try"));
 }
 
 Replacement::Replacement(Replacement&& other) noexcept
     : cluster_(std::exchange(other.cluster_, nullptr)), id_(other.id_) {}
+
+Replacement& Replacement::operator=(Replacement&& other) noexcept {
+  std::swap(cluster_, other.cluster_);
+  std::swap(id_, other.id_);
+  return *this;
+}
 
 Replacement::~Replacement() {
   if (cluster_ != nullptr) cluster_->ErasePod(id_);

@@ -23,15 +23,17 @@ std::shared_ptr<const engine::PodShape> ReplacementShape(const engine::Cluster& 
 /// outside any Trial.
 class Replacement {
  public:
+  Replacement() = default;
   Replacement(engine::Cluster& cluster, const Subject& subject);
   Replacement(Replacement&& other) noexcept;
+  Replacement& operator=(Replacement&& other) noexcept;
   ~Replacement();
 
   engine::PodId id() const { return id_; }
 
  private:
   engine::Cluster* cluster_ = nullptr;  // Null unless there is a placeholder.
-  engine::PodId id_;
+  engine::PodId id_ = 0;
 };
 
 }  // namespace stowage::moves

@@ -26,6 +26,9 @@ struct Rule {
   std::string_view no_place;
   /// A pod's `safe-to-evict: "true"` lifts it.
   bool yields_to_safe_to_evict = false;
+  /// `of_pod` reads more of a pod than its traits and shape, such as its age, claims or node.
+  /// Otherwise it is not asked again for the next replica.
+  bool tells_replicas_apart = false;
 };
 
 namespace rules {

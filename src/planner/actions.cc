@@ -6,47 +6,21 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "engine/pod_counts.h"
+#include "planner/constraints.h"
 
 namespace stowage::planner {
-namespace {
-
-using Query = engine::PodCounts::Query;
-
-/// The sets of pods whose places decide where this one may go.
-std::vector<const Query*> QueriesThatConstrain(const engine::Cluster& cluster,
-                                               const moves::Policy& policy,
-                                               const engine::Pod& pod) {
-  constexpr auto kKeep = moves::Policy::Handling::kKeep;
-  std::vector<const Query*> queries;
-  const auto add = [&](const engine::PodMatcher& pods) {
-    queries.push_back(&cluster.counts().Find(pods));
-  };
-  for (const engine::SpreadConstraint& constraint : pod.shape->spread) {
-    if (constraint.hard || policy.preferences == kKeep)
-      add({constraint.selector, {pod.namespace_name()}});
-  }
-  for (const engine::AffinityTerm& term : pod.shape->affinity) {
-    if (term.weight == 0) add(term.pods);
-  }
-  for (const engine::AffinityTerm& term : pod.shape->anti_affinity) {
-    if (term.weight == 0 || policy.soft_anti_affinity == kKeep) add(term.pods);
-  }
-  return queries;
-}
-
-}  // namespace
 
 // Moves that touch the same thing form a chain, in which each waits only for the one before it.
 std::vector<std::vector<std::size_t>> FindDependencies(const engine::Cluster& cluster,
                                                        const moves::Policy& policy,
                                                        std::span<const Move> moves) {
-  absl::flat_hash_map<const engine::PodShape*, std::vector<const Query*>> constraints;
+  using Query = engine::PodCounts::Query;
+  absl::flat_hash_map<const engine::PodShape*, std::vector<Constraint>> constraints;
   absl::flat_hash_map<const Query*, std::optional<std::size_t>> last_counted;
   for (const Move& move : moves) {
     const auto [entry, added] = constraints.try_emplace(move.pod->shape.get());
-    if (added) entry->second = QueriesThatConstrain(cluster, policy, *move.pod);
-    for (const Query* query : entry->second) last_counted.try_emplace(query);
+    if (added) entry->second = ConstraintsOf(cluster, policy, *move.pod);
+    for (const Constraint& constraint : entry->second) last_counted.try_emplace(constraint.pods);
   }
 
   std::vector<std::vector<std::size_t>> dependencies(moves.size());
@@ -60,8 +34,9 @@ std::vector<std::vector<std::size_t>> FindDependencies(const engine::Cluster& cl
       if (last && *last != i) after.push_back(*last);
       last = i;
     };
-    follow(last_of_workload[{move.workload.namespace_name, move.workload.name}]);
-    for (const Query* query : constraints[move.pod->shape.get()]) follow(last_counted[query]);
+    follow(last_of_workload[{move.workload->namespace_name, move.workload->name}]);
+    for (const Constraint& constraint : constraints[move.pod->shape.get()])
+      follow(last_counted[constraint.pods]);
     for (const Query* query : cluster.counts().GroupOf(*move.pod).queries) {
       if (const auto found = last_counted.find(query); found != last_counted.end())
         follow(found->second);
@@ -109,23 +84,6 @@ std::vector<Action> ToActions(const engine::Cluster& cluster, const moves::Polic
     actions.push_back(std::move(remove));
   }
   return actions;
-}
-
-std::vector<Drain> DrainsOf(std::span<const Action> actions) {
-  std::vector<Drain> drains;
-  std::vector<Purchase> purchases;
-  for (const Action& action : actions) {
-    if (const auto* buy = std::get_if<Buy>(&action.what)) purchases.push_back(buy->purchase);
-    const auto* remove = std::get_if<Remove>(&action.what);
-    if (remove == nullptr) continue;
-    Drain& drain = drains.emplace_back(
-        Drain{remove->node, remove->hourly_cost, {}, std::exchange(purchases, {})});
-    for (const std::size_t earlier : action.after) {
-      if (const auto* move = std::get_if<Move>(&actions[earlier].what))
-        drain.moves.push_back(*move);
-    }
-  }
-  return drains;
 }
 
 }  // namespace stowage::planner

@@ -3,6 +3,7 @@
 // What a plan does. All are plain values, which know pods and nodes by name and UID.
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <string>
 #include <variant>
@@ -37,7 +38,7 @@ struct Taint {
 
 struct Move {
   engine::PodPtr pod;  ///< It names the node that it leaves.
-  engine::ObjectName workload;
+  std::shared_ptr<const engine::ObjectName> workload;
   std::string to;  ///< A node, or a purchase.
   /// The node that this helps to empty: the pod's own, or for a rearrangement one whose pod needs
   /// the room.
@@ -77,6 +78,5 @@ std::vector<std::vector<std::size_t>> FindDependencies(const engine::Cluster& cl
 /// `drains` stand in an order in which they can be carried out one move at a time.
 std::vector<Action> ToActions(const engine::Cluster& cluster, const moves::Policy& policy,
                               std::vector<Drain> drains);
-std::vector<Drain> DrainsOf(std::span<const Action> actions);
 
 }  // namespace stowage::planner

@@ -39,12 +39,13 @@ class BlockerPricer {
         cluster_(setting.cluster),
         plan_(plan),
         saving_(plan.hourly_cost - plan.hourly_cost_after) {
-    moves::Mobility mobility(cluster_, setting.profiles, setting.policy,
-                             setting.request.circumstances);
+    moves::Mobility fresh(cluster_, setting.profiles, setting.policy,
+                          setting.request.circumstances);
     for (Kept& kept : plan.kept) {
       if (kept.why.reason->subject.empty()) continue;
       const engine::NodeIndex node = cluster_.FindNode(kept.node->name);
-      Held held = {&kept, mobility.AllOf(node)};
+      Held held = {&kept, Estimating() ? large->mobility.AllOf(node, large->SuspectsOn(node))
+                                       : fresh.AllOf(node, cluster_.PodsOn(node))};
       if (held.hindrances.empty()) held.hindrances.push_back(kept.why);
       for (const moves::Hindrance& hindrance : held.hindrances)
         held.reasons.insert(hindrance.reason);

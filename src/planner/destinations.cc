@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "engine/columns.h"
 #include "engine/node_lookup.h"
@@ -75,56 +76,64 @@ NodeIndex Destinations::Pick(engine::Attempt& attempt, NodeIndex source, NodeSet
   return Tightest(attempt.pod, nodes);
 }
 
+NodeIndex Destinations::PickByShape(const engine::PodShape& pod, std::span<const NodeIndex> nodes) {
+  FindDemands(pod);
+  std::pair<double, NodeIndex> best = {2, engine::kNoNode};
+  for (const NodeIndex node : nodes) best = std::min(best, {MismatchOn(node), node});
+  return best.second;
+}
+
 // Among thousands of possible nodes, the best of a few hundred is nearly as good and far quicker to
 // find. The window moves on with each pod, so that all nodes fill alike.
 void Destinations::Shortlist(NodeSet& nodes) {
-  constexpr int kShortlist = 200;
-  int kept = 0;
-  const std::size_t first = window_++;
-  for (std::size_t i = 0; i < nodes.blocks(); ++i) {
-    const std::size_t block = (first + i) % nodes.blocks();
-    if (kept >= kShortlist) {
-      nodes.SetWord(block, 0);
+  int count = 200;
+  std::size_t block = window_++ % nodes.blocks();
+  for (std::size_t left = nodes.blocks(); left > 0; --left) {
+    if (count > 0) {
+      count -= std::popcount(nodes.word(block));
     } else {
-      kept += std::popcount(nodes.word(block));
+      nodes.SetWord(block, 0);
     }
+    if (++block == nodes.blocks()) block = 0;
+  }
+}
+
+void Destinations::FindDemands(const engine::PodShape& pod) {
+  const engine::Columns& columns = cluster_.columns();
+  if (std::exchange(demands_for_, {&pod, columns.size()}) == std::pair(&pod, columns.size()))
+    return;
+  demands_.clear();
+  squared_size_ = 0;
+  for (std::size_t r = 0; r < problem_.fill_limits.size(); ++r) {
+    const engine::ResourceColumn& column = columns.resources()[r];
+    if (column.name != engine::kCpu && column.name != engine::kMemory &&
+        cluster_.prices().Rate(column.name) <= 0)
+      continue;
+    const engine::kernels::Demand& demand = demands_.emplace_back(engine::kernels::Demand{
+        problem_.fill_limits[r].data(), column.requested.data(), pod.requests.Get(column.name),
+        1 / std::max(problem_.room[r], 1.0)});
+    squared_size_ += std::pow(static_cast<double>(demand.amount) * demand.weight, 2);
   }
 }
 
 // The squared sine of the angle between the free room and the pod. It sends pods that are hungry
 // for memory to nodes that are rich in it, so that no resource runs out long before the others.
-void Destinations::MeasureMismatch(const NodeSet& nodes) {
-  double pod_norm = 0;
-  for (const auto& demand : demands_)
-    pod_norm += std::pow(static_cast<double>(demand.amount) * demand.weight, 2);
-  for (const NodeIndex node : nodes) {
-    double product = 0;
-    double room_norm = 0;
-    for (const auto& [limit, requested, amount, weight] : demands_) {
-      const double room = static_cast<double>(limit[node] - requested[node]) * weight;
-      product += room * static_cast<double>(amount) * weight;
-      room_norm += room * room;
-    }
-    slack_[node] = product > 0 ? 1 - product * product / (room_norm * pod_norm) : 1;
+double Destinations::MismatchOn(NodeIndex node) const {
+  double product = 0;
+  double squared_room = 0;
+  for (const auto& [limit, requested, amount, weight] : demands_) {
+    const double room = static_cast<double>(limit[node] - requested[node]) * weight;
+    product += room * static_cast<double>(amount) * weight;
+    squared_room += room * room;
   }
+  return product > 0 ? 1 - product * product / (squared_room * squared_size_) : 1;
 }
 
 NodeIndex Destinations::Tightest(engine::PodId id, const NodeSet& nodes) {
-  const Pod& pod = cluster_.pod(id);
-  const engine::Columns& columns = cluster_.columns();
-  demands_.clear();
-  for (std::size_t r = 0; r < problem_.fill_limits.size(); ++r) {
-    const engine::ResourceColumn& column = columns.resources()[r];
-    if (column.name == engine::kCpu || column.name == engine::kMemory ||
-        cluster_.prices().Rate(column.name) > 0) {
-      demands_.push_back({problem_.fill_limits[r].data(), column.requested.data(),
-                          pod.shape->requests.Get(column.name),
-                          1 / std::max(problem_.room[r], 1.0)});
-    }
-  }
-  slack_.resize(columns.size());
+  FindDemands(*cluster_.pod(id).shape);
+  slack_.resize(cluster_.columns().size());
   if (heuristic_.by_shape) {
-    MeasureMismatch(nodes);
+    for (const NodeIndex node : nodes) slack_[node] = MismatchOn(node);
   } else {
     engine::kernels::MeasureSlack(demands_, nodes, heuristic_.evenness, slack_.data());
   }

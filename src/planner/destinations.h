@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <random>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "engine/kernels.h"
@@ -38,6 +40,9 @@ class Destinations {
   /// pod.
   engine::NodeIndex Pick(engine::Attempt& attempt, engine::NodeIndex source, engine::NodeSet& nodes,
                          Aim aim);
+  /// Of a few nodes that have room, the one whose free room is most like the pod in shape.
+  engine::NodeIndex PickByShape(const engine::PodShape& pod,
+                                std::span<const engine::NodeIndex> nodes);
   /// Whether `Aim::kPreferences` may favour any node of the cluster for this pod.
   bool IsChoosy(engine::PodId pod) const {
     return cluster_.PinsNode(pod) || StatesPreferences(cluster_.pod(pod));
@@ -50,7 +55,8 @@ class Destinations {
   void PreferSameDomains(const engine::Pod& pod, engine::NodeIndex source,
                          engine::NodeSet& nodes) const;
   void Shortlist(engine::NodeSet& nodes);
-  void MeasureMismatch(const engine::NodeSet& nodes);
+  void FindDemands(const engine::PodShape& pod);
+  double MismatchOn(engine::NodeIndex node) const;
   engine::NodeIndex Tightest(engine::PodId pod, const engine::NodeSet& nodes);
 
   const Problem& problem_;
@@ -60,6 +66,9 @@ class Destinations {
   std::size_t window_ = 0;
   std::vector<double> slack_;
   std::vector<engine::kernels::Demand> demands_;
+  double squared_size_ = 0;
+  /// The shape and the columns' length at which those two were found.
+  std::pair<const engine::PodShape*, std::size_t> demands_for_;
 };
 
 }  // namespace stowage::planner

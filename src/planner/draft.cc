@@ -9,6 +9,7 @@
 #include "engine/columns.h"
 #include "planner/follower.h"
 #include "planner/recheck.h"
+#include "planner/sweep.h"
 #include "planner/window.h"
 
 namespace stowage::planner {
@@ -28,6 +29,7 @@ class Drafter {
         strategy_(strategy),
         destinations_(problem, strategy.heuristic),
         recheck_(problem, strategy.always_recheck),
+        sweep_(problem, destinations_),
         in_service_(problem.receivers),
         position_(cluster_.columns().size()) {
     for (std::size_t i = 0; i < strategy.order.size(); ++i) {
@@ -44,6 +46,7 @@ class Drafter {
     PlacePending();
     if (strategy_.layout != nullptr) follower_.emplace(problem_, *strategy_.layout);
     const std::vector<const Candidate*> targets = TargetsInOrder();
+    if (strategy_.sweep && !follower_ && Sweep::Suits(problem_)) sweep_.Run(targets, untried_);
     for (std::size_t i = 0; i < targets.size(); ++i) {
       if (progress && i % 64 == 0) progress(i, targets.size());
       TryToDrain(*targets[i], strategy_.all_or_nothing ? -1 : targets[i]->price);
@@ -140,13 +143,15 @@ class Drafter {
     std::optional<Hindrance> failure = OverEvictionLimit(candidate.pods);
     if (!failure && !FitsReserve(candidate)) failure = InReserve(problem_.policy);
     if (!failure) {
-      failure = Drain(candidate, Aim::kPreferences, most_to_give_up);
+      const std::vector<const Movable*> pods = Unbooked(candidate);
+      failure = Drain(candidate, pods, Aim::kPreferences, most_to_give_up);
       const auto aim_matters = [&](const Movable* pod) {
         return destinations_.AimMatters(pod->replacement.id());
       };
-      if (failure && !Guided() && std::ranges::any_of(candidate.pods, aim_matters))
-        failure = Drain(candidate, Aim::kRoom, most_to_give_up);
+      if (failure && !Guided() && std::ranges::any_of(pods, aim_matters))
+        failure = Drain(candidate, pods, Aim::kRoom, most_to_give_up);
     }
+    if (failure) sweep_.Cancel(candidate.node);
     if (failure && last_round_) draft_.failures[candidate.node] = *std::move(failure);
     untried_.Remove(candidate.node);
   }
@@ -161,16 +166,38 @@ class Drafter {
     return !strategy_.reserve.Has(candidate.node);
   }
 
-  std::optional<Hindrance> Drain(const Candidate& candidate, Aim aim, double most_to_give_up) {
+  /// The pods that have no booking, in the order to move them, with their workloads settled.
+  std::vector<const Movable*> Unbooked(const Candidate& candidate) {
+    std::vector<const Movable*> pods;
+    // Settling one replica cancels the bookings of others, which may be on this node too.
+    for (bool again = true; std::exchange(again, false);) {
+      pods.clear();
+      std::ranges::copy_if(candidate.pods, std::back_inserter(pods), [&](const Movable* pod) {
+        return sweep_.BookingOf(*pod) == engine::kNoNode;
+      });
+      for (const Movable* pod : pods) {
+        if (!sweep_.Serves(pod->subject.workload)) continue;
+        again = true;
+        for (const PodId id : sweep_.Settle(pod->subject.workload, drained_)) Remember(id);
+      }
+    }
+    // A pod that must be near another can follow only once that one has moved.
+    std::ranges::stable_partition(
+        pods, [&](const Movable* pod) { return pod->subject.replacement->affinity.empty(); });
+    return pods;
+  }
+
+  void Remember(PodId moved) {
+    recheck_.Remember(moved);
+    if (CanBreak(problem_, moved)) breakable_.push_back(moved);
+  }
+
+  std::optional<Hindrance> Drain(const Candidate& candidate, std::vector<const Movable*> pods,
+                                 Aim aim, double most_to_give_up) {
     engine::Trial trial(cluster_);
     if (!candidate.draining) cluster_.SetNode(moves::WithDrainTaint(cluster_.node(candidate.node)));
     NodeSet untried = untried_;
     Draft::Drain drain = {&candidate};
-    std::vector<PodId> independent;
-    // A pod that must be near another can follow only once that one has moved.
-    std::vector<const Movable*> pods = candidate.pods;
-    std::ranges::stable_partition(
-        pods, [&](const Movable* pod) { return pod->subject.replacement->affinity.empty(); });
     for (const Movable* pod : pods) {
       ++draft_.steps;
       if (Guided()) {
@@ -179,8 +206,6 @@ class Drafter {
       }
       engine::Attempt attempt = {pod->replacement.id()};
       Depart(*pod, attempt, aim, untried);
-      if (!problem_.profiles.FindOrFirst(cluster_.pod(attempt.pod)).DependsOnOthers(attempt))
-        independent.push_back(attempt.pod);
       const NodeIndex node = Place(attempt, candidate.node, aim, most_to_give_up, untried);
       if (node == engine::kNoNode) return last_round_ ? WhyNoPlace(*pod) : Hindrance();
       drain.moves.push_back({pod, cluster_.node_ptr(node)});
@@ -194,9 +219,7 @@ class Drafter {
       return Breaks(drain, *broken);
     trial.Commit();
     untried_ = std::move(untried);
-    recheck_.Remember(placed);
-    std::ranges::copy_if(placed, std::back_inserter(breakable_),
-                         [&](PodId id) { return std::ranges::count(independent, id) == 0; });
+    for (const PodId id : placed) Remember(id);
     Record(std::move(drain));
     return std::nullopt;
   }
@@ -224,7 +247,7 @@ class Drafter {
     engine::PodPtr pod;
     const auto search = [&](const Draft::Drain& drain) {
       for (const Draft::Move& move : drain.moves) {
-        if (move.pod->replacement.id() == broken) pod = move.pod->subject.pod;
+        if (move.pod->replacement.id() == broken) pod = cluster_.pod_ptr(move.pod->subject.id);
       }
     };
     if (!last_round_) return {};
@@ -236,19 +259,34 @@ class Drafter {
 
   void Record(Draft::Drain drain) {
     in_service_.Remove(drain.candidate->node);
+    drained_.Add(drain.candidate->node);
     decided_.Add(drain.candidate->node);
     for (const Draft::Move& move : drain.moves) {
       const moves::Subject& subject = move.pod->subject;
       decided_.Add(subject.source);
-      decided_.Add(cluster_.NodeOf(move.pod->replacement.id()));
+      const NodeIndex to = cluster_.NodeOf(move.pod->replacement.id());
+      decided_.Add(to);
+      sweep_.Cancel(to);
       ++evictions_from_[subject.source];
       if (problem_.policy.max_evictions_per_namespace)
         ++evictions_in_[subject.pod->namespace_name()];
       if (const Purchase* purchase = Guided() ? follower_->Buy(*move.to) : nullptr)
         drain.purchases.push_back(*purchase);
     }
+    AddBookings(drain);
     std::ranges::transform(room_, drain.candidate->footprint, room_.begin(), std::minus());
     draft_.Add(std::move(drain));
+  }
+
+  void AddBookings(Draft::Drain& drain) {
+    drain.moves.reserve(drain.candidate->pods.size());
+    for (const Movable* pod : drain.candidate->pods) {
+      const NodeIndex to = sweep_.BookingOf(*pod);
+      if (to == engine::kNoNode) continue;
+      drain.moves.push_back({pod, cluster_.node_ptr(to)});
+      decided_.Add(to);
+      ++draft_.steps;
+    }
   }
 
   std::optional<Hindrance> OverEvictionLimit(const std::vector<const Movable*>& pods) const {
@@ -287,12 +325,14 @@ class Drafter {
   const Strategy& strategy_;
   Destinations destinations_;
   Recheck recheck_;
+  Sweep sweep_;
   std::optional<Follower> follower_;
   Draft draft_;
 
   NodeSet in_service_;  ///< The receivers that are not drained.
   NodeSet untried_;     ///< Those still to be tried in this round.
-  NodeSet decided_;     ///< Drained, or given a pod and so never to be.
+  NodeSet drained_;
+  NodeSet decided_;  ///< Drained, or given a pod and so never to be.
   std::vector<std::size_t> position_;
   std::vector<double> room_ = problem_.room;
   bool last_round_ = false;

@@ -19,6 +19,7 @@ struct Strategy {
   /// Give up, with an empty draft, as soon as a target has to stay. Otherwise a pod with no other
   /// place may go to a target that costs no more than its own node, which then stays.
   bool all_or_nothing = false;
+  bool sweep = false;  ///< Begin with a `Sweep`, where that suits the problem.
   Heuristic heuristic;
   std::set<engine::PodId> always_recheck;  ///< As for Recheck.
   engine::NodeSet reserve;                 ///< Nodes that have proved necessary under `survive`.

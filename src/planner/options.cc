@@ -1,5 +1,6 @@
 #include "planner/options.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -12,7 +13,8 @@ namespace stowage::planner {
 Option PlanOption(const Setting& setting, const moves::Policy& wider,
                   std::vector<Option::Field> fields) {
   Request request = setting.request;
-  request.price_blockers = request.offer_options = request.try_zone_loss = false;
+  request.list_actions = request.price_blockers = request.offer_options = request.try_zone_loss =
+      false;
   const Plan plan = MakePlan(setting.cluster, setting.profiles, wider, request);
   return {"", std::move(fields), plan.nodes_after, plan.evictions, plan.hourly_cost_after};
 }
@@ -36,7 +38,15 @@ std::vector<Option> FindOptions(const Setting& setting, const Plan& plan) {
     if (!saves_over(options[0], cost)) break;
     if (!field.copy(recommended, step)) continue;
     fields.push_back({field.name, field.recommended});
-    Option option = PlanOption(setting, step, fields);
+    const auto is_last = [&](const moves::PresetField& any) {
+      Policy further = step;
+      return !any.copy(recommended, further);
+    };
+    Option option = std::ranges::all_of(moves::PresetFields(), is_last)
+                        ? options[0]
+                        : PlanOption(setting, step, fields);
+    option.name.clear();
+    option.fields = fields;
     if (!saves_over(option, cost)) continue;
     cost = option.hourly_cost_after;
     for (const auto& [name, value] : fields)
@@ -53,7 +63,7 @@ std::vector<Option> EstimateOptions(const Problem& problem, const Plan& plan) {
                            problem.request.circumstances);
   std::vector<const Candidate*> freed;
   for (const Candidate& node : problem.held) {
-    if (mobility.AllOf(node.node).empty()) freed.push_back(&node);
+    if (mobility.AllOf(node.node, problem.SuspectsOn(node.node)).empty()) freed.push_back(&node);
   }
   const double saving = plan.hourly_cost - plan.hourly_cost_after;
   const double gain = EstimateGain(problem, saving, std::move(freed));

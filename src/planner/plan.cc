@@ -40,10 +40,17 @@ moves::Hindrance WhyKept(const Problem& problem, const Draft& draft, engine::Nod
 Drain ToDrain(const engine::Cluster& cluster, const Draft::Drain& drafted) {
   Drain drain = {
       cluster.node_ptr(drafted.candidate->node), drafted.candidate->price, {}, drafted.purchases};
+  drain.moves.reserve(drafted.moves.size());
+  for (const Draft::Move& move : drafted.moves) {
+    __builtin_prefetch(move.pod->subject.pod);
+    __builtin_prefetch(move.pod->subject.workload);
+    __builtin_prefetch(&cluster.pod_ptr(move.pod->subject.id));
+  }
   for (const auto& [movable, to] : drafted.moves) {
     const moves::Subject& subject = movable->subject;
-    drain.moves.push_back({subject.pod, subject.workload->view.id(), to->name, drain.node->name,
-                           subject.method, subject.steered, subject.workload->spread});
+    drain.moves.push_back({cluster.pod_ptr(subject.id), subject.workload->id, to->name,
+                           drain.node->name, subject.method, subject.steered,
+                           subject.workload->spread});
   }
   return drain;
 }
@@ -64,25 +71,29 @@ Plan ToPlan(const Problem& problem, const SearchResult& found) {
   const engine::Cluster& cluster = problem.cluster;
   std::vector<Drain> drains;
   engine::NodeSet drained;
-  absl::flat_hash_map<std::string_view, engine::Resources> received;
+  absl::flat_hash_map<const engine::Node*, std::size_t> arrivals;
+  absl::flat_hash_map<std::string_view, engine::Resources> on_purchases;
   for (const Draft::Drain& drain : found.best.drains) {
     drains.push_back(ToDrain(cluster, drain));
     drained.Add(drain.candidate->node);
     for (const Draft::Move& move : drain.moves) {
-      engine::Resources& requests = received[move.to->name];
-      if (move.to->for_sale) requests.Add(move.pod->subject.replacement->requests);
+      ++arrivals[move.to.get()];
+      if (!move.to->for_sale) continue;
+      engine::Resources& requests = on_purchases[move.to->name];
+      requests.Add(move.pod->subject.replacement->requests);
       requests.Set(engine::kPods, requests.Get(engine::kPods) + 1);
     }
   }
   Plan plan = {.notes = found.notes, .evictions = found.best.evictions};
   for (Drain& drain : drains) {
     for (Purchase& purchase : drain.purchases) {
-      purchase.requests = received[purchase.node->name];
+      purchase.requests = on_purchases[purchase.node->name];
       ++plan.nodes_after;
       plan.hourly_cost_after += purchase.hourly_cost;
     }
   }
-  plan.actions = ToActions(cluster, problem.policy, std::move(drains));
+  if (problem.request.list_actions) plan.actions = ToActions(cluster, problem.policy, drains);
+  plan.drains = std::move(drains);
   for (const engine::NodeIndex node : cluster.NodesByName()) {
     const double price = cluster.PriceOf(node).hourly;
     ++plan.nodes;
@@ -90,8 +101,7 @@ Plan ToPlan(const Problem& problem, const SearchResult& found) {
     if (drained.Has(node)) continue;
     ++plan.nodes_after;
     plan.hourly_cost_after += price;
-    const auto pods =
-        static_cast<std::size_t>(received[cluster.node(node).name].Get(engine::kPods));
+    const std::size_t pods = arrivals[&cluster.node(node)];
     plan.kept.push_back({cluster.node_ptr(node), price, WhyKept(problem, found.best, node, pods)});
   }
   plan.hourly_cost_bound = std::max(0.0, plan.hourly_cost - found.saving_bound);

@@ -80,7 +80,8 @@ struct Oversized {
 
 /// Which nodes can go, and how. A plain value, with no index into any cluster.
 struct Plan {
-  std::vector<Action> actions;       ///< They can be carried out in this order.
+  std::vector<Drain> drains;         ///< They can be carried out in this order.
+  std::vector<Action> actions;       ///< The same, with what waits for what. Only if asked for.
   std::vector<Kept> kept;            ///< Every node that stays, in name order.
   std::vector<Blocker> blockers;     ///< Dearest first.
   std::vector<Option> options;       ///< The Recommended preset, then the steps toward it.
@@ -129,6 +130,7 @@ struct Request {
   std::map<std::string, engine::Resources> sizes;
   /// An earlier plan, or what is left of one. It is repaired if little has changed.
   std::vector<Action> previous;
+  bool list_actions = false;
   bool price_blockers = false;
   bool offer_options = false;
   bool try_zone_loss = false;

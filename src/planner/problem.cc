@@ -1,6 +1,7 @@
 #include "planner/problem.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include <fmt/format.h>
@@ -43,7 +44,9 @@ Problem::Problem(const Setting& setting, moves::Reasons lifted_reasons)
     departing.Assign(node, moves::IsBeingRemoved(cluster.node(node)));
   }
   FindPending();
-  FindCandidates();
+  const engine::NodeSet open = JudgeNodes();
+  JudgePods(open);
+  FindCandidates(open);
   MeasureRoom();
   if (request.expect_scatter) FavourSmallPods(*this);
   ReserveRoom(*this);
@@ -67,66 +70,108 @@ void Problem::FindPending() {
   }
 }
 
-void Problem::FindCandidates() {
-  std::int32_t underused = 0;
-  for (const NodeIndex node : cluster.NodesByName()) {
+// Returns the nodes to which no rule objects.
+engine::NodeSet Problem::JudgeNodes() {
+  engine::NodeSet open;
+  for (const NodeIndex node : cluster.nodes()) {
     std::optional<moves::Hindrance> hindrance = mobility.OfNode(node);
-    const bool open = !hindrance;
-    if (open) ++underused;
+    open.Assign(node, !hindrance);
     if (request.sources && !request.sources->contains(cluster.node(node).name))
       hindrance = {&kSpared, "is left alone for now"};
-    if (!hindrance) hindrance = AddCandidate(node);
-    if (!hindrance) continue;
-    hindered[node] = *std::move(hindrance);
-    if (open && policy.rearrange && receivers.Has(node)) AddRearrangeable(node);
+    if (hindrance) hindered[node] = *std::move(hindrance);
   }
-  if (policy.min_candidate_nodes == 0 || underused > policy.min_candidate_nodes) return;
-  for (const Candidate& candidate : std::exchange(candidates, {})) {
-    hindered[candidate.node] = {&kTooFewNodes,
-                                fmt::format("the policy waits for more than {} underused nodes",
-                                            policy.min_candidate_nodes)};
+  return open;
+}
+
+// Pods are visited by id and not by node, since replicas then come together, and what they share
+// is read from memory once.
+void Problem::JudgePods(const engine::NodeSet& open) {
+  engine::NodeSet may_go = open;
+  for (const auto& [node, why] : hindered) may_go.Remove(node);
+  const engine::NodeSet& judged = policy.rearrange ? open : may_go;
+  objectionable_.resize(cluster.columns().size());
+  left_behind_.assign(cluster.columns().resources().size(),
+                      std::vector<double>(cluster.columns().size()));
+
+  movables.reserve(cluster.pod_count());
+  cluster.ForEachPlacedPod([&](PodId id, const engine::Pod& pod, NodeIndex node) {
+    if (!moves::NeedsMoving(pod)) return LeaveBehind(pod, node);
+    if (!judged.Has(node)) return;
+    moves::Subject subject = mobility.SubjectOf(id, node);
+    const std::optional<moves::Hindrance> hindrance = mobility.OfPod(subject);
+    if (!hindrance) {
+      const double size = ShareOfNode(cluster, subject);
+      movables.push_back({std::move(subject), {}, size});
+      return;
+    }
+    objectionable_[node].push_back(id);
+    if (!may_go.Has(node)) return;
+    // Of several pods that stay, one whose reason lasts is named.
+    moves::Hindrance& named = hindered.try_emplace(node, *hindrance).first->second;
+    if (named.reason->passes && !hindrance->reason->passes) named = *hindrance;
+  });
+}
+
+void Problem::LeaveBehind(const engine::Pod& pod, NodeIndex node) {
+  for (std::size_t r = 0; const engine::ResourceColumn& column : cluster.columns().resources()) {
+    left_behind_[r++][node] += column.name == engine::kPods
+                                   ? 1
+                                   : static_cast<double>(pod.shape->requests.Get(column.name));
   }
 }
 
-// Of several pods that stay, one whose reason lasts is named.
-std::optional<moves::Hindrance> Problem::AddCandidate(NodeIndex node) {
-  std::vector<moves::Subject> subjects;
-  std::optional<moves::Hindrance> passing;
-  for (const PodId id : cluster.PodsOn(node)) {
-    if (!moves::NeedsMoving(cluster.pod(id))) continue;
-    auto hindrance = mobility.OfPod(subjects.emplace_back(mobility.SubjectOf(id)));
-    if (hindrance && !hindrance->reason->passes) return hindrance;
-    if (!passing) passing = std::move(hindrance);
-  }
-  if (passing) return passing;
+void Problem::FindCandidates(const engine::NodeSet& open) {
+  const bool too_few = policy.min_candidate_nodes > 0 &&
+                       std::cmp_less_equal(open.size(), policy.min_candidate_nodes);
+  engine::NodeSet free = open;
+  for (const auto& [node, why] : hindered) free.Remove(node);
 
-  Candidate candidate = {node,
-                         cluster.PriceOf(node).hourly,
-                         {},
-                         moves::IsDraining(cluster.node(node)),
-                         subjects.size()};
-  for (const moves::Subject& subject : subjects) {
-    const Movable& movable = AddMovable(subject);
-    candidate.pods.push_back(&movable);
-    if (!subject.steered)
-      candidate.largest_unsteered = std::max(candidate.largest_unsteered, movable.size);
+  // Negated sizes, so that the largest sort first.
+  std::vector<std::vector<std::pair<double, const Movable*>>> on_node(cluster.columns().size());
+  std::vector<double> largest_unsteered(on_node.size());
+  for (const NodeIndex node : free) on_node[node].reserve(cluster.PodsOn(node).size());
+  std::erase_if(movables, [&](const Movable& movable) {
+    // Another scheduler would put its pod back into the room that it has just left.
+    const moves::Subject& subject = movable.subject;
+    const bool may_make_room = policy.rearrange && subject.steered && receivers.Has(subject.source);
+    return !free.Has(subject.source) && !may_make_room;
+  });
+  for (Movable& movable : movables) {
+    const NodeIndex node = movable.subject.source;
+    movable.replacement = {cluster, movable.subject};
+    on_node[node].emplace_back(-movable.size, &movable);
+    if (!movable.subject.steered)
+      largest_unsteered[node] = std::max(largest_unsteered[node], movable.size);
   }
-  std::ranges::stable_sort(candidate.pods, std::greater(), &Movable::size);
-  candidates.push_back(std::move(candidate));
-  return std::nullopt;
+
+  for (const NodeIndex node : cluster.NodesByName()) {
+    const auto pods = std::views::values(on_node[node]);
+    if (!free.Has(node)) {
+      rearrangeable.insert(rearrangeable.end(), pods.begin(), pods.end());
+    } else if (too_few) {
+      hindered[node] = {&kTooFewNodes,
+                        fmt::format("the policy waits for more than {} underused nodes",
+                                    policy.min_candidate_nodes)};
+    } else {
+      std::ranges::sort(on_node[node]);
+      candidates.push_back({node,
+                            cluster.PriceOf(node).hourly,
+                            {pods.begin(), pods.end()},
+                            moves::IsDraining(cluster.node(node)),
+                            pods.size(),
+                            largest_unsteered[node]});
+    }
+  }
 }
 
-const Movable& Problem::AddMovable(const moves::Subject& subject) {
-  return movables.emplace_back(Movable{subject, {cluster, subject}, ShareOfNode(cluster, subject)});
+std::span<const PodId> Problem::SuspectsOn(NodeIndex node) const {
+  return objectionable_[node].empty() ? cluster.PodsOn(node) : objectionable_[node];
 }
 
-// Another scheduler would put its pod back into the room that it has just left.
-void Problem::AddRearrangeable(NodeIndex node) {
-  for (const PodId id : cluster.PodsOn(node)) {
-    if (!moves::NeedsMoving(cluster.pod(id))) continue;
-    const moves::Subject subject = mobility.SubjectOf(id);
-    if (subject.steered && !mobility.OfPod(subject)) rearrangeable.push_back(&AddMovable(subject));
-  }
+double Problem::CostOfCandidates() const {
+  double cost = 0;
+  for (const Candidate& candidate : candidates) cost += candidate.price;
+  return cost;
 }
 
 std::vector<Candidate*> Problem::Measured() {
@@ -140,13 +185,6 @@ std::vector<Candidate*> Problem::Measured() {
 void Problem::MeasureRoom() {
   for (const auto& [node, why] : hindered) held.push_back({node, cluster.PriceOf(node).hourly});
   const std::vector<Candidate*> all = Measured();
-  // Far fewer pods stay on a drained node than move, so the footprint is found by subtraction.
-  std::vector<std::vector<PodId>> staying(cluster.columns().size());
-  for (const Candidate* candidate : all) {
-    std::ranges::copy_if(cluster.PodsOn(candidate->node),
-                         std::back_inserter(staying[candidate->node]),
-                         [&](PodId id) { return !moves::NeedsMoving(cluster.pod(id)); });
-  }
   for (const engine::ResourceColumn& column : cluster.columns().resources()) {
     std::vector<std::int64_t>& limit = fill_limits.emplace_back(column.allocatable);
     for (std::int64_t& amount : limit) amount = FillLimit(column.name, amount);
@@ -159,12 +197,9 @@ void Problem::MeasureRoom() {
     for (const NodeIndex node : receivers) room.back() += room_on(node);
     const bool limited = Limits(column.name);
     for (Candidate* candidate : all) {
-      auto moving = static_cast<double>(column.requested[candidate->node]);
-      for (const PodId id : staying[candidate->node]) {
-        moving -= column.name == engine::kPods
-                      ? 1
-                      : static_cast<double>(cluster.pod(id).shape->requests.Get(column.name));
-      }
+      // Far fewer pods stay on a drained node than move, so the footprint is found by subtraction.
+      const double moving = static_cast<double>(column.requested[candidate->node]) -
+                            left_behind_[room.size() - 1][candidate->node];
       candidate->footprint.push_back(limited ? room_on(candidate->node) + moving : 0);
     }
   }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <deque>
 #include <map>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "moves/mobility.h"
@@ -46,15 +46,18 @@ struct Problem : Setting {
   /// The lifted reasons hold nothing in place.
   explicit Problem(const Setting& setting, moves::Reasons lifted_reasons = {});
 
+  double CostOfCandidates() const;
   /// The candidates and the held nodes.
   std::vector<Candidate*> Measured();
+  /// The pods of a hindered node to which a rule may object.
+  std::span<const engine::PodId> SuspectsOn(engine::NodeIndex node) const;
 
   const moves::Reasons lifted;
   mutable moves::Mobility mobility;
   /// The pods that need room first: pending ones that fit somewhere, in queue order, and then those
   /// of nodes that are being removed.
   std::vector<engine::PodId> pending;
-  std::deque<Movable> movables;
+  std::vector<Movable> movables;      ///< In the order of their ids.
   std::vector<Candidate> candidates;  ///< In name order.
   std::map<engine::NodeIndex, moves::Hindrance> hindered;
   /// The hindered nodes, without their pods: what the bound would gain if they could go.
@@ -73,11 +76,15 @@ struct Problem : Setting {
 
  private:
   void FindPending();
-  void FindCandidates();
-  std::optional<moves::Hindrance> AddCandidate(engine::NodeIndex node);
-  const Movable& AddMovable(const moves::Subject& subject);
-  void AddRearrangeable(engine::NodeIndex node);
+  engine::NodeSet JudgeNodes();
+  void JudgePods(const engine::NodeSet& open);
+  void LeaveBehind(const engine::Pod& pod, engine::NodeIndex node);
+  void FindCandidates(const engine::NodeSet& open);
   void MeasureRoom();
+
+  std::vector<std::vector<engine::PodId>> objectionable_;  ///< By node.
+  /// By resource column and node: what the pods request that would go with their node.
+  std::vector<std::vector<double>> left_behind_;
 };
 
 }  // namespace stowage::planner

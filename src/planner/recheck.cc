@@ -4,25 +4,9 @@
 #include <utility>
 
 #include "engine/node_lookup.h"
+#include "planner/constraints.h"
 
 namespace stowage::planner {
-namespace {
-
-/// Calls `visit(matcher, topology key)` for each hard constraint that other pods' leaving can
-/// break.
-template <typename Visit>
-void ForEachDependency(const engine::Pod& pod, Visit visit) {
-  for (const engine::SpreadConstraint& constraint : pod.shape->spread) {
-    if (constraint.hard)
-      visit(engine::PodMatcher{constraint.selector, {pod.namespace_name()}},
-            constraint.topology_key);
-  }
-  for (const engine::AffinityTerm& term : pod.shape->affinity) {
-    if (term.weight == 0) visit(term.pods, term.topology_key);
-  }
-}
-
-}  // namespace
 
 bool StillFits(const Problem& problem, engine::PodId id) {
   const engine::NodeIndex node = problem.cluster.NodeOf(id);
@@ -32,6 +16,12 @@ bool StillFits(const Problem& problem, engine::PodId id) {
   const Result<bool> fits =
       problem.profiles.FindOrFirst(problem.cluster.pod(id)).Fits(attempt, node);
   return fits && *fits;
+}
+
+bool CanBreak(const Problem& problem, engine::PodId id) {
+  const engine::Pod& pod = problem.cluster.pod(id);
+  return !pod.shape->spread.empty() || !pod.shape->affinity.empty() ||
+         !pod.traits->pod_group.empty() || problem.profiles.FindOrFirst(pod).CountsUnnamedPods();
 }
 
 std::optional<engine::PodId> Recheck::FindBroken(std::span<const engine::PodId> moved) const {
@@ -55,22 +45,21 @@ std::optional<engine::PodId> Recheck::FindBroken(std::span<const engine::PodId> 
   return std::nullopt;
 }
 
-void Recheck::Remember(std::span<const engine::PodId> moved) {
+void Recheck::Remember(engine::PodId moved) {
   const engine::Cluster& cluster = problem_.cluster;
-  for (const engine::PodId id : moved) {
-    if (always_.contains(id)) moved_and_always_.push_back(id);
-    const engine::Pod& pod = cluster.pod(id);
-    std::vector<engine::Domain> domains;
-    ForEachDependency(pod, [&](const engine::PodMatcher& /*pods*/, const std::string& key) {
-      domains.push_back(cluster.lookup().Label(key).DomainOf(cluster.NodeOf(id)));
-    });
-    if (domains.empty() ||
-        !situations_.emplace(pod.shape.get(), pod.traits.get(), std::move(domains)).second)
-      continue;
-    ForEachDependency(pod, [&](const engine::PodMatcher& pods, const std::string& /*key*/) {
-      dependents_[&cluster.counts().Find(pods)].push_back(id);
-    });
-  }
+  if (always_.contains(moved)) moved_and_always_.push_back(moved);
+  const engine::Pod& pod = cluster.pod(moved);
+  std::vector<Constraint> constraints = ConstraintsOf(cluster, problem_.policy, pod);
+  std::erase_if(constraints, [](const Constraint& one) { return !one.IsFragile(); });
+  std::vector<engine::Domain> domains;
+  domains.reserve(constraints.size());
+  for (const Constraint& constraint : constraints)
+    domains.push_back(
+        cluster.lookup().Label(constraint.topology_key).DomainOf(cluster.NodeOf(moved)));
+  if (domains.empty() ||
+      !situations_.emplace(pod.shape.get(), pod.traits.get(), std::move(domains)).second)
+    return;
+  for (const Constraint& constraint : constraints) dependents_[constraint.pods].push_back(moved);
 }
 
 }  // namespace stowage::planner

@@ -18,6 +18,9 @@ namespace stowage::planner {
 /// Whether a placed pod would pass its filters where it is, if it arrived now.
 bool StillFits(const Problem& problem, engine::PodId id);
 
+/// Whether a later move, which itself passes the filters, could turn one against this pod.
+bool CanBreak(const Problem& problem, engine::PodId id);
+
 /// A later move can undo what let an earlier one pass: it can empty a spread domain, or take away
 /// the pod that another must be near. This keeps the moved pods that such a move could concern, and
 /// checks only those. Borrows its arguments.
@@ -29,8 +32,8 @@ class Recheck {
 
   /// A pod that no longer fits now that `moved` have moved: one of them, or an earlier one.
   std::optional<engine::PodId> FindBroken(std::span<const engine::PodId> moved) const;
-  /// The moves are final.
-  void Remember(std::span<const engine::PodId> moved);
+  /// The move is final.
+  void Remember(engine::PodId moved);
 
  private:
   /// What decides a verdict: replicas in the same domains stand or fall together.

@@ -22,12 +22,9 @@ Refitter::Refitter(const Problem& problem, const Market& market, const Draft& st
       scope_(ScopeOf(start)),
       fleet_(problem, market, scope_) {
   const double least = fleet_.LeastCost();
-  double cost = 0;
+  const double cost = problem.CostOfCandidates();
   std::size_t pods = 0;
-  for (const Candidate& candidate : problem.candidates) {
-    cost += candidate.price;
-    pods += candidate.pods.size();
-  }
+  for (const Candidate& candidate : problem.candidates) pods += candidate.pods.size();
   most_saving_ = cost - least;
   fleet_.model.eviction_cost =
       kSavingForAllEvictions * (cost - start.saving) / static_cast<double>(pods + 1);

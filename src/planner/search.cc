@@ -10,132 +10,55 @@
 
 #include "engine/columns.h"
 #include "planner/bound.h"
+#include "planner/contest.h"
+#include "planner/refit.h"
 #include "planner/refitter.h"
-#include "planner/survival.h"
 
 namespace stowage::planner {
 namespace {
 
-/// A refit must gain this share of what the candidates that stay cost, beyond its evictions' price.
-/// Otherwise each plan of a refitted cluster could find another crumb.
-constexpr double kLeastGain = 0.004;
-constexpr double kMostLostInRepair = 0.1;
-constexpr std::size_t kLargeDraft = 10'000;
-constexpr int kMostRefits = 3;
-constexpr std::size_t kEffortPerStep = 1200;
+/// A plan is near the bound if it could gain no more than this share of what its candidates cost.
+constexpr double kNearTheBound = 0.01;
+/// In steps, and in pods on the targets.
+constexpr std::size_t kLongDraft = 2000;
+constexpr std::size_t kLeastToSweep = 10'000;
 constexpr std::size_t kMostVariations = 2000;
 constexpr std::size_t kVariationsPerCandidate = 300;
 constexpr std::size_t kDraftsWithoutGainPerCandidate = 40;
 
+bool IsNearTheBound(const Problem& problem, const Draft& draft, double saving_bound) {
+  return saving_bound - draft.saving <= kNearTheBound * (problem.CostOfCandidates() - draft.saving);
+}
+
+/// Looks for the best set of nodes to empty as they are. Borrows its arguments.
 class Searcher {
  public:
-  Searcher(const Problem& problem, std::size_t step_budget)
-      : problem_(problem), relaxation_(Relax(problem)), step_budget_(step_budget) {
-    double cheapest = 1;
-    for (const Candidate& candidate : problem.candidates) {
-      cheapest = std::min(cheapest, candidate.price);
-      cost_ += candidate.price;
-    }
-    if (!problem.request.sources) market_ = SurveyMarket(problem);
-    tolerance_ = 1e-12 + cheapest * kPriceTolerance;
-  }
-
-  SearchResult Run(const engine::Progress& progress) {
+  Searcher(const Problem& problem, const Relaxation& relaxation, std::size_t step_budget)
+      : problem_(problem),
+        relaxation_(relaxation),
+        contest_(problem, step_budget),
+        first_(Ordered([&](const Candidate& candidate) { return PricePerScarceRoom(candidate); })) {
     // The first draft keeps replicas apart; a later one replaces it only by doing better.
-    Strategy first =
-        Ordered([&](const Candidate& candidate) { return PricePerScarceRoom(candidate); });
-    first.heuristic = {.by_shape = true, .replica_cost = 0.5};
-    preferred_order_ = first.order;
-    if (!Repair(first)) Explore(first, progress);
-    return {*std::move(best_), saving_bound_, steps_, std::move(market_.notes)};
+    first_.heuristic = {.by_shape = true, .replica_cost = 0.5};
   }
 
- private:
-  void Explore(const Strategy& first, const engine::Progress& progress) {
-    Consider(first, progress);
+  const Strategy& first() const { return first_; }
 
-    Strategy plain = first;
+  Draft Explore(const engine::Progress& progress) {
+    Consider(first_, progress);
+    Strategy plain = first_;
     plain.heuristic = {};
-    if (ShouldGoOn()) Consider(plain);
+    if (ShouldGoOn() && !plain.sweep) Consider(plain);
     if (ShouldGoOn()) Consider(Ordered(&Candidate::price));
     const std::size_t variations =
         std::min(kMostVariations, kVariationsPerCandidate * problem_.candidates.size());
     for (std::size_t i = 0; i < variations && ShouldGoOn(); ++i) {
       if (const std::optional<Strategy> varied = Vary()) Consider(*varied);
     }
-    const bool rearrange =
-        problem_.policy.rearrange && !NearTheBound() && best_->evictions <= kMostMovesToPlanAgain;
-    if (rearrange || !market_.offerings.empty()) Refit(first);
+    return std::move(contest_).best();
   }
 
-  Draft Follow(Strategy strategy, const Layout& layout) {
-    strategy.targets = 0;
-    strategy.layout = &layout;
-    std::optional<Draft> best = std::exchange(best_, std::nullopt);
-    Consider(std::move(strategy));
-    return *std::exchange(best_, std::move(best));
-  }
-
-  /// The nodes that the layout gives up and the draft keeps.
-  static engine::NodeSet Missed(const Layout& layout, const Draft& draft) {
-    engine::NodeSet missed;
-    for (const Candidate* going : layout.going) missed.Add(going->node);
-    for (const Draft::Drain& drain : draft.drains) missed.Remove(drain.candidate->node);
-    return missed;
-  }
-
-  bool Repair(const Strategy& strategy) {
-    const Layout layout = LayoutOf(problem_, problem_.request.previous);
-    if (layout.going.empty()) return false;
-    Draft draft = Follow(strategy, layout);
-    const auto missed = static_cast<double>(Missed(layout, draft).size());
-    const bool whole = missed <= kMostLostInRepair * static_cast<double>(layout.going.size());
-    // A drain that is under way may well cost more than it saves, until later ones follow.
-    if (!whole || (draft.saving <= 0 && !problem_.request.sources)) return false;
-    best_ = std::move(draft);
-    if (!market_.offerings.empty())
-      saving_bound_ = Refitter(problem_, market_, Draft()).MostSaving();
-    return true;
-  }
-
-  /// Has the optimiser lay the pods out anew. A node that then cannot be emptied after all is kept
-  /// in the next round.
-  void Refit(const Strategy& strategy) {
-    Refitter refitter(problem_, market_, *best_);
-    const double most = refitter.MostSaving();
-    saving_bound_ = market_.offerings.empty() ? std::min(saving_bound_, most) : most;
-    const auto worth = [&](const Draft& draft) {
-      return draft.saving - refitter.eviction_price() * static_cast<double>(draft.evictions);
-    };
-    std::size_t effort = std::max(step_budget_, 3 * problem_.movables.size()) * kEffortPerStep;
-    for (int round = 0; round < kMostRefits && !NearTheBound(); ++round, effort /= 2) {
-      const Layout layout = refitter.Optimise(effort);
-      Draft draft = Follow(strategy, layout);
-      const engine::NodeSet missed = Missed(layout, draft);
-      KeepWhatPays(draft, refitter.eviction_price());
-      if (draft.pending_left_out <= best_->pending_left_out && draft.saving > best_->saving &&
-          worth(draft) > worth(*best_) + kLeastGain * (cost_ - best_->saving))
-        best_ = std::move(draft);
-      if (missed.empty()) break;
-      refitter.Keep(missed);
-    }
-  }
-
-  void KeepWhatPays(Draft& draft, double eviction_price) const {
-    std::size_t best = 0;
-    double gain = 0;  // Since the best so far.
-    for (std::size_t i = 0; i < draft.drains.size(); ++i) {
-      const Draft::Drain& drain = draft.drains[i];
-      gain += drain.Saving() - eviction_price * static_cast<double>(drain.moves.size());
-      if (gain >= 0) std::tie(best, gain) = std::pair(i + 1, 0);
-    }
-    draft.Trim(best, problem_, {&kSmallSaving, "would save too little for the evictions it takes"});
-  }
-
-  bool NearTheBound() const {
-    return saving_bound_ - best_->saving <= kLeastGain * (cost_ - best_->saving);
-  }
-
+ private:
   const Candidate& CandidateAt(std::size_t index) const { return problem_.candidates[index]; }
 
   /// The node's price for the room that it provides, where room is worth what it is scarce.
@@ -168,6 +91,9 @@ class Searcher {
       (TakeRoom(CandidateAt(index), room) ? strategy.order : staying).push_back(index);
     }
     strategy.targets = strategy.order.size();
+    std::size_t pods = 0;
+    for (const std::size_t index : strategy.order) pods += CandidateAt(index).pods.size();
+    strategy.sweep = pods >= kLeastToSweep;
     strategy.order.insert(strategy.order.end(), staying.begin(), staying.end());
     return strategy;
   }
@@ -183,10 +109,10 @@ class Searcher {
   /// The best draft's nodes, with a few added or exchanged. Nothing if they could not be better.
   std::optional<Strategy> Vary() {
     engine::NodeSet drained;
-    for (const Draft::Drain& drain : best_->drains) drained.Add(drain.candidate->node);
+    for (const Draft::Drain& drain : contest_.best().drains) drained.Add(drain.candidate->node);
     std::vector<std::size_t> going;
     std::vector<std::size_t> staying;
-    for (const std::size_t index : preferred_order_) {
+    for (const std::size_t index : first_.order) {
       (drained.Has(CandidateAt(index).node) ? going : staying).push_back(index);
     }
     // Exchanges favour the nodes near the boundary, between which the order is least sure.
@@ -212,7 +138,7 @@ class Searcher {
       at_best.evictions += CandidateAt(index).pods.size();
       at_best.eviction_cost += CandidateAt(index).eviction_cost;
     }
-    if (!IsBetter(at_best, *best_)) return std::nullopt;
+    if (!contest_.IsBetter(at_best, contest_.best())) return std::nullopt;
 
     if (Below(2) == 0) {
       for (std::size_t i = going.size(); i > 1; --i) std::swap(going[i - 1], going[Below(i)]);
@@ -229,54 +155,22 @@ class Searcher {
     return strategy;
   }
 
-  bool IsBetter(const Draft& a, const Draft& b) const {
-    if (a.pending_left_out != b.pending_left_out) return a.pending_left_out < b.pending_left_out;
-    if (std::abs(a.saving - b.saving) > tolerance_) return a.saving > b.saving;
-    return a.eviction_cost < b.eviction_cost;
-  }
-
-  // Near the bound, only evictions are left to gain, which is not worth another large draft.
+  // Near the bound, little but evictions is left to gain, which is not worth another long draft.
   bool ShouldGoOn() const {
-    if (NearTheBound() && best_->steps > kLargeDraft) return false;
+    const Draft& best = contest_.best();
+    if (best.steps > kLongDraft && IsNearTheBound(problem_, best, relaxation_.saving)) return false;
     return drafts_without_gain_ < kDraftsWithoutGainPerCandidate * problem_.candidates.size() &&
-           steps_ + best_->steps <= step_budget_;
+           best.steps <= contest_.steps_left() && contest_.steps_left() > 0;
   }
 
-  void Consider(Strategy strategy, const engine::Progress& progress = {}) {
-    ++drafts_without_gain_;
-    for (bool again = true; again;) {
-      Draft draft = MakeDraft(problem_, strategy, progress);
-      const auto is_best = [&] { return !best_ || IsBetter(draft, *best_); };
-      const engine::NodeIndex needed = is_best() ? TrimToSurvive(problem_, draft) : engine::kNoNode;
-      steps_ += draft.steps + problem_.candidates.size();
-      again = needed != engine::kNoNode && steps_ < step_budget_;
-      if (again) strategy.reserve.Add(needed);
-      if (!is_best()) continue;
-      if (draft.broken.empty()) {
-        best_ = std::move(draft);
-        drafts_without_gain_ = 0;
-        continue;
-      }
-      // Something that Recheck cannot foresee, such as a user's plugin, has turned against these
-      // pods. Rechecked after every drain, they cannot break again, unless a plugin answers at
-      // random.
-      const std::size_t known = strategy.always_recheck.size();
-      strategy.always_recheck.insert(draft.broken.begin(), draft.broken.end());
-      again |= strategy.always_recheck.size() > known;
-    }
-    if (!best_) best_.emplace();
+  void Consider(const Strategy& strategy, const engine::Progress& progress = {}) {
+    drafts_without_gain_ = contest_.Enter(strategy, progress) ? 0 : drafts_without_gain_ + 1;
   }
 
   const Problem& problem_;
-  Relaxation relaxation_;
-  double saving_bound_ = relaxation_.saving;
-  std::size_t step_budget_;
-  Market market_;
-  double cost_ = 0;  ///< Of all the candidates.
-  double tolerance_ = 0;
-  std::vector<std::size_t> preferred_order_;
-  std::optional<Draft> best_;
-  std::size_t steps_ = 0;
+  const Relaxation& relaxation_;
+  Contest contest_;
+  Strategy first_;
   std::size_t drafts_without_gain_ = 0;
   std::minstd_rand random_;  ///< Never seeded: results must repeat.
 };
@@ -285,7 +179,22 @@ class Searcher {
 
 SearchResult Search(const Problem& problem, std::size_t step_budget,
                     const engine::Progress& progress) {
-  return Searcher(problem, step_budget).Run(progress);
+  const Relaxation relaxation = Relax(problem);
+  const Market market = problem.request.sources ? Market() : SurveyMarket(problem);
+  const bool buys = !market.offerings.empty();
+  Searcher searcher(problem, relaxation, step_budget);
+  if (std::optional<Draft> repaired = Repair(problem, searcher.first(), step_budget)) {
+    return {*std::move(repaired),
+            buys ? Refitter(problem, market, Draft()).MostSaving() : relaxation.saving,
+            market.notes};
+  }
+
+  SearchResult found = {searcher.Explore(progress), relaxation.saving, market.notes};
+  const bool rearranges = problem.policy.rearrange &&
+                          found.best.evictions <= kMostMovesToPlanAgain &&
+                          !IsNearTheBound(problem, found.best, relaxation.saving);
+  if (buys || rearranges) Refit(problem, market, searcher.first(), step_budget, found);
+  return found;
 }
 
 }  // namespace stowage::planner

@@ -10,7 +10,6 @@ namespace stowage::planner {
 struct SearchResult {
   Draft best;
   double saving_bound = 0;
-  std::size_t steps = 0;
   std::vector<std::string> notes;
 };
 

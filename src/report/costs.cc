@@ -1,72 +1,72 @@
 #include "report/costs.h"
 
 #include <algorithm>
-#include <functional>
-#include <map>
-#include <numeric>
+#include <tuple>
+#include <utility>
 
 #include <absl/container/flat_hash_map.h>
 
+#include "engine/columns.h"
 #include "engine/workload.h"
 
 namespace stowage::report {
 namespace {
 
-using Shares = std::map<std::string, Costs::Share>;
+using Shares = absl::flat_hash_map<std::string, Costs::Share>;
 
 std::vector<Costs::Share> DearestFirst(const Shares& shares) {
   std::vector<Costs::Share> list;
+  list.reserve(shares.size());
   for (const auto& [name, share] : shares) list.push_back({name, share.pods, share.hourly});
-  std::ranges::stable_sort(list, std::greater(), &Costs::Share::hourly);
+  std::ranges::sort(list, [](const Costs::Share& a, const Costs::Share& b) {
+    return std::tie(b.hourly, a.name) < std::tie(a.hourly, b.name);
+  });
   return list;
+}
+
+/// By node: what a pod bears of its price for each dollar of requests, at the resources' rates.
+std::vector<double> FindScales(const engine::Cluster& cluster, double& idle) {
+  std::vector<double> scales(cluster.columns().size());
+  for (const engine::NodeIndex node : cluster.NodesByName()) {
+    double requested = 0;
+    for (const engine::ResourceColumn& column : cluster.columns().resources()) {
+      if (column.name == engine::kPods) continue;
+      requested += cluster.prices().Rate(column.name) * static_cast<double>(column.requested[node]);
+    }
+    const double whole = std::max(requested, cluster.prices().Of(cluster.node(node).allocatable));
+    const double price = cluster.PriceOf(node).hourly;
+    scales[node] = whole > 0 ? price / whole : 0;
+    idle += std::max(0.0, price - requested * scales[node]);
+  }
+  return scales;
 }
 
 }  // namespace
 
 Costs ShareCosts(const engine::Cluster& cluster) {
-  const engine::PriceList& prices = cluster.prices();
-  // Pods that share their traits are of one workload, unless they have no controller.
-  struct Replicas {
-    engine::PodId first = 0;
-    std::size_t pods = 0;
-    double hourly = 0;
-  };
-  std::vector<Replicas> all;
-  absl::flat_hash_map<const void*, std::size_t> position;
-  absl::flat_hash_map<const engine::PodShape*, double> rates;
-  std::vector<double> amounts;
   double idle = 0;
-  for (const engine::NodeIndex node : cluster.NodesByName()) {
-    amounts.clear();
-    for (const engine::PodId id : cluster.PodsOn(node)) {
-      const auto [rate, added] = rates.try_emplace(cluster.pod(id).shape.get());
-      if (added) rate->second = prices.Of(rate->first->requests);
-      amounts.push_back(rate->second);
-    }
-    const double requested = std::accumulate(amounts.begin(), amounts.end(), 0.0);
-    const double whole = std::max(requested, prices.Of(cluster.node(node).allocatable));
-    const double price = cluster.PriceOf(node).hourly;
-    const double scale = whole > 0 ? price / whole : 0;
-    idle += std::max(0.0, price - requested * scale);
-    for (auto amount = amounts.begin(); const engine::PodId id : cluster.PodsOn(node)) {
-      const engine::Pod& pod = cluster.pod(id);
-      const void* key = pod.traits->controller ? static_cast<const void*>(pod.traits.get()) : &pod;
-      const auto [entry, added] = position.try_emplace(key, all.size());
-      Replicas& replicas = added ? all.emplace_back(Replicas{id}) : all[entry->second];
-      ++replicas.pods;
-      replicas.hourly += *amount++ * scale;
-    }
-  }
-
+  const std::vector<double> scales = FindScales(cluster, idle);
   Shares namespaces;
   Shares workloads;
-  for (const auto& [first, pods, hourly] : all) {
-    for (Costs::Share* share : {&namespaces[cluster.pod(first).namespace_name()],
-                                &workloads[engine::DescribeWorkload(cluster, first)]}) {
-      share->pods += pods;
-      share->hourly += hourly;
+  // Replicas come in runs, and what they share is looked up once for each.
+  const engine::Pod* last = nullptr;
+  double rate = 0;
+  Costs::Share* of_namespace = nullptr;
+  Costs::Share* of_workload = nullptr;
+  cluster.ForEachPlacedPod([&](engine::PodId id, const engine::Pod& pod, engine::NodeIndex node) {
+    if (!cluster.nodes().Has(node)) return;
+    if (last == nullptr || pod.shape != last->shape)
+      rate = cluster.prices().Of(pod.shape->requests);
+    if (last == nullptr || pod.traits != last->traits || !pod.traits->controller) {
+      of_namespace = &namespaces[pod.namespace_name()];
+      of_workload = &workloads[engine::DescribeWorkload(cluster, id)];
     }
-  }
+    last = &pod;
+    for (Costs::Share* share : {of_namespace, of_workload}) {
+      ++share->pods;
+      share->hourly += rate * scales[node];
+    }
+  });
   return {DearestFirst(namespaces), DearestFirst(workloads), idle};
 }
 

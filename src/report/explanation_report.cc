@@ -73,7 +73,7 @@ class ExplanationReport {
     std::ranges::stable_sort(missing_, {}, DistanceOf);
   }
 
-  boost::json::value Data() const {
+  boost::json::value Data(const boost::json::storage_ptr& /*memory*/) const {
     boost::json::array nodes;
     for (const engine::NodeExplanation& node : explanation_.nodes) {
       boost::json::object scores;

@@ -13,10 +13,16 @@ const char* NameOfMethod(const planner::Move& move) {
 }
 
 void AddDrains(const planner::Plan& plan, boost::json::object& data) {
-  boost::json::array drains;
-  boost::json::array rearrangements;
-  for (const planner::Drain& drain : planner::DrainsOf(plan.actions)) {
-    boost::json::array moves;
+  boost::json::array drains(data.storage());
+  boost::json::array rearrangements(data.storage());
+  for (const planner::Drain& drain : plan.drains) {
+    boost::json::array moves(data.storage());
+    moves.reserve(drain.moves.size());
+    for (const planner::Move& move : drain.moves) engine::Prefetch(move.pod.get());
+    for (const planner::Move& move : drain.moves) {
+      __builtin_prefetch(move.pod->name.data());
+      __builtin_prefetch(move.pod->traits.get());
+    }
     for (const planner::Move& move : drain.moves) {
       if (move.IsRearrangement()) {
         rearrangements.push_back({{"pod", move.pod->Key()},
@@ -25,10 +31,12 @@ void AddDrains(const planner::Plan& plan, boost::json::object& data) {
                                   {"method", NameOfMethod(move)},
                                   {"before", move.drain}});
       } else {
-        moves.push_back({{"pod", move.pod->Key()},
-                         {"to", move.to},
-                         {"steered", move.steered},
-                         {"method", NameOfMethod(move)}});
+        boost::json::object& entry =
+            moves.emplace_back(boost::json::object(4, data.storage())).get_object();
+        entry.emplace("pod", move.pod->Key());
+        entry.emplace("to", move.to);
+        entry.emplace("steered", move.steered);
+        entry.emplace("method", NameOfMethod(move));
       }
     }
     drains.push_back({{"node", drain.node->name},
@@ -75,8 +83,13 @@ boost::json::value OptionData(const planner::Option& option) {
           {"cutsRequests", option.cuts_requests}};
 }
 
-boost::json::value ShareData(const Costs::Share& share) {
-  return {{"name", share.name}, {"pods", share.pods}, {"hourlyCost", RoundedDollars(share.hourly)}};
+boost::json::array SharesData(const std::vector<Costs::Share>& shares,
+                              const boost::json::storage_ptr& memory) {
+  boost::json::array list(memory);
+  list.reserve(shares.size());
+  for (const auto& [name, pods, hourly] : shares)
+    list.push_back({{"name", name}, {"pods", pods}, {"hourlyCost", RoundedDollars(hourly)}});
+  return list;
 }
 
 boost::json::value OversizedData(const planner::Oversized& entry) {
@@ -106,8 +119,9 @@ boost::json::array ListOf(const std::vector<T>& items, boost::json::value (*conv
 
 boost::json::value PlanData(const planner::Plan& plan, boost::json::array purchases,
                             const Costs& costs, bool prices_estimated,
-                            std::span<const std::string> notes) {
-  boost::json::object data;
+                            std::span<const std::string> notes,
+                            const boost::json::storage_ptr& memory) {
+  boost::json::object data(memory);
   data["purchases"] = std::move(purchases);
   AddDrains(plan, data);
   data["kept"] = ListOf(plan.kept, KeptData);
@@ -119,8 +133,8 @@ boost::json::value PlanData(const planner::Plan& plan, boost::json::array purcha
                         {"after", ZoneLossData(*plan.zone_loss_after)}};
   }
   data["costs"] = {{"idleHourlyCost", RoundedDollars(costs.idle)},
-                   {"namespaces", ListOf(costs.namespaces, ShareData)},
-                   {"workloads", ListOf(costs.workloads, ShareData)}};
+                   {"namespaces", SharesData(costs.namespaces, memory)},
+                   {"workloads", SharesData(costs.workloads, memory)}};
   data["summary"] = {{"nodes", plan.nodes},
                      {"nodesAfter", plan.nodes_after},
                      {"evictions", plan.evictions},

@@ -24,7 +24,7 @@ class PlanReport {
   PlanReport(const engine::Cluster& cluster, const planner::Plan& plan, const Options& options)
       : cluster_(cluster),
         plan_(plan),
-        drains_(planner::DrainsOf(plan.actions)),
+        drains_(plan.drains),
         purchases_(cluster, drains_),
         costs_(ShareCosts(cluster)),
         wide_(options.format == Format::kWide),
@@ -34,8 +34,8 @@ class PlanReport {
     estimated_ |= purchases_.NoteAssumptions(notes_);
   }
 
-  boost::json::value Data() const {
-    return PlanData(plan_, purchases_.Data(), costs_, estimated_, notes_);
+  boost::json::value Data(const boost::json::storage_ptr& memory) const {
+    return PlanData(plan_, purchases_.Data(), costs_, estimated_, notes_, memory);
   }
 
   View MakeView() const {
@@ -275,7 +275,7 @@ class PlanReport {
 
   const engine::Cluster& cluster_;
   const planner::Plan& plan_;
-  std::vector<planner::Drain> drains_;
+  const std::vector<planner::Drain>& drains_;
   PurchaseList purchases_;
   Costs costs_;
   bool wide_;

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "api/text.h"
+#include "engine/device_allocator.h"
 #include "engine/device_pools.h"
 #include "report/purchases.h"
 #include "report/report.h"
@@ -64,14 +65,17 @@ class SimulationReport {
     estimated_ = NoteEstimates(cluster, cluster.nodes_in_use(), notes_);
   }
 
-  boost::json::value Data() const {
-    boost::json::array placements;
+  boost::json::value Data(const boost::json::storage_ptr& memory) const {
+    boost::json::array placements(memory);
+    placements.reserve(simulation_.placements.size());
     for (const auto& [pod, node, preempts] : simulation_.placements) {
-      placements.push_back({{"pod", pod->Key()},
-                            {"node", cluster_.node(node).name},
-                            {"preempts", JsonStrings(KeysOf(preempts))}});
+      boost::json::object& entry =
+          placements.emplace_back(boost::json::object(3, memory)).get_object();
+      entry.emplace("pod", pod->Key());
+      entry.emplace("node", cluster_.node(node).name);
+      entry.emplace("preempts", JsonStrings(KeysOf(preempts)));
       if (boost::json::array devices = DevicesOf(*pod); !devices.empty())
-        placements.back().as_object()["devices"] = std::move(devices);
+        entry.emplace("devices", std::move(devices));
     }
     boost::json::array unplaced;
     for (const auto& [pod, message] : simulation_.unplaced) {
@@ -84,18 +88,19 @@ class SimulationReport {
                           {"wanted", wanted},
                           {"complete", updated == wanted}});
     }
-    return {{"purchases", PurchaseList(cluster_, simulation_.purchases).Data()},
-            {"placements", std::move(placements)},
-            {"unplaced", std::move(unplaced)},
-            {"rollouts", std::move(rollouts)},
-            {"removed", JsonStrings(KeysOf(simulation_.removed))},
-            {"lostNodes", JsonStrings(simulation_.lost_nodes)},
-            {"summary",
-             {{"nodes", all_.nodes},
-              {"nodesInUse", all_.in_use},
-              {"hourlyCost", RoundedDollars(all_.hourly)},
-              {"pricesEstimated", estimated_}}},
-            {"notes", JsonStrings(notes_)}};
+    return boost::json::value({{"purchases", PurchaseList(cluster_, simulation_.purchases).Data()},
+                               {"placements", std::move(placements)},
+                               {"unplaced", std::move(unplaced)},
+                               {"rollouts", std::move(rollouts)},
+                               {"removed", JsonStrings(KeysOf(simulation_.removed))},
+                               {"lostNodes", JsonStrings(simulation_.lost_nodes)},
+                               {"summary",
+                                {{"nodes", all_.nodes},
+                                 {"nodesInUse", all_.in_use},
+                                 {"hourlyCost", RoundedDollars(all_.hourly)},
+                                 {"pricesEstimated", estimated_}}},
+                               {"notes", JsonStrings(notes_)}},
+                              memory);
   }
 
   View MakeView() const {
@@ -168,6 +173,7 @@ class SimulationReport {
  private:
   boost::json::array DevicesOf(const engine::Pod& pod) const {
     boost::json::array devices;
+    if (!cluster_.device_allocator().Concerns(pod)) return devices;
     const std::optional<engine::PodId> id = cluster_.FindPod(pod.namespace_name(), pod.name);
     if (!id) return devices;
     for (const engine::DeviceChoice& choice : cluster_.ChoicesOf(*id).devices) {

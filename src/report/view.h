@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <boost/json/monotonic_resource.hpp>
 #include <boost/json/value.hpp>
 
 #include "api/json.h"
@@ -74,11 +75,13 @@ std::string LayOutText(const View& view, const Options& options);
 /// One page that needs no other file and no network.
 std::string LayOutPage(const View& view, const Drawing& drawing, const engine::Cluster& cluster);
 
-/// Gives the format that `options` asks for. A `Report` has Data(), MakeView() and Draw().
+/// Gives the format that `options` asks for. A `Report` has Data(), MakeView() and Draw(). The
+/// first may build long lists in the memory that it is given, which is freed at one stroke.
 template <typename Report>
 std::string RenderAs(const Report& report, const engine::Cluster& cluster, const Options& options) {
-  if (options.format == Format::kJson) return api::ToPrettyJson(report.Data());
-  if (options.format == Format::kYaml) return api::ToYaml(report.Data());
+  boost::json::monotonic_resource memory;
+  if (options.format == Format::kJson) return api::ToPrettyJson(report.Data(&memory));
+  if (options.format == Format::kYaml) return api::ToYaml(report.Data(&memory));
   View view = report.MakeView();
   if (options.input_lacks_pods) view.headline += " But the input seems to lack most pods.";
   return options.format == Format::kHtml ? LayOutPage(view, report.Draw(), cluster)

@@ -15,16 +15,17 @@ bool HasGpus(const engine::Cluster& cluster, engine::NodeIndex node) {
 // A GPU node that runs a service stays anyway, so its CPUs may as well be used.
 void NarrowForGpuNode(Facts& facts, const Subject& subject, engine::NodeSet& nodes) {
   const engine::Cluster& cluster = facts.cluster;
-  if (CountGpus(subject.replacement->requests) > 0 || !subject.pod->resource_claims.empty() ||
-      HasGpus(cluster, subject.source))
-    return;
+  const auto has_gpus = [&](engine::NodeIndex node) { return HasGpus(cluster, node); };
+  const engine::NodeSet& gpu_nodes = facts.NodesThat("GPU node", has_gpus);
+  if (!gpu_nodes.Intersects(nodes) || gpu_nodes.Has(subject.source)) return;
+  if (CountGpus(subject.replacement->requests) > 0 || !subject.pod->resource_claims.empty()) return;
   nodes -= facts.NodesThat("GPU node that can go", [&](engine::NodeIndex node) {
     const auto serves_on_gpu = [&](engine::PodId id) {
       const engine::Pod& pod = cluster.pod(id);
       return NeedsMoving(pod) && !pod.RunsToCompletion() &&
              (CountGpus(pod.shape->requests) > 0 || !pod.resource_claims.empty());
     };
-    return HasGpus(cluster, node) && std::ranges::none_of(cluster.PodsOn(node), serves_on_gpu);
+    return has_gpus(node) && std::ranges::none_of(cluster.PodsOn(node), serves_on_gpu);
   });
 }
 

@@ -13,6 +13,7 @@ Objection CheckHasClaim(Facts& facts, const Subject& subject) {
 
 const Rule kHasClaim = {.reason = {"HasClaim", "{} with a claim", "set `podsWithClaims: Evict`"},
                         .of_pod = CheckHasClaim,
-                        .yields_to_safe_to_evict = true};
+                        .yields_to_safe_to_evict = true,
+                        .tells_replicas_apart = true};
 
 }  // namespace stowage::moves::rules

@@ -12,8 +12,9 @@ Objection CheckNodeOptOut(Facts& facts, engine::NodeIndex index) {
     if (node.annotations.Get(key) == "true") return fmt::format("opts out with {}", key);
   }
   for (const engine::PodId id : facts.cluster.PodsOn(index)) {
+    if (!facts.cluster.BelongsToNode(id)) continue;
     const engine::Pod& pod = facts.cluster.pod(id);
-    if (!pod.BelongsToNode() || pod.terminating) continue;
+    if (pod.terminating) continue;
     if (const std::string_view key = pod.OptOutAt(facts.circumstances.now); !key.empty())
       return fmt::format("runs the agent {}, which opts out with {}", pod.Key(), key);
   }

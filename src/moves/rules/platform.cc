@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "engine/node_labels.h"
 #include "engine/node_lookup.h"
@@ -7,11 +8,14 @@
 namespace stowage::moves::rules {
 namespace {
 
+/// What a node without the label is taken to be.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 2> kUsual = {
+    {{engine::kOsLabel, "linux"}, {engine::kArchLabel, "amd64"}}};
+
 /// Takes out the nodes that have another value for the label, but for those in `allowed`.
-void KeepTo(const engine::NodeLookup& lookup, std::string_view key, std::string_view value,
-            engine::NodeSet allowed, engine::NodeSet& nodes) {
-  const engine::Topology& topology = lookup.Label(key);
-  topology.Members(topology.Find(value)).AddTo(allowed);
+void KeepTo(const engine::Topology& topology, engine::Domain value, engine::NodeSet allowed,
+            engine::NodeSet& nodes) {
+  topology.Members(value).AddTo(allowed);
   engine::NodeSet others = topology.nodes();
   nodes -= (others -= allowed);
 }
@@ -19,16 +23,28 @@ void KeepTo(const engine::NodeLookup& lookup, std::string_view key, std::string_
 void NarrowForPlatform(Facts& facts, const Subject& subject, engine::NodeSet& nodes) {
   const engine::NodeLookup& lookup = facts.cluster.lookup();
   // The kubelet refuses a pod that states another OS, whatever the policy.
-  if (const std::string& os = subject.pod->traits->os; !os.empty())
-    KeepTo(lookup, engine::kOsLabel, os, {}, nodes);
-  if (facts.policy.platform != Policy::Handling::kKeep) return;
+  if (const std::string& os = subject.pod->traits->os; !os.empty()) {
+    const engine::Topology& systems = lookup.Label(engine::kOsLabel);
+    KeepTo(systems, systems.Find(os), {}, nodes);
+  }
+  const auto is_unusual = [&](engine::NodeIndex node) {
+    return std::ranges::any_of(kUsual, [&](const auto& usual) {
+      return facts.cluster.node(node).labels.Get(usual.first).value_or(usual.second) !=
+             usual.second;
+    });
+  };
+  if (facts.policy.platform != Policy::Handling::kKeep ||
+      facts.NodesThat("unusual platform", is_unusual).empty())
+    return;
 
   const engine::PodShape& shape = *subject.replacement;
-  for (const std::string_view key : {engine::kOsLabel, engine::kArchLabel}) {
-    const std::string_view present = facts.cluster.node(subject.source)
-                                         .labels.Get(key)
-                                         .value_or(key == engine::kOsLabel ? "linux" : "amd64");
-    if (shape.node_selector.Get(key) || lookup.Label(key).domain_limit() == 1) continue;
+  for (const auto& [key, usual] : kUsual) {
+    const engine::Topology& topology = lookup.Label(key);
+    const engine::Domain present = topology.nodes().Has(subject.source)
+                                       ? topology.DomainOf(subject.source)
+                                       : topology.Find(usual);
+    if (topology.Members(present).size() == topology.node_count() || shape.node_selector.Get(key))
+      continue;
     engine::NodeSet named;
     if (shape.required_nodes) {
       for (const engine::NodeSelectorTerm& term : shape.required_nodes->terms) {
@@ -36,7 +52,7 @@ void NarrowForPlatform(Facts& facts, const Subject& subject, engine::NodeSet& no
           named |= lookup.Matching(term);
       }
     }
-    KeepTo(lookup, key, present, std::move(named), nodes);
+    KeepTo(topology, present, std::move(named), nodes);
   }
 }
 

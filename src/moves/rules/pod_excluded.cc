@@ -33,6 +33,7 @@ Objection CheckPodExcluded(Facts& facts, const Subject& subject) {
 
 const Rule kPodExcluded = {
     .reason = {"PodExcluded", "{} excluded by the policy", "widen the policy's choice of pods"},
-    .of_pod = CheckPodExcluded};
+    .of_pod = CheckPodExcluded,
+    .tells_replicas_apart = true};
 
 }  // namespace stowage::moves::rules

@@ -15,6 +15,7 @@ Objection CheckPodOptOut(Facts& facts, const Subject& subject) {
 
 const Rule kPodOptOut = {
     .reason = {"PodOptOut", "{} opted out of eviction", "remove the annotation"},
-    .of_pod = CheckPodOptOut};
+    .of_pod = CheckPodOptOut,
+    .tells_replicas_apart = true};
 
 }  // namespace stowage::moves::rules

@@ -26,6 +26,7 @@ Objection CheckResourceClaim(Facts& facts, const Subject& subject) {
 const Rule kResourceClaim = {
     .reason = {"ResourceClaim", "{} tied to a resource claim",
                "use a ResourceClaimTemplate, and `podsWithResourceClaims: Evict`"},
-    .of_pod = CheckResourceClaim};
+    .of_pod = CheckResourceClaim,
+    .tells_replicas_apart = true};
 
 }  // namespace stowage::moves::rules

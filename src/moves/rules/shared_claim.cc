@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/volume_use.h"
 #include "moves/rule.h"
 #include "moves/surge.h"
 
@@ -11,7 +12,9 @@ namespace {
 Objection CheckSharedClaim(Facts& facts, const Subject& subject) {
   const engine::Pod& pod = *subject.pod;
   for (const engine::ClaimUse& use : pod.claims) {
-    if (!IsSingleNodeClaim(facts.cluster, pod, use)) continue;
+    const bool alone = facts.cluster.NodeOf(subject.id) != engine::kNoNode &&
+                       !facts.cluster.volume_use().IsShared({pod.namespace_name(), use.name});
+    if (alone || !IsSingleNodeClaim(facts.cluster, pod, use)) continue;
     for (const engine::PodId id : facts.cluster.PodsOn(subject.source)) {
       const engine::Pod& other = facts.cluster.pod(id);
       if (id == subject.id || other.placeholder || other.terminating ||
@@ -29,6 +32,7 @@ Objection CheckSharedClaim(Facts& facts, const Subject& subject) {
 
 const Rule kSharedClaim = {.reason = {"SharedClaim", "{} that share a single-node claim",
                                       "give each pod a claim of its own, or use ReadWriteMany"},
-                           .of_pod = CheckSharedClaim};
+                           .of_pod = CheckSharedClaim,
+                           .tells_replicas_apart = true};
 
 }  // namespace stowage::moves::rules

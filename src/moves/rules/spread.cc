@@ -15,10 +15,11 @@ void NarrowForSpread(Facts& facts, const Subject& subject, engine::NodeSet& node
   engine::NodeIndex first = engine::kNoNode;
   bool one_node = true;
   bool one_zone = true;
-  subject.workload->view.ForEachPlace([&](engine::NodeIndex node, std::int32_t /*replicas*/) {
+  subject.workload->view.AnyPlace([&](engine::NodeIndex node, std::int32_t /*replicas*/) {
     if (first == engine::kNoNode) first = node;
     one_node &= node == first;
     one_zone &= zones.DomainOf(node) == zones.DomainOf(first);
+    return !one_zone;
   });
   if (first == engine::kNoNode) return;
   if (one_node) nodes.Remove(first);

@@ -37,9 +37,7 @@ Objection CheckStarting(Facts& facts, engine::NodeIndex index) {
   if (const auto taint = std::ranges::find_if(node.taints, IsStartupTaint);
       taint != node.taints.end())
     return "is still starting: it has the taint " + taint->key;
-  if (node.labels.Get("karpenter.sh/registered") == "true" &&
-      node.labels.Get("karpenter.sh/initialized") != "true")
-    return "is still starting: Karpenter has not initialized it";
+  if (IsUninitialized(node)) return "is still starting: Karpenter has not initialized it";
   if (!node.ready && facts.circumstances.now - node.created < kLongestStart)
     return "is still starting: it is new and not Ready";
   if (PromisesGpu(node) && CountGpus(node.allocatable) == 0 &&

@@ -300,8 +300,7 @@ TEST(Simulation, OnAQuietClusterARunDrainsTheNodesThatThePlanNames) {
     const planner::Plan plan = MakePlan(bench.model_.cluster, profiles, bench.policy_,
                                         planner::Request{{bench.timeline_.wall()}});
     std::vector<std::string> named;
-    for (const planner::Drain& drain : planner::DrainsOf(plan.actions))
-      named.push_back(drain.node->name);
+    for (const planner::Drain& drain : plan.drains) named.push_back(drain.node->name);
 
     bench.Lead();
     bench.Pass(10min);

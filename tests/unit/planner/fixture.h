@@ -63,14 +63,14 @@ class Planner : public ::testing::Test {
 
   std::vector<std::string> Drained() {
     std::vector<std::string> names;
-    for (const planner::Drain& drain : DrainsOf(Plan().actions)) names.push_back(drain.node->name);
+    for (const planner::Drain& drain : Plan().drains) names.push_back(drain.node->name);
     return names;
   }
 
   /// "pod>node", or "pod>>node" for a surge.
   std::vector<std::string> Moves() {
     std::vector<std::string> moves;
-    for (const planner::Drain& drain : DrainsOf(Plan().actions)) {
+    for (const planner::Drain& drain : Plan().drains) {
       for (const planner::Move& move : drain.moves)
         moves.push_back(move.pod->name + (move.method == moves::Method::kSurge ? ">>" : ">") +
                         move.to);
@@ -88,6 +88,7 @@ class Planner : public ::testing::Test {
   World world;
   Policy policy;
   planner::Request request = {.circumstances = {Time(std::chrono::hours(10))},
+                              .list_actions = true,
                               .price_blockers = true};
   planner::Plan plan;
 };

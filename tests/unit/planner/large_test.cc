@@ -25,7 +25,7 @@ TEST_F(Planner, ALargeClusterIsPlannedOnceAndTheRestEstimated) {
 
   EXPECT_EQ(plan.nodes_after, kNodes * 3 / 8);
   std::map<std::string, int> received;
-  for (const planner::Drain& drain : DrainsOf(plan.actions)) {
+  for (const planner::Drain& drain : plan.drains) {
     for (const planner::Move& move : drain.moves) ASSERT_LE(++received[move.to], 36 - kPodsOnEach);
   }
   // A quarter of the nodes would hold all the pods.

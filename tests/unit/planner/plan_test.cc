@@ -162,7 +162,7 @@ INSTANTIATE_TEST_SUITE_P(
 
 TEST_F(Planner, HonoursThePolicysLimits) {
   TwoNodes("spec: {schedulerName: other}");
-  EXPECT_FALSE(DrainsOf(Plan().actions).at(0).moves.at(0).steered);
+  EXPECT_FALSE(Plan().drains.at(0).moves.at(0).steered);
   const std::vector<std::pair<const char*, const char*>> cases = {
       {"consolidateAfter: Never", "Disabled"},
       {"budgets: [{nodes: 0}]", "NodeBudget"},

@@ -7,8 +7,8 @@
 #include <gmock/gmock.h>
 
 #include "catalogue.h"
-#include "moves/nodes.h"
 #include "planner/problem.h"
+#include "replay.h"
 #include "world/random_cluster.h"
 #include "world/reference.h"
 #include "world/world.h"
@@ -59,18 +59,6 @@ struct Sprawl {
   moves::Policy policy;
 };
 
-void MarkDraining(Reference& state, const std::string& node) {
-  state.nodes.at(node).taints.push_back({std::string(moves::kDrainTaint)});
-}
-
-bool AllStillFit(const Reference& state, const std::vector<Reference::Resident>& moved) {
-  return std::ranges::all_of(moved, [&](const Reference::Resident& resident) {
-    Reference without = state;
-    without.Remove(*resident.pod);
-    return without.Reasons(*resident.pod, without.NodeNamed(resident.node)).empty();
-  });
-}
-
 struct Tally {
   std::size_t moves = 0;
   std::size_t rearrangements = 0;
@@ -80,7 +68,7 @@ struct Tally {
 void Replay(Sprawl& sprawl, Tally& tally) {
   const engine::Cluster& cluster = sprawl.world.cluster;
   const planner::Plan plan = sprawl.Plan();
-  const std::vector<planner::Drain> drains = DrainsOf(plan.actions);
+  const std::vector<planner::Drain> drains = plan.drains;
   Reference state(cluster, sprawl.spec);
   std::vector<Reference::Resident> moved;
   double cost = plan.hourly_cost;

@@ -51,7 +51,7 @@ class Purchases : public Planner {
 
   std::vector<planner::Purchase> Purchased() {
     std::vector<planner::Purchase> all;
-    for (const planner::Drain& drain : DrainsOf(Plan().actions))
+    for (const planner::Drain& drain : Plan().drains)
       std::ranges::copy(drain.purchases, std::back_inserter(all));
     return all;
   }
@@ -84,7 +84,7 @@ TEST_F(Purchases, SplitALargeNode) {
   EXPECT_NEAR(plan.hourly_cost_bound, 10 * 0.05, 1e-4);
   EXPECT_GT(plan.nodes_after, 1);
   request.may_buy = false;
-  EXPECT_THAT(Plan().actions, IsEmpty());
+  EXPECT_THAT(Plan().drains, IsEmpty());
 }
 
 TEST_F(Purchases, MergeNodesThatAreFullOfMemory) {
@@ -107,7 +107,7 @@ TEST_F(Purchases, TheBoundLeavesOutMemoryThatNoPodCouldUse) {
 TEST_F(Purchases, NeverReplaceANodeWithItsLike) {
   Machine("n", "c4");
   Pods(3, "n", "cpu: 1, memory: 2Gi");
-  EXPECT_THAT(Plan().actions, IsEmpty());
+  EXPECT_THAT(Plan().drains, IsEmpty());
 }
 
 TEST_F(Purchases, LeaveASavingThatIsTinyForItsEvictions) {
@@ -115,7 +115,7 @@ TEST_F(Purchases, LeaveASavingThatIsTinyForItsEvictions) {
   world.Node("dear", "cpu: 16, memory: 35Gi");  // At the default rates, 2% above a c16.
   Pods(32, "n", "cpu: 500m, memory: 1Gi");
   Pods(32, "dear", "cpu: 500m, memory: 1Gi");
-  EXPECT_THAT(Plan().actions, IsEmpty());
+  EXPECT_THAT(Plan().drains, IsEmpty());
   EXPECT_LT(plan.hourly_cost_bound, plan.hourly_cost - 0.01);
 }
 
@@ -261,7 +261,7 @@ TEST_F(Purchases, NeverReplaceAReservedNode) {
   Machine("n", "old", "karpenter.sh/capacity-type: reserved");
   Pods(2, "n", "cpu: 1");
   policy.spot = Policy::Spot::kBuy;
-  EXPECT_THAT(Plan().actions, IsEmpty());
+  EXPECT_THAT(Plan().drains, IsEmpty());
 }
 
 TEST_F(Purchases, KeepRoomForTheLossOfAZone) {

@@ -78,7 +78,7 @@ TEST_F(Rules, TheReplacementHasTheTemplatesConstraintsAndScheduler) {
       "[{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}}");
   EXPECT_EQ(Reason(), "NoRoom");
   Template("nodeSelector: {pool: new}, schedulerName: other");
-  EXPECT_FALSE(DrainsOf(Plan().actions).at(0).moves.at(0).steered);
+  EXPECT_FALSE(Plan().drains.at(0).moves.at(0).steered);
 }
 
 TEST_F(Rules, TheReplacementHasTheLargerRequestsAndTheInjectedSidecar) {
@@ -203,6 +203,30 @@ TEST_F(Rules, OnlyReplicatedPodsMoveOntoSpotNodes) {
   policy.singletons = Handling::kEvict;
   Deploy("lone", {"n"});
   EXPECT_EQ(Reason(), "Spot");
+}
+
+TEST_F(Rules, AReplicaIsJudgedByItsOwnAgeAndClaims) {
+  const auto reason_with = [&](const std::string& both, const std::string& second) {
+    const engine::PodId pods[] = {
+        world.Replica("web", "n", "cpu: 1", both + "status: {startTime: '1970-01-01T00:00:00Z'}"),
+        world.Replica("web", "n", "cpu: 1", both + second)};
+    EXPECT_EQ(world.cluster.pod(pods[0]).traits, world.cluster.pod(pods[1]).traits);
+    EXPECT_EQ(world.cluster.pod(pods[0]).shape, world.cluster.pod(pods[1]).shape);
+    std::string reason = Reason();
+    for (const engine::PodId id : {pods[1], pods[0]}) world.cluster.ErasePod(id);
+    return reason;
+  };
+  const std::string young = "status: {startTime: '1970-01-01T09:30:00Z'}";
+  EXPECT_EQ(reason_with("", young), kDrained);
+  EXPECT_EQ(reason_with("metadata: {annotations: {karpenter.sh/do-not-disrupt: 1h}}, ", young),
+            "PodOptOut");
+  EXPECT_EQ(reason_with("", "spec: {resourceClaims: [{name: gpu, resourceClaimName: gpu}]}"),
+            "ResourceClaim");
+  Claim("ReadWriteOnce");
+  policy.pods_with_claims = Handling::kKeep;
+  EXPECT_EQ(reason_with("", fmt::format("spec: {{{}}}", kMountsData)), "HasClaim");
+  policy.min_pod_age = std::chrono::hours(1);
+  EXPECT_EQ(reason_with("", young), "PodExcluded");
 }
 
 TEST_F(Rules, ARolloutIsLeftAlone) {

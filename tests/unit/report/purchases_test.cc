@@ -31,7 +31,7 @@ class PlanWithPurchase : public ::testing::Test {
                                                     .shape = std::make_shared<engine::PodShape>(),
                                                     .node_name = from});
       cluster_.SetPod(pod);
-      return planner::Move{pod, {"default", name}, to, "old"};
+      return planner::Move{pod, nullptr, to, "old"};
     };
     const engine::NodePtr old = node("old", "m5.xlarge");
     const engine::NodePtr kept = node("kept", "m5.large");
@@ -43,12 +43,11 @@ class PlanWithPurchase : public ::testing::Test {
              .nodes_after = 2,
              .hourly_cost = 3,
              .hourly_cost_after = 1.5};
-    plan_.actions = planner::ToActions(
-        cluster_, {},
-        {{old,
-          2,
-          {move("c", "kept", "new-1"), move("a", "old", "new-1"), move("b", "old", "kept")},
-          {{node("new-1", "c5.large"), "general", 0.5}}}});
+    plan_.drains = {
+        {old,
+         2,
+         {move("c", "kept", "new-1"), move("a", "old", "new-1"), move("b", "old", "kept")},
+         {{node("new-1", "c5.large"), "general", 0.5}}}};
   }
 
   std::string As(Format format) const { return Render(cluster_, plan_, {format}); }
