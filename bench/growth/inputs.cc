@@ -53,12 +53,13 @@ class ListWriter {
   }
 
   /// ReplicaSets of 2 to 18 replicas and twelve sizes, which have that many pods in all.
-  std::vector<Workload> AddWorkloads(std::string_view prefix, int pods, int priority = 0) {
+  std::vector<Workload> AddWorkloads(std::string_view prefix, int pods, int priority = 0,
+                                     int namespaces = kNamespaces) {
     std::vector<Workload> workloads;
     for (int i = 0; pods > 0; ++i) {
       const int millicores = std::array{100, 250, 500, 1000}[Below(4)];
       const Workload& workload = workloads.emplace_back(Workload{
-          fmt::format("{}-{}", prefix, i), fmt::format("team-{}", i % kNamespaces),
+          fmt::format("{}-{}", prefix, i), fmt::format("team-{}", i % namespaces),
           std::min(pods, 2 + Below(17)), millicores, millicores * (2 << Below(3)), priority});
       pods -= workload.replicas;
     }
@@ -112,12 +113,12 @@ class ListWriter {
 };
 
 // Twenty running pods on each node, about half filling it. Every other workload has a budget.
-void WriteBudgets(int nodes, std::ostream& out) {
+void WriteBudgets(int nodes, std::ostream& out, int namespaces) {
   ListWriter list(out);
   list.AddNodes(nodes, 24);
   int next = 0;
   bool budgeted = false;
-  for (const Workload& workload : list.AddWorkloads("web", 20 * nodes)) {
+  for (const Workload& workload : list.AddWorkloads("web", 20 * nodes, 0, namespaces)) {
     list.AddReplicaSet(workload);
     for (int replica = 0; replica < workload.replicas; ++replica)
       list.AddPod(workload, replica, next++ % nodes);
@@ -198,7 +199,9 @@ void WriteBacklog(int nodes, std::ostream& out, bool services) {
 
 std::span<const GrowthRow> GrowthRows() {
   static constexpr GrowthRow kRows[] = {
-      {"budgets", "plan", 500, WriteBudgets},
+      {"budgets", "plan", 500, [](int nodes, std::ostream& out) { WriteBudgets(nodes, out, 1); }},
+      {"budgets-in-ten-namespaces", "plan", 500,
+       [](int nodes, std::ostream& out) { WriteBudgets(nodes, out, kNamespaces); }},
       {"local-volumes", "simulate", 100,
        [](int nodes, std::ostream& out) { WriteVolumes(nodes, out, false); }},
       {"zonal-volumes", "simulate", 100,

@@ -1,14 +1,17 @@
+// Plans a generated dump, and prints the CPU time of reading it and of all that follows.
+
+#include <algorithm>
 #include <chrono>
-#include <cstdio>
+#include <ctime>
 #include <exception>
 #include <filesystem>
 #include <fstream>
 #include <string>
-#include <utility>
+#include <thread>
 #include <vector>
 
+#include <CLI/CLI.hpp>
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <stowage/testing.h>
 
@@ -20,44 +23,84 @@
 namespace stowage::bench {
 namespace {
 
-struct Measurement {
-  std::string output;
-  double seconds = 0;
-  long peak_mebibytes = 0;  // Of any run so far.
+// It selects every node and changes nothing else. Each release warns that it converts such a file,
+// just after the cluster has been read, which tells from outside when planning begins.
+constexpr std::string_view kPolicy =
+    "{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: general}, spec: {}}";
+
+struct Options {
+  DumpSize size;
+  std::string older;
+  std::string keep;
+  int runs = 3;
 };
 
-Result<Measurement> Measure(const char* command, const std::filesystem::path& dump) {
-  const auto start = std::chrono::steady_clock::now();
-  std::string output = STOWAGE_TRY(ChildProcess::Run({STOWAGE, command, "-f", dump, "-o", "json"}));
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  rusage usage{};
-  getrusage(RUSAGE_CHILDREN, &usage);
-  return Measurement{std::move(output), elapsed.count(), usage.ru_maxrss / 1024};
+struct Measurement {
+  double reading = 0;
+  double planning = 0;
+  std::string summary;
+};
+
+/// The process's CPU time at the moment that it first meets the condition.
+template <typename Condition>
+Result<double> CpuSecondsWhen(ChildProcess& process, Condition met) {
+  clockid_t clock = 0;
+  if (clock_getcpuclockid(process.pid(), &clock) != 0) return Failure(process.Errors());
+  for (timespec used{}; clock_gettime(clock, &used) == 0;) {
+    if (met()) return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
+    if (process.Wait({})) break;
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  return Failure("it ended before it could be measured: " + process.Errors());
 }
 
-Result<> Run(const std::vector<std::string>& arguments) {
-  DumpSize size;
-  if (!arguments.empty()) size.nodes = std::stoul(arguments[0]);
-  size.pods = arguments.size() > 1 ? std::stoul(arguments[1]) : 30 * size.nodes;
-  if (arguments.size() > 2) size.seed = std::stoull(arguments[2]);
-  if (size.nodes < 3) return Invalid("each of the three zones needs a node");
-  const TempDir folder;
-  const std::filesystem::path dump =
-      arguments.size() > 3 ? std::filesystem::path(arguments[3]) : folder.path() / "dump.json";
+Result<Measurement> Measure(const std::string& program, const std::string& dump,
+                            const std::string& policy) {
+  const auto process = STOWAGE_TRY(
+      ChildProcess::Start({program, "plan", "-f", dump, "--policy", policy, "-o", "json"}));
+  const double read = STOWAGE_TRY(CpuSecondsWhen(
+      *process, [&] { return process->Errors().find("converted") != std::string::npos; }));
+  const double rendered =
+      STOWAGE_TRY(CpuSecondsWhen(*process, [&] { return !process->Output().empty(); }));
+  if (process->Wait() != 0) return Failure(process->Errors());
+  return Measurement{read, rendered - read,
+                     api::ToJson(STOWAGE_TRY(api::ParseJson(process->Output())).at("summary"))};
+}
 
+/// Prints the medians, and returns that of planning.
+double Report(std::string_view label, std::vector<Measurement> runs) {
+  const auto median = [&](double Measurement::* part) {
+    std::ranges::sort(runs, {}, part);
+    return runs[runs.size() / 2].*part;
+  };
+  const double reading = median(&Measurement::reading);
+  const double planning = median(&Measurement::planning);
+  fmt::print("{}  reading {:.2f} s, planning {:.2f} s ({:.2f} to {:.2f})\n       {}\n", label,
+             reading, planning, runs.front().planning, runs.back().planning, runs[0].summary);
+  return planning;
+}
+
+Result<> Run(const Options& options) {
+  const TempDir folder;
+  const std::string dump =
+      options.keep.empty() ? (folder.path() / "dump.json").string() : options.keep;
   const auto templates = STOWAGE_TRY(api::ParseYaml(STOWAGE_TRY(api::ReadFile(TEMPLATES))));
   std::ofstream file(dump);
-  WriteDump(templates.at(0).value.as_object(), size, file);
-  if (!file.flush()) return Failure("cannot write " + dump.string());
-  fmt::print("dump     {} nodes, {} pods, {} MiB of JSON\n", size.nodes, size.pods,
+  WriteDump(templates.at(0).value.as_object(), options.size, file);
+  if (!file.flush()) return Failure("cannot write " + dump);
+  fmt::print("dump   {} nodes, {} pods, {} MiB of JSON\n", options.size.nodes, options.size.pods,
              std::filesystem::file_size(dump) >> 20);
 
-  // No pod is pending, so `simulate` does nothing but read.
-  const Measurement reading = STOWAGE_TRY(Measure("simulate", dump));
-  fmt::print("reading  {:.1f} s, {} MiB\n", reading.seconds, reading.peak_mebibytes);
-  const Measurement plan = STOWAGE_TRY(Measure("plan", dump));
-  fmt::print("plan     {:.1f} s, {} MiB, reading included\n", plan.seconds, plan.peak_mebibytes);
-  fmt::print("result   {}\n", api::ToJson(STOWAGE_TRY(api::ParseJson(plan.output)).at("summary")));
+  const std::string policy = folder.Write("policy.yaml", kPolicy);
+  std::vector<Measurement> built;
+  std::vector<Measurement> older;
+  for (int run = 0; run < options.runs; ++run) {
+    built.push_back(STOWAGE_TRY(Measure(STOWAGE, dump, policy)));
+    if (!options.older.empty()) older.push_back(STOWAGE_TRY(Measure(options.older, dump, policy)));
+  }
+  const double now = Report("built", built);
+  if (!older.empty())
+    fmt::print("Planning is {:.1f} times as fast.\n", Report("older", older) / now);
   return {};
 }
 
@@ -65,14 +108,22 @@ Result<> Run(const std::vector<std::string>& arguments) {
 }  // namespace stowage::bench
 
 int main(int argc, char** argv) {
+  stowage::bench::Options options;
+  CLI::App app("Measures the CPU time of `stowage plan` on a generated dump");
+  app.add_option("--nodes", options.size.nodes)->check(CLI::Range(3, 100'000));
+  app.add_option("--pods", options.size.pods);
+  app.add_option("--seed", options.size.seed);
+  app.add_option("--runs", options.runs)->check(CLI::PositiveNumber);
+  app.add_option("--older", options.older, "An older program to take turns with")
+      ->check(CLI::ExistingFile);
+  app.add_option("--keep", options.keep, "A file to leave the dump in");
+  CLI11_PARSE(app, argc, argv);
   stowage::Result<> result;
   try {
-    result = stowage::bench::Run({argv + 1, argv + argc});
+    result = stowage::bench::Run(options);
   } catch (const std::exception& exception) {
     result = stowage::Failure(exception.what());
   }
-  if (!result)
-    fmt::print(stderr, "error: {}\nusage: plan_bench [NODES [PODS [SEED [KEEP_AS]]]]\n",
-               result.error().message);
+  if (!result) fmt::print(stderr, "error: {}\n", result.error().message);
   return result ? 0 : 1;
 }

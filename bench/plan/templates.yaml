@@ -7,6 +7,7 @@ node:
     annotations: {node.alpha.kubernetes.io/ttl: "300", volumes.kubernetes.io/controller-managed-attach-detach: "true"}
     creationTimestamp: &time "2025-03-04T05:06:07Z"
     labels:
+      karpenter.sh/nodepool: general
       kubernetes.io/arch: amd64
       kubernetes.io/hostname: $name
       kubernetes.io/os: linux
