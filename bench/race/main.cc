@@ -22,6 +22,7 @@ cli::Command Describe(Settings& settings) {
           "basic and constrained: every pod exists before the scheduler starts.\n"
           "bulky: the same, with 100 KB of environment in each pod.\n"
           "claims: the same, each pod with a resource claim for one of a node's eight GPUs.\n"
+          "There, bind-only also makes the two writes that each claim needs.\n"
           "steady: pods arrive at a fixed rate. blocked: the same, behind pods that fit nowhere.\n"
           "planning: as steady, while Stowage plans 15 pods a node under budgets every 3 seconds.\n"
           "start-up: one pod is pending in a full cluster.\n"
@@ -56,7 +57,8 @@ cli::Command Describe(Settings& settings) {
 
 // Contenders take turns, so that a slow spell of the machine falls on all alike.
 Result<> RunWorkload(const Settings& settings, const std::string& workload) {
-  const bool backlog = workload == "basic" || workload == "constrained" || workload == "bulky";
+  const bool backlog = workload == "basic" || workload == "constrained" || workload == "bulky" ||
+                       workload == "claims";
   std::map<std::string, std::vector<Figures>> runs;
   for (int run = 1; run <= settings.runs; ++run) {
     for (const std::string& contender : settings.contenders) {

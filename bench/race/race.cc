@@ -170,7 +170,16 @@ Result<Figures> RaceClaims(const Settings& settings, const ControlPlane& plane,
   STOWAGE_TRY(plane.client().Send(CreateGpuClass()));
   STOWAGE_TRY(SendAll(plane.client(), settings.nodes, CreateGpuSlice));
   STOWAGE_TRY(SendAll(plane.client(), settings.pods, CreateGpuClaim));
-  return RaceBacklog(settings, plane, contender, CreateGpuPod);
+  if (contender != "bind-only") return RaceBacklog(settings, plane, contender, CreateGpuPod);
+
+  STOWAGE_TRY(SendAll(plane.client(), settings.pods, CreateGpuPod));
+  const auto start = std::chrono::steady_clock::now();
+  STOWAGE_TRY(SendAll(plane.client(), settings.pods, ProtectGpuClaim));
+  STOWAGE_TRY(SendAll(plane.client(), settings.pods, AllocateGpuClaim));
+  STOWAGE_TRY(
+      SendAll(plane.client(), settings.pods, [](int i) { return BindPod(i, i / kGpusPerNode); }));
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  return Figures{{Figure::kRate, settings.pods / elapsed.count()}};
 }
 
 Result<Figures> RaceSteady(const Settings& settings, const ControlPlane& plane,

@@ -13,6 +13,7 @@ namespace {
 
 constexpr const char* kPodsPath = "/api/v1/namespaces/default/pods";
 constexpr const char* kBudgetsPath = "/apis/policy/v1/namespaces/default/poddisruptionbudgets";
+constexpr const char* kClaimsPath = "/apis/resource.k8s.io/v1/namespaces/default/resourceclaims";
 constexpr int kReplicas = 50;
 
 constexpr const char* kRequests =
@@ -148,10 +149,28 @@ Request CreateGpuClass() {
 }
 
 Request CreateGpuClaim(int index) {
-  return {"POST", "/apis/resource.k8s.io/v1/namespaces/default/resourceclaims",
+  return {"POST", kClaimsPath,
           fmt::format(R"({{"metadata": {{"name": "claim-{:06}"}},
     "spec": {{"devices": {{"requests": [{{"name": "gpu", "exactly": {{"deviceClassName": "gpu"}}}}]}}}}}})",
                       index)};
+}
+
+Request ProtectGpuClaim(int index) {
+  return {"PATCH", fmt::format("{}/claim-{:06}", kClaimsPath, index),
+          R"({"metadata": {"finalizers": ["resource.kubernetes.io/delete-protection"]}})",
+          kMergePatch};
+}
+
+Request AllocateGpuClaim(int index) {
+  return {"PATCH", fmt::format("{}/claim-{:06}/status", kClaimsPath, index),
+          fmt::format(R"({{"status": {{
+    "reservedFor": [{{"resource": "pods", "name": "pod-{0:06}", "uid": "{0}"}}],
+    "allocation": {{"devices": {{"results": [{{"request": "gpu", "driver": "gpu.example.com",
+                                             "pool": "node-{1:05}", "device": "gpu-{2}"}}]}},
+      "nodeSelector": {{"nodeSelectorTerms": [{{"matchFields": [
+        {{"key": "metadata.name", "operator": "In", "values": ["node-{1:05}"]}}]}}]}}}}}}}})",
+                      index, index / kGpusPerNode, index % kGpusPerNode),
+          kMergePatch};
 }
 
 Request CreateGpuPod(int index) {

@@ -34,6 +34,9 @@ Request CreateGpuSlice(int node);
 Request CreateGpuClass();
 Request CreateGpuClaim(int index);
 Request CreateGpuPod(int index);
+/// The two writes that a scheduler must make to a claim before it binds the pod.
+Request ProtectGpuClaim(int index);
+Request AllocateGpuClaim(int index);
 Request BindPod(int index, int node);
 /// A constrained pod that is an app of its own.
 Request CreateUniquePod(int index);
