@@ -10,10 +10,10 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <stowage/testing.h>
 
+#include "../cpu_time.h"
 #include "api/json.h"
 #include "inputs.h"
 
@@ -35,13 +35,6 @@ struct Measurement {
   double seconds = std::numeric_limits<double>::infinity();
   std::string summary;
 };
-
-double CpuSecondsOfChildren() {
-  rusage usage{};
-  getrusage(RUSAGE_CHILDREN, &usage);
-  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-         static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-}
 
 // The least of up to five runs; fewer once they have taken five seconds.
 Result<Measurement> Measure(const std::vector<std::string>& command) {

@@ -15,6 +15,7 @@
 
 #include <stowage/testing.h>
 
+#include "../cpu_time.h"
 #include "api/file.h"
 #include "api/json.h"
 #include "api/yaml.h"
@@ -41,13 +42,13 @@ struct Measurement {
   std::string summary;
 };
 
-/// The process's CPU time at the moment that it first meets the condition.
-template <typename Condition>
-Result<double> CpuSecondsWhen(ChildProcess& process, Condition met) {
+/// The process's CPU time when it begins to plan.
+Result<double> CpuSecondsOfReading(ChildProcess& process) {
   clockid_t clock = 0;
   if (clock_getcpuclockid(process.pid(), &clock) != 0) return Failure(process.Errors());
   for (timespec used{}; clock_gettime(clock, &used) == 0;) {
-    if (met()) return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
+    if (process.Errors().find("converted") != std::string::npos)
+      return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
     if (process.Wait({})) break;
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
@@ -56,14 +57,12 @@ Result<double> CpuSecondsWhen(ChildProcess& process, Condition met) {
 
 Result<Measurement> Measure(const std::string& program, const std::string& dump,
                             const std::string& policy) {
+  const double before = CpuSecondsOfChildren();
   const auto process = STOWAGE_TRY(
       ChildProcess::Start({program, "plan", "-f", dump, "--policy", policy, "-o", "json"}));
-  const double read = STOWAGE_TRY(CpuSecondsWhen(
-      *process, [&] { return process->Errors().find("converted") != std::string::npos; }));
-  const double rendered =
-      STOWAGE_TRY(CpuSecondsWhen(*process, [&] { return !process->Output().empty(); }));
+  const double reading = STOWAGE_TRY(CpuSecondsOfReading(*process));
   if (process->Wait() != 0) return Failure(process->Errors());
-  return Measurement{read, rendered - read,
+  return Measurement{reading, CpuSecondsOfChildren() - before - reading,
                      api::ToJson(STOWAGE_TRY(api::ParseJson(process->Output())).at("summary"))};
 }
 

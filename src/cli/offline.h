@@ -47,10 +47,17 @@ std::vector<Flag> ScenarioFlags(OfflineOptions& options, std::vector<Flag> own);
 Flag NodeTypesFlag(std::string& path);
 
 /// A cluster that is loaded and ready to be asked. Not thread-safe.
-struct Workspace {
-  explicit Workspace(engine::PriceList prices) : cluster(std::move(prices)) {}
+class Workspace {
+  /// Freeing a large cluster takes half as long as planning it, so the last is left to the exit.
+  struct Retire {
+    void operator()(engine::Cluster* cluster) const;
+  };
+  std::unique_ptr<engine::Cluster, Retire> owner_;
 
-  engine::Cluster cluster;
+ public:
+  explicit Workspace(engine::PriceList prices) : owner_(new engine::Cluster(std::move(prices))) {}
+
+  engine::Cluster& cluster = *owner_;
   engine::Profiles profiles;
   engine::Scenario scenario;
   std::string default_namespace;

@@ -1,5 +1,6 @@
 #include "report/plan_data.h"
 
+#include <initializer_list>
 #include <utility>
 
 #include "engine/workload.h"
@@ -10,6 +11,11 @@ namespace {
 
 const char* NameOfMethod(const planner::Move& move) {
   return move.method == moves::Method::kSurge ? "Surge" : "Evict";
+}
+
+// `push_back` would build the entry on the heap, and then copy all of it to the list's memory.
+void Append(boost::json::array& list, std::initializer_list<boost::json::value_ref> fields) {
+  list.emplace_back(boost::json::value(fields, list.storage()));
 }
 
 void AddDrains(const planner::Plan& plan, boost::json::object& data) {
@@ -25,11 +31,11 @@ void AddDrains(const planner::Plan& plan, boost::json::object& data) {
     }
     for (const planner::Move& move : drain.moves) {
       if (move.IsRearrangement()) {
-        rearrangements.push_back({{"pod", move.pod->Key()},
-                                  {"from", move.pod->node_name},
-                                  {"to", move.to},
-                                  {"method", NameOfMethod(move)},
-                                  {"before", move.drain}});
+        Append(rearrangements, {{"pod", move.pod->Key()},
+                                {"from", move.pod->node_name},
+                                {"to", move.to},
+                                {"method", NameOfMethod(move)},
+                                {"before", move.drain}});
       } else {
         boost::json::object& entry =
             moves.emplace_back(boost::json::object(4, data.storage())).get_object();
@@ -39,9 +45,9 @@ void AddDrains(const planner::Plan& plan, boost::json::object& data) {
         entry.emplace("method", NameOfMethod(move));
       }
     }
-    drains.push_back({{"node", drain.node->name},
-                      {"hourlyCost", RoundedDollars(drain.hourly_cost)},
-                      {"moves", std::move(moves)}});
+    Append(drains, {{"node", drain.node->name},
+                    {"hourlyCost", RoundedDollars(drain.hourly_cost)},
+                    {"moves", std::move(moves)}});
   }
   data["drains"] = std::move(drains);
   data["rearrangements"] = std::move(rearrangements);
@@ -88,7 +94,7 @@ boost::json::array SharesData(const std::vector<Costs::Share>& shares,
   boost::json::array list(memory);
   list.reserve(shares.size());
   for (const auto& [name, pods, hourly] : shares)
-    list.push_back({{"name", name}, {"pods", pods}, {"hourlyCost", RoundedDollars(hourly)}});
+    Append(list, {{"name", name}, {"pods", pods}, {"hourlyCost", RoundedDollars(hourly)}});
   return list;
 }
 
