@@ -124,7 +124,11 @@ class JsonWriter {
     used_ += piece.size();
   }
 
-  void Flush() { text_.append(pending_.data(), std::exchange(used_, 0)); }
+  void Flush() {
+    // Room that is never written to costs nothing, while each copy of a long text does.
+    if (!text_.empty() && text_.size() + used_ > text_.capacity()) text_.reserve(8 * text_.size());
+    text_.append(pending_.data(), std::exchange(used_, 0));
+  }
 
   bool pretty_;
   std::string line_start_ = "\n";

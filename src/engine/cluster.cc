@@ -270,12 +270,19 @@ std::vector<PodId> Cluster::Pods() const {
 
 void Cluster::ForEachPlacedPod(
     const std::function<void(PodId, const Pod&, NodeIndex)>& visit) const {
-  constexpr std::size_t kLookAhead = 8;
-  const std::deque<PodSlot>& slots = state_->pods;
+  // A pod must have arrived before its shared parts can be asked for.
+  constexpr std::size_t kLookAhead = 16;
+  const StableVector<PodSlot>& slots = state_->pods;
+  const Owned* fetched = nullptr;
   for (PodId id = 0; id < slots.size(); ++id) {
     if (id + 2 * kLookAhead < slots.size()) {
-      __builtin_prefetch(&slots[id + 2 * kLookAhead]);
-      if (const PodPtr& later = slots[id + kLookAhead].pod) Prefetch(later.get());
+      if (const PodPtr& far = slots[id + 2 * kLookAhead].pod) Prefetch(far.get());
+      const PodSlot& near = slots[id + kLookAhead];
+      if (near.owner != nullptr && std::exchange(fetched, near.owner) != near.owner) {
+        Prefetch(near.owner);
+        Prefetch(near.pod->traits.get());
+        Prefetch(near.pod->shape.get());
+      }
     }
     if (const PodSlot& slot = slots[id]; slot.node != kNoNode) visit(id, *slot.pod, slot.node);
   }
@@ -283,9 +290,9 @@ void Cluster::ForEachPlacedPod(
 
 std::vector<PodId> Cluster::UnplacedPods() const {
   std::vector<PodId> ids;
-  for (PodId id = 0; const PodSlot& slot : state_->pods) {
+  for (PodId id = 0; id < state_->pods.size(); ++id) {
+    const PodSlot& slot = state_->pods[id];
     if (slot.pod && slot.node == kNoNode) ids.push_back(id);
-    ++id;
   }
   return ids;
 }

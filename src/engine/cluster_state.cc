@@ -103,7 +103,7 @@ void Cluster::State::Decide(PodId id, NodeIndex node, Choices choices) {
 
 PodId Cluster::State::NewSlot() {
   if (free_pods.empty()) {
-    pods.emplace_back();
+    pods.Grow();
     agents.emplace_back();
     return static_cast<PodId>(pods.size() - 1);
   }

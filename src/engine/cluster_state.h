@@ -20,6 +20,7 @@
 #include "engine/pod_counts.h"
 #include "engine/port_use.h"
 #include "engine/selector_index.h"
+#include "engine/stable_vector.h"
 #include "engine/volume_use.h"
 
 namespace stowage::engine {
@@ -110,7 +111,7 @@ struct Cluster::State {
   NodeSet in_use;
   NodeSet pinned;
 
-  std::deque<PodSlot> pods;
+  StableVector<PodSlot> pods;
   std::vector<bool> agents;  ///< By pod: whether it belongs to its node.
   std::vector<PodId> free_pods;
   absl::flat_hash_map<PodName, PodId> pods_by_name;

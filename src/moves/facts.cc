@@ -37,6 +37,7 @@ Subject Facts::SubjectOf(engine::PodId id, engine::NodeIndex source) {
   const Shared& shared = SharedBy(id);
   Subject subject = {id,
                      &cluster.pod(id),
+                     cluster.pod(id).traits.get(),
                      source,
                      shared.workload,
                      shared.budgets,

@@ -55,6 +55,7 @@ struct WorkloadFacts {
 struct Subject {
   engine::PodId id = 0;
   const engine::Pod* pod = nullptr;
+  const engine::PodTraits* traits = nullptr;  ///< The pod's, to be had without fetching the pod.
   engine::NodeIndex source = engine::kNoNode;
   const WorkloadFacts* workload = nullptr;  ///< Null for a pod that has no controller.
   std::span<const engine::DisruptionBudget* const> budgets;

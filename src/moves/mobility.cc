@@ -44,7 +44,7 @@ std::optional<Hindrance> Mobility::Ask(const Rule& rule, const Subject& subject)
 }
 
 std::optional<Hindrance> Mobility::OfPod(const Subject& subject) {
-  const Likeness likeness = {subject.pod->traits.get(), subject.pod->shape.get(), subject.method};
+  const Likeness likeness = {subject.traits, subject.pod->shape.get(), subject.method};
   for (const Rule* rule : likeness == last_free_ ? replica_rules_ : pod_rules_) {
     if (std::optional<Hindrance> hindrance = Ask(*rule, subject)) return hindrance;
   }

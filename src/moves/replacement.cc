@@ -150,20 +150,31 @@ void TakeRequests(const engine::Cluster& cluster, const engine::Pod& pod, const 
   shape.scoring_memory = std::max(shape.scoring_memory, shape.requests.Get(engine::kMemory));
 }
 
+/// The usual case, in which none of the above would change the pod's shape.
+bool IsAsStated(const PodShape& pod, const PodShape& stated) {
+  return pod.containers == stated.containers && pod.requests == stated.requests &&
+         pod.scoring_cpu >= pod.requests.Get(engine::kCpu) &&
+         pod.scoring_memory >= pod.requests.Get(engine::kMemory) &&
+         pod.pinned_node == stated.pinned_node;
+}
+
 }  // namespace
 
 std::shared_ptr<const PodShape> ReplacementShape(const engine::Cluster& cluster, engine::PodId id) {
   const engine::Pod& pod = cluster.pod(id);
   const std::optional<std::string_view> asked = pod.traits->annotations.Get(kSteeredAnnotation);
   const PodShape* stated = TemplateOf(cluster, id);
-  if (stated == nullptr && !asked && cluster.table<engine::LimitRange>().empty()) return pod.shape;
+  const bool is_current = stated != nullptr && IsOfCurrentRevision(cluster, id);
+  if (!asked && cluster.table<engine::LimitRange>().In(pod.namespace_name()).empty() &&
+      (stated == nullptr || (is_current && IsAsStated(*pod.shape, *stated))))
+    return pod.shape;
 
   PodShape shape = *pod.shape;
   TakeRequests(cluster, pod, stated != nullptr ? *stated : *pod.shape, shape);
   if (asked) shape.scheduler_name = *asked;
   if (stated != nullptr) {
     shape.pinned_node = stated->pinned_node;
-    if (!IsOfCurrentRevision(cluster, id)) {
+    if (!is_current) {
       shape.scheduler_name = stated->scheduler_name;
       TakeNodeConstraints(*stated, shape);
       AddPodConstraints(*stated, shape);

@@ -6,7 +6,6 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
-#include "engine/device_allocator.h"
 #include "engine/node_lookup.h"
 #include "planner/constraints.h"
 
@@ -19,12 +18,9 @@ class Batcher {
       : problem_(problem), cluster_(problem.cluster), targets_(targets) {}
 
   std::vector<Batch> Find() {
-    constexpr std::size_t kLookAhead = 8;
-    for (std::size_t i = 0; const Movable& movable : problem_.movables) {
-      if (++i + kLookAhead < problem_.movables.size())
-        engine::Prefetch(problem_.movables[i + kLookAhead].subject.pod);
+    for (const Movable& movable : problem_.movables) {
       Replicas& replicas = ReplicasOf(movable);
-      replicas.plain &= NeedsOnlyRoom(movable);
+      replicas.plain &= movable.needs_only_room && movable.replacement.id() == movable.subject.id;
       if (targets_.Has(movable.subject.source)) replicas.batch.pods.push_back(&movable);
     }
     std::vector<Batch> batches;
@@ -48,19 +44,11 @@ class Batcher {
     Batch batch;
   };
 
-  bool NeedsOnlyRoom(const Movable& movable) const {
-    const engine::Pod& pod = *movable.subject.pod;
-    return movable.replacement.id() == movable.subject.id && pod.claims.empty() &&
-           pod.disks.empty() && pod.shape->ports.empty() && pod.traits->pod_group.empty() &&
-           !cluster_.device_allocator().Concerns(pod);
-  }
-
   Replicas& ReplicasOf(const Movable& movable) {
-    const engine::PodId id = movable.replacement.id();
-    const engine::Pod& pod = id == movable.subject.id ? *movable.subject.pod : cluster_.pod(id);
-    const auto [position, added] =
-        positions_.try_emplace({pod.traits.get(), pod.shape.get()}, all_.size());
+    const auto [position, added] = positions_.try_emplace(
+        {movable.subject.traits, movable.subject.replacement.get()}, all_.size());
     if (!added) return all_[position->second];
+    const engine::Pod& pod = cluster_.pod(movable.replacement.id());
     Replicas& replicas = all_.emplace_back(Replicas{&pod, &cluster_.counts().GroupOf(pod),
                                                     ConstraintsOf(cluster_, problem_.policy, pod)});
     FindEntangled(replicas);

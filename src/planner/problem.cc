@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "engine/columns.h"
+#include "engine/device_allocator.h"
 #include "engine/gang.h"
 #include "engine/simulation.h"
 #include "planner/scatter.h"
@@ -25,6 +26,11 @@ double ShareOfNode(const engine::Cluster& cluster, const moves::Subject& subject
     share += static_cast<double>(amount) / static_cast<double>(allocatable);
   }
   return share;
+}
+
+bool NeedsOnlyRoom(const engine::Cluster& cluster, const engine::Pod& pod) {
+  return pod.claims.empty() && pod.disks.empty() && pod.shape->ports.empty() &&
+         pod.traits->pod_group.empty() && !cluster.device_allocator().Concerns(pod);
 }
 
 }  // namespace
@@ -101,7 +107,7 @@ void Problem::JudgePods(const engine::NodeSet& open) {
     const std::optional<moves::Hindrance> hindrance = mobility.OfPod(subject);
     if (!hindrance) {
       const double size = ShareOfNode(cluster, subject);
-      movables.push_back({std::move(subject), {}, size});
+      movables.push_back({std::move(subject), {}, size, NeedsOnlyRoom(cluster, pod)});
       return;
     }
     objectionable_[node].push_back(id);

@@ -21,7 +21,8 @@ inline constexpr std::size_t kMostMovesToPlanAgain = 15'000;
 struct Movable {
   moves::Subject subject;
   moves::Replacement replacement;
-  double size = 0;  ///< The sum of the shares of its node's resources that it takes.
+  double size = 0;               ///< The sum of the shares of its node's resources that it takes.
+  bool needs_only_room = false;  ///< And no volume, port, device or gang.
 };
 
 /// A node that the rules let go, if its pods can be placed elsewhere.

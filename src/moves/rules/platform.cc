@@ -23,7 +23,7 @@ void KeepTo(const engine::Topology& topology, engine::Domain value, engine::Node
 void NarrowForPlatform(Facts& facts, const Subject& subject, engine::NodeSet& nodes) {
   const engine::NodeLookup& lookup = facts.cluster.lookup();
   // The kubelet refuses a pod that states another OS, whatever the policy.
-  if (const std::string& os = subject.pod->traits->os; !os.empty()) {
+  if (const std::string& os = subject.traits->os; !os.empty()) {
     const engine::Topology& systems = lookup.Label(engine::kOsLabel);
     KeepTo(systems, systems.Find(os), {}, nodes);
   }

@@ -7,9 +7,7 @@ namespace {
 void NarrowForSpread(Facts& facts, const Subject& subject, engine::NodeSet& nodes) {
   if (facts.policy.spread != Policy::Handling::kKeep || subject.workload == nullptr) return;
   const Spread spread = subject.workload->spread;
-  if (spread == Spread::kOneNode || subject.workload->replicas < 2 ||
-      subject.pod->RunsToCompletion())
-    return;
+  if (spread == Spread::kOneNode || subject.workload->replicas < 2) return;
 
   const engine::Topology& zones = facts.cluster.lookup().Label(engine::kZoneLabel);
   engine::NodeIndex first = engine::kNoNode;
@@ -21,9 +19,9 @@ void NarrowForSpread(Facts& facts, const Subject& subject, engine::NodeSet& node
     one_zone &= zones.DomainOf(node) == zones.DomainOf(first);
     return !one_zone;
   });
-  if (first == engine::kNoNode) return;
+  if (first == engine::kNoNode || !one_zone || subject.pod->RunsToCompletion()) return;
   if (one_node) nodes.Remove(first);
-  if (one_zone && spread == Spread::kZones) {
+  if (spread == Spread::kZones) {
     engine::NodeSet same_zone;
     zones.Members(zones.DomainOf(first)).AddTo(same_zone);
     nodes -= same_zone;
