@@ -33,6 +33,7 @@ struct Options {
   DumpSize size;
   std::string older;
   std::string keep;
+  std::string output = "json";
   int runs = 3;
 };
 
@@ -56,14 +57,17 @@ Result<double> CpuSecondsOfReading(ChildProcess& process) {
 }
 
 Result<Measurement> Measure(const std::string& program, const std::string& dump,
-                            const std::string& policy) {
+                            const std::string& policy, const std::string& output) {
   const double before = CpuSecondsOfChildren();
   const auto process = STOWAGE_TRY(
-      ChildProcess::Start({program, "plan", "-f", dump, "--policy", policy, "-o", "json"}));
+      ChildProcess::Start({program, "plan", "-f", dump, "--policy", policy, "-o", output}));
   const double reading = STOWAGE_TRY(CpuSecondsOfReading(*process));
   if (process->Wait() != 0) return Failure(process->Errors());
-  return Measurement{reading, CpuSecondsOfChildren() - before - reading,
-                     api::ToJson(STOWAGE_TRY(api::ParseJson(process->Output())).at("summary"))};
+  const double planning = CpuSecondsOfChildren() - before - reading;
+  const std::string text = process->Output();
+  return Measurement{reading, planning,
+                     output == "json" ? api::ToJson(STOWAGE_TRY(api::ParseJson(text)).at("summary"))
+                                      : text.substr(0, text.find('\n'))};
 }
 
 /// Prints the medians, and returns that of planning.
@@ -94,8 +98,9 @@ Result<> Run(const Options& options) {
   std::vector<Measurement> built;
   std::vector<Measurement> older;
   for (int run = 0; run < options.runs; ++run) {
-    built.push_back(STOWAGE_TRY(Measure(STOWAGE, dump, policy)));
-    if (!options.older.empty()) older.push_back(STOWAGE_TRY(Measure(options.older, dump, policy)));
+    built.push_back(STOWAGE_TRY(Measure(STOWAGE, dump, policy, options.output)));
+    if (!options.older.empty())
+      older.push_back(STOWAGE_TRY(Measure(options.older, dump, policy, options.output)));
   }
   const double now = Report("built", built);
   if (!older.empty())
@@ -113,6 +118,7 @@ int main(int argc, char** argv) {
   app.add_option("--pods", options.size.pods);
   app.add_option("--seed", options.size.seed);
   app.add_option("--runs", options.runs)->check(CLI::PositiveNumber);
+  app.add_option("--output", options.output)->check(CLI::IsMember({"json", "table"}));
   app.add_option("--older", options.older, "An older program to take turns with")
       ->check(CLI::ExistingFile);
   app.add_option("--keep", options.keep, "A file to leave the dump in");

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 
 #include <fmt/format.h>
 
@@ -81,11 +80,6 @@ std::vector<Flag> ScenarioFlags(OfflineOptions& options, std::vector<Flag> own) 
 Flag NodeTypesFlag(std::string& path) {
   return {"--node-types", &path,
           "The types that can be bought, with their prices: a table, or Vantage's JSON", "FILE"};
-}
-
-void Workspace::Retire::operator()(engine::Cluster* cluster) const {
-  static std::atomic<engine::Cluster*> last;
-  delete last.exchange(cluster);
 }
 
 Result<std::unique_ptr<Workspace>> OpenWorkspace(const OfflineOptions& options,

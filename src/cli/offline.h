@@ -14,6 +14,7 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/left_to_exit.h"
 #include "engine/cluster.h"
 #include "engine/profile.h"
 #include "engine/simulation.h"
@@ -47,17 +48,11 @@ std::vector<Flag> ScenarioFlags(OfflineOptions& options, std::vector<Flag> own);
 Flag NodeTypesFlag(std::string& path);
 
 /// A cluster that is loaded and ready to be asked. Not thread-safe.
-class Workspace {
-  /// Freeing a large cluster takes half as long as planning it, so the last is left to the exit.
-  struct Retire {
-    void operator()(engine::Cluster* cluster) const;
-  };
-  std::unique_ptr<engine::Cluster, Retire> owner_;
+struct Workspace {
+  explicit Workspace(engine::PriceList prices) : owner(new engine::Cluster(std::move(prices))) {}
 
- public:
-  explicit Workspace(engine::PriceList prices) : owner_(new engine::Cluster(std::move(prices))) {}
-
-  engine::Cluster& cluster = *owner_;
+  const LeftToExit<engine::Cluster> owner;
+  engine::Cluster& cluster = *owner;
   engine::Profiles profiles;
   engine::Scenario scenario;
   std::string default_namespace;

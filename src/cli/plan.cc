@@ -105,7 +105,9 @@ Result<Exit> RunPlan(const PlanCommandOptions& options, const Registry& registry
                                     .offer_options = true,
                                     .try_zone_loss = true,
                                     .progress = progress.For("Trying nodes")};
-  planner::Plan plan = planner::MakePlan(workspace->cluster, workspace->profiles, policy, request);
+  const LeftToExit<planner::Plan> owner(new planner::Plan(
+      planner::MakePlan(workspace->cluster, workspace->profiles, policy, request)));
+  planner::Plan& plan = *owner;
   std::vector<std::string> notes = NotesOnMoves(plan, workspace->profiles);
   if (policy.survive == moves::Policy::Survive::kZone && !plan.zone_loss_after)
     notes.emplace_back("`survive: Zone` has no effect, since the nodes are not in several zones.");

@@ -13,18 +13,21 @@ void Accumulate(std::int64_t& sum, std::int64_t amount) {
 
 }  // namespace
 
-Columns::Columns() {
-  for (const std::string_view resource : {kPods, kCpu, kMemory}) Mutable(resource);
-}
+Columns::Columns()
+    : resources_{{std::string(kPods)}, {std::string(kCpu)}, {std::string(kMemory)}} {}
 
+// Comparing with a constant is several times as quick, and nearly every call names one of these.
 const ResourceColumn& Columns::Of(std::string_view resource) const {
+  if (resource == kPods) return resources_[0];
+  if (resource == kCpu) return resources_[1];
+  if (resource == kMemory) return resources_[2];
   const auto found = std::ranges::find(resources_, resource, &ResourceColumn::name);
   return found == resources_.end() ? none_ : *found;
 }
 
 ResourceColumn& Columns::Mutable(std::string_view resource) {
-  const auto found = std::ranges::find(resources_, resource, &ResourceColumn::name);
-  if (found != resources_.end()) return *found;
+  if (const ResourceColumn& found = Of(resource); &found != &none_)
+    return const_cast<ResourceColumn&>(found);
   ResourceColumn& column = resources_.emplace_back(none_);
   column.name = resource;
   return column;

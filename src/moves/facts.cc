@@ -51,7 +51,10 @@ Subject Facts::SubjectOf(engine::PodId id, engine::NodeIndex source) {
 
 const Facts::Shared& Facts::SharedBy(engine::PodId id) {
   const engine::Pod& pod = cluster.pod(id);
-  const auto [entry, added] = shared_.try_emplace({pod.traits.get(), pod.shape.get()});
+  const Parts parts = {pod.traits.get(), pod.shape.get()};
+  if (last_shared_ != nullptr && last_shared_->first == parts) return last_shared_->second;
+  const auto [entry, added] = shared_.try_emplace(parts);
+  last_shared_ = &*entry;
   Shared& shared = entry->second;
   if (!added) return shared;
   shared = {WorkloadOf(id), cluster.BudgetsOf(pod), ReplacementShape(cluster, id)};

@@ -96,6 +96,7 @@ class Facts {
   const Circumstances& circumstances;
 
  private:
+  using Parts = std::pair<const engine::PodTraits*, const engine::PodShape*>;
   /// What replicas have in common.
   struct Shared {
     const WorkloadFacts* workload = nullptr;
@@ -110,7 +111,8 @@ class Facts {
   const WorkloadFacts* WorkloadOf(engine::PodId id);
   Spread SpreadOf(const engine::Workload& workload) const;
 
-  absl::node_hash_map<std::pair<const engine::PodTraits*, const engine::PodShape*>, Shared> shared_;
+  absl::node_hash_map<Parts, Shared> shared_;
+  const std::pair<const Parts, Shared>* last_shared_ = nullptr;  ///< Replicas come in runs.
   absl::node_hash_map<const engine::ObjectName*, WorkloadFacts> workloads_;
   std::optional<
       absl::node_hash_map<const engine::DisruptionBudget*, engine::DisruptionBudget::Status>>

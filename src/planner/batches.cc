@@ -1,6 +1,7 @@
 #include "planner/batches.h"
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
 #include <absl/container/flat_hash_map.h>
@@ -18,12 +19,20 @@ class Batcher {
       : problem_(problem), cluster_(problem.cluster), targets_(targets) {}
 
   std::vector<Batch> Find() {
-    for (const Movable& movable : problem_.movables) {
-      Replicas& replicas = ReplicasOf(movable);
-      replicas.plain &= movable.needs_only_room && movable.replacement.id() == movable.subject.id;
-      if (targets_.Has(movable.subject.source)) replicas.batch.pods.push_back(&movable);
+    const std::vector<Movable>& movables = problem_.movables;
+    for (auto pod = movables.begin(); pod != movables.end();) {
+      const auto end = std::find_if(pod, movables.end(), [&](const Movable& other) {
+        return PartsOf(other) != PartsOf(*pod);
+      });
+      Replicas& replicas = ReplicasOf(*pod);
+      if (replicas.batch.pods.empty()) replicas.batch.pods.reserve(end - pod);
+      for (; pod != end; ++pod) {
+        replicas.plain &= pod->needs_only_room && pod->replacement.id() == pod->subject.id;
+        if (targets_.Has(pod->subject.source)) replicas.batch.pods.push_back(&*pod);
+      }
     }
     std::vector<Batch> batches;
+    batches.reserve(all_.size());
     for (Replicas& replicas : all_) {
       if (replicas.plain && !replicas.batch.pods.empty() && !entangled_.contains(replicas.group) &&
           Limit(replicas))
@@ -34,6 +43,7 @@ class Batcher {
 
  private:
   using Group = engine::PodCounts::Group;
+  using Parts = std::pair<const engine::PodTraits*, const engine::PodShape*>;
 
   /// The movable pods of one traits and shape.
   struct Replicas {
@@ -44,9 +54,12 @@ class Batcher {
     Batch batch;
   };
 
+  static Parts PartsOf(const Movable& movable) {
+    return {movable.subject.traits, movable.subject.replacement.get()};
+  }
+
   Replicas& ReplicasOf(const Movable& movable) {
-    const auto [position, added] = positions_.try_emplace(
-        {movable.subject.traits, movable.subject.replacement.get()}, all_.size());
+    const auto [position, added] = positions_.try_emplace(PartsOf(movable), all_.size());
     if (!added) return all_[position->second];
     const engine::Pod& pod = cluster_.pod(movable.replacement.id());
     Replicas& replicas = all_.emplace_back(Replicas{&pod, &cluster_.counts().GroupOf(pod),
@@ -117,8 +130,8 @@ class Batcher {
   const engine::Cluster& cluster_;
   const engine::NodeSet& targets_;
   const engine::Topology& zones_ = cluster_.lookup().Label(engine::kZoneLabel);
-  std::vector<Replicas> all_;
-  absl::flat_hash_map<std::pair<const void*, const void*>, std::size_t> positions_;
+  std::deque<Replicas> all_;
+  absl::flat_hash_map<Parts, std::size_t> positions_;
   absl::flat_hash_map<const Group*, std::size_t> first_of_group_;
   absl::flat_hash_set<const Group*> entangled_;
   absl::flat_hash_set<const engine::PodCounts::Query*> seen_;
