@@ -22,7 +22,7 @@ metadata:
   annotations: {karpenter.sh/do-not-disrupt: "1", volcano.sh/task-spec: worker}
   ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: web, uid: u, controller: true}]
 spec:
-  nodeName: n
+  nodeName: n1
   priority: 5
   resources: {requests: {memory: "4"}}
   initContainers: [{name: proxy, restartPolicy: Always, resources: {requests: {cpu: "1"}}}]
