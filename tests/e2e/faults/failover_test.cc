@@ -55,6 +55,7 @@ TEST_F(Faults, ALeaderPausedPastItsLeaseStandsByAndLaterTakesOverAgain) {
   ASSERT_TRUE(Logs(*first, "Scheduling"));
   const auto second = stage_.Run(ElectionFlags());
   first->Signal(SIGSTOP);
+  ASSERT_TRUE(Logs(*second, "Became the leader"));
   stage_.AddPod("a", "1");
   EXPECT_EQ(stage_.AwaitNode("a"), "n1") << second->Errors();
 
