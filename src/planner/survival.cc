@@ -64,6 +64,12 @@ class Aftermath {
     for (const engine::PodId id : pods) cluster_.Unplace(id);
     for (const engine::NodeIndex node : lost) Remove(node, left);
     std::erase_if(pods, [&](engine::PodId id) { return Place(id, left); });
+    // A pod that must be near another may have come before that one.
+    const auto follows = [&](engine::PodId id) {
+      return !cluster_.pod(id).shape->affinity.empty() && Place(id, left);
+    };
+    while (std::erase_if(pods, follows) > 0) {
+    }
     return pods;
   }
 

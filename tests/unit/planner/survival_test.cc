@@ -51,6 +51,15 @@ TEST_F(ThreeZones, APodThatIsTiedToItsZoneDoesNotHoldTheWholePlanBack) {
   EXPECT_EQ(plan.zone_loss_after->pods, 1);
 }
 
+TEST_F(ThreeZones, APodFollowsASmallerOneThatItMustBeNear) {
+  world.Replica("cache", "a0", "cpu: 100m");
+  world.Replica("client", "a0", "cpu: 500m",
+                "spec: {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
+                "[{topologyKey: topology.kubernetes.io/zone, "
+                "labelSelector: {matchLabels: {app: cache}}}]}}}");
+  EXPECT_EQ(Plan().zone_loss_before->pods, 0);
+}
+
 TEST_F(ThreeZones, CuttingRequestsToTheBusiestReplicaIsAnOptionAndChangesNothing) {
   engine::Usage usage;
   std::int64_t millicores = 0;
