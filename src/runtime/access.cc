@@ -94,15 +94,26 @@ std::string Describe(const Permission& permission) {
 
 std::vector<Permission> MergePermissions(const std::vector<Permission>& permissions) {
   using Target = std::tuple<std::string, std::string, std::vector<std::string>, std::string>;
-  std::map<Target, std::set<std::string>> verbs;
+  struct Wanted {
+    std::set<std::string> verbs;
+    std::set<std::string> purposes;
+  };
+  std::map<Target, Wanted> all;
   for (const Permission& permission : permissions) {
-    verbs[{permission.group, permission.resource, permission.names, permission.namespace_}].insert(
-        permission.verbs.begin(), permission.verbs.end());
+    Wanted& wanted =
+        all[{permission.group, permission.resource, permission.names, permission.namespace_}];
+    wanted.verbs.insert(permission.verbs.begin(), permission.verbs.end());
+    if (!permission.purpose.empty()) wanted.purposes.insert(permission.purpose);
   }
   std::vector<Permission> merged;
-  for (const auto& [target, allowed] : verbs) {
+  for (const auto& [target, wanted] : all) {
     const auto& [group, resource, names, namespace_] = target;
-    merged.push_back({group, resource, {allowed.begin(), allowed.end()}, names, namespace_});
+    merged.push_back({group,
+                      resource,
+                      {wanted.verbs.begin(), wanted.verbs.end()},
+                      names,
+                      namespace_,
+                      fmt::to_string(fmt::join(wanted.purposes, " and "))});
   }
   return merged;
 }
