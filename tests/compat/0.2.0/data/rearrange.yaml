@@ -1,0 +1,3 @@
+apiVersion: stowage.dev/v1
+kind: ConsolidationPolicy
+spec: {mode: Observe, interval: 1s, rearrange: true, spread: Evict}
