@@ -59,6 +59,9 @@ Result<PodClass*> Evaluator::ClassOf(const Subject& subject) {
     pod_class.eligible = cluster_.nodes();
     STOWAGE_TRY(
         Apply(Filter::Reads::kNodes, subject, pod_class.eligible, cluster_.columns().all()));
+    pod_class.scored_by_size = std::ranges::all_of(pipeline_.scorers, [&](const auto& step) {
+      return !step.scorer->node_local() || step.scorer->GoesBySize(subject);
+    });
     pod_class.eligible_version = cluster_.lookup().version();
   }
   return &pod_class;
@@ -70,25 +73,20 @@ Result<const NodeSet*> Evaluator::Eligible(const Subject& subject) {
 
 Result<void> Evaluator::Narrow(const Subject& subject, NodeSet& nodes, Blocks blocks) {
   PodClass& pod_class = *STOWAGE_TRY(ClassOf(subject));
+  SizeClass& size = classes_.SizeOf(pod_class);
   Result<void> refreshed;
-  pod_class.roomy_stamps.CatchUp(cluster_.columns(), blocks, [&](Blocks stale) {
+  size.roomy_stamps.CatchUp(cluster_.columns(), blocks, [&](Blocks stale) {
     for (std::size_t block = stale.first; block < stale.last; ++block) {
-      pod_class.roomy.SetWord(block, ~std::uint64_t{0});
+      size.roomy.SetWord(block, ~std::uint64_t{0});
     }
-    if (refreshed) refreshed = Apply(Filter::Reads::kLoad, subject, pod_class.roomy, stale);
+    if (refreshed) refreshed = Apply(Filter::Reads::kLoad, subject, size.roomy, stale);
   });
   if (!refreshed) {
-    pod_class.roomy_stamps.Forget();
+    size.roomy_stamps.Forget();
     return refreshed;
   }
 
-  std::uint64_t any = 0;
-  for (std::size_t block = blocks.first; block < blocks.last; ++block) {
-    nodes.SetWord(block,
-                  nodes.word(block) & pod_class.eligible.word(block) & pod_class.roomy.word(block));
-    any |= nodes.word(block);
-  }
-  if (any == 0) return {};
+  if (!nodes.KeepCommon(pod_class.eligible, size.roomy, blocks)) return {};
   return Apply(Filter::Reads::kCluster, subject, nodes, blocks);
 }
 
@@ -157,34 +155,35 @@ NodeIndex Evaluator::Intent(const Subject& subject) {
                                                                                          : kNoNode;
 }
 
-Result<void> Evaluator::RefreshScores(const Subject& subject, PodClass& pod_class) {
+Result<void> Evaluator::RefreshScores(const Subject& subject, SizeClass& size) {
   const Columns& columns = cluster_.columns();
-  if (std::exchange(pod_class.scores_version, cluster_.lookup().version()) !=
+  if (std::exchange(size.scores_version, cluster_.lookup().version()) !=
       cluster_.lookup().version()) {
-    pod_class.score_stamps.Forget();
-    pod_class.scores.resize(columns.size());
+    size.score_stamps.Forget();
+    size.scores.resize(columns.size());
+    size.leads.resize(columns.all().last);
   }
   Result<void> refreshed;
-  pod_class.score_stamps.CatchUp(columns, columns.all(), [&](Blocks stale) {
-    std::fill_n(&pod_class.scores[stale.first * kBlockSize],
-                (stale.last - stale.first) * kBlockSize, 0);
-    tally_.StartOn(pod_class.scores, cluster_.nodes(), stale);
+  size.score_stamps.CatchUp(columns, columns.all(), [&](Blocks stale) {
+    std::fill_n(&size.scores[stale.first * kBlockSize], (stale.last - stale.first) * kBlockSize, 0);
+    std::fill_n(&size.leads[stale.first], stale.last - stale.first, kernels::kNoStanding);
+    tally_.StartOn(size.scores, cluster_.nodes(), stale);
     for (const Pipeline::ScoreStep& step : pipeline_.scorers) {
       if (!refreshed || !step.scorer->node_local()) continue;
       tally_.SetWeight(step.weight);
       refreshed = step.scorer->Score(subject, tally_);
     }
   });
-  if (!refreshed) pod_class.score_stamps.Forget();
+  if (!refreshed) size.score_stamps.Forget();
   return refreshed;
 }
 
 Result<NodeIndex> Evaluator::Best(const Subject& subject, const NodeSet& nodes,
                                   const Steering& steering) {
   assert(!nodes.empty());
-  PodClass& pod_class = *STOWAGE_TRY(ClassOf(subject));
-  STOWAGE_TRY(RefreshScores(subject, pod_class));
-  tally_.StartFrom(pod_class.scores, nodes, cluster_.columns().all());
+  SizeClass& size = classes_.SizeOf(*STOWAGE_TRY(ClassOf(subject)));
+  STOWAGE_TRY(RefreshScores(subject, size));
+  tally_.StartFrom(size.scores, nodes, cluster_.columns().all());
   tally_.SetWeight(1);
   for (const auto& [node, bonus] : steering.bonus) {
     if (nodes.Has(node)) tally_.Add(node, bonus);
@@ -195,7 +194,7 @@ Result<NodeIndex> Evaluator::Best(const Subject& subject, const NodeSet& nodes,
     STOWAGE_TRY(step.scorer->Score(subject, tally_));
   }
   const NodeLookup& lookup = cluster_.lookup();
-  return lookup.by_rank()[kernels::BestRank(nodes, tally_.totals(), lookup.ranks().data())];
+  return lookup.by_rank()[tally_.BestRank(lookup.ranks().data(), lookup.nodes(), size.leads)];
 }
 
 Result<void> Evaluator::ScoreEach(

@@ -65,7 +65,7 @@ class Evaluator {
   /// Removes from `nodes`, within `blocks`, all that fail. Nominations are left aside.
   Result<void> Narrow(const Subject& subject, NodeSet& nodes, Blocks blocks);
   Result<bool> Passes(const Subject& subject, NodeIndex node);
-  Result<void> RefreshScores(const Subject& subject, PodClass& pod_class);
+  Result<void> RefreshScores(const Subject& subject, SizeClass& size);
   Result<Inquiry> InquireAsIs(const Subject& subject, const NodeSet& nodes, Depth depth);
 
   bool Outranks(PodId nominee, const Subject& subject) const;

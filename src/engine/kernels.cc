@@ -246,6 +246,30 @@ std::int32_t BestRank(const NodeSet& nodes, const std::int32_t* totals, const st
   return hn::GetLane(hn::MinOfLanes(kInts, first));
 }
 
+Standing BestInBlock(std::size_t block, std::uint64_t members, const std::int32_t* totals,
+                     const std::int32_t* ranks, std::span<const Deduction> deductions) {
+  const auto lowest = hn::Set(kInts, std::numeric_limits<std::int32_t>::min());
+  std::int32_t net[kBlockSize];
+  auto most = lowest;
+  for (std::size_t lane = 0; lane < kBlockSize; lane += hn::Lanes(kInts)) {
+    auto total = hn::LoadU(kInts, totals + block * kBlockSize + lane);
+    for (const auto& [nodes, points] : deductions) {
+      total = hn::Sub(total, hn::IfThenElseZero(MaskOf(kInts, nodes->word(block) >> lane),
+                                                hn::Set(kInts, points)));
+    }
+    total = hn::IfThenElse(MaskOf(kInts, members >> lane), total, lowest);
+    hn::StoreU(total, kInts, net + lane);
+    most = hn::Max(most, total);
+  }
+  most = hn::MaxOfLanes(kInts, most);
+  auto first = hn::Set(kInts, kNoRank);
+  for (std::size_t lane = 0; lane < kBlockSize; lane += hn::Lanes(kInts)) {
+    const auto rank = hn::LoadU(kInts, ranks + block * kBlockSize + lane);
+    first = hn::IfThenElse(hn::Eq(hn::LoadU(kInts, net + lane), most), hn::Min(first, rank), first);
+  }
+  return StandingOf(hn::GetLane(most), hn::GetLane(hn::MinOfLanes(kInts, first)));
+}
+
 void SumWorth(std::span<const double> free, std::span<const double> per_amount,
               std::span<const double> worth, double* out) {
   const std::size_t resources = free.size() / kBlockSize;
@@ -368,6 +392,12 @@ NodeSet Leaders(const NodeSet& nodes, const std::int32_t* totals) {
 HWY_EXPORT(BestRank);
 std::int32_t BestRank(const NodeSet& nodes, const std::int32_t* totals, const std::int32_t* ranks) {
   return HWY_DYNAMIC_DISPATCH(BestRank)(nodes, totals, ranks);
+}
+
+HWY_EXPORT(BestInBlock);
+Standing BestInBlock(std::size_t block, std::uint64_t members, const std::int32_t* totals,
+                     const std::int32_t* ranks, std::span<const Deduction> deductions) {
+  return HWY_DYNAMIC_DISPATCH(BestInBlock)(block, members, totals, ranks, deductions);
 }
 
 HWY_EXPORT(SumWorth);

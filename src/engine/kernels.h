@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <span>
 
 #include "engine/node_set.h"
@@ -67,6 +68,21 @@ void ScoreScaled(const NodeSet& nodes, const double* raw, const Scale& scale, To
 NodeSet Leaders(const NodeSet& nodes, const std::int32_t* totals);
 /// The lowest rank among the nodes with the highest total, in a set that is not empty.
 std::int32_t BestRank(const NodeSet& nodes, const std::int32_t* totals, const std::int32_t* ranks);
+
+struct Deduction {
+  const NodeSet* nodes = nullptr;
+  std::int32_t points = 0;  ///< Not negative.
+};
+/// A total and a rank in one number, which is higher for the better node.
+using Standing = std::int64_t;
+inline constexpr Standing kNoStanding = std::numeric_limits<Standing>::min();
+constexpr Standing StandingOf(std::int32_t total, std::int32_t rank) {
+  return total * (Standing{1} << 32) + static_cast<std::uint32_t>(~rank);
+}
+constexpr std::int32_t RankIn(Standing standing) { return ~static_cast<std::int32_t>(standing); }
+/// The best among the `members` of one block, of which there must be some, after the deductions.
+Standing BestInBlock(std::size_t block, std::uint64_t members, const std::int32_t* totals,
+                     const std::int32_t* ranks, std::span<const Deduction> deductions);
 
 /// For each node of one block: the sum over kinds of pod of how many would fit in `free`, if at
 /// least one does, times that kind's worth. `free` is resources ×

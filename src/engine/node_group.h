@@ -37,6 +37,20 @@ class NodeGroup {
     if (dense()) set |= bits_;
     for (const NodeIndex member : list_) set.Add(member);
   }
+  void RemoveFrom(NodeSet& set) const {
+    set -= bits_;
+    for (const NodeIndex member : list_) set.Remove(member);
+  }
+  /// Takes the nodes that are not members out of `set`.
+  void Narrow(NodeSet& set) const {
+    if (dense()) {
+      set &= bits_;
+      return;
+    }
+    NodeSet members;
+    AddTo(members);
+    set &= members;
+  }
   bool Intersects(const NodeSet& set) const {
     return bits_.Intersects(set) ||
            std::ranges::any_of(list_, [&](NodeIndex member) { return set.Has(member); });

@@ -1,5 +1,6 @@
 #include "engine/node_set.h"
 
+#include <algorithm>
 #include <functional>
 #include <span>
 
@@ -40,6 +41,15 @@ NodeSet& NodeSet::operator-=(const NodeSet& other) {
   return *this;
 }
 
+bool NodeSet::KeepCommon(const NodeSet& a, const NodeSet& b, Blocks range) {
+  Grow(range.last);
+  const std::size_t shared = std::clamp(std::min(a.blocks(), b.blocks()), range.first, range.last);
+  std::uint64_t any = 0;
+  for (std::size_t i = range.first; i < shared; ++i) any |= words_[i] &= a.words_[i] & b.words_[i];
+  std::ranges::fill(std::span(words_).subspan(shared, range.last - shared), 0);
+  return any != 0;
+}
+
 bool NodeSet::operator==(const NodeSet& other) const {
   for (std::size_t i = 0; i < std::max(blocks(), other.blocks()); ++i) {
     if (word(i) != other.word(i)) return false;
@@ -53,7 +63,8 @@ bool NodeSet::empty() const {
 
 std::size_t NodeSet::size() const {
   std::size_t members = 0;
-  for (const std::uint64_t bits : words_) members += std::popcount(bits);
+  // Without the instruction for it, which not every x86-64 has, counting bits is a slow call.
+  for (const std::uint64_t bits : words_) members += ~bits == 0 ? kBlockSize : std::popcount(bits);
   return members;
 }
 

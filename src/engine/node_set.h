@@ -67,6 +67,9 @@ class NodeSet {
   NodeSet& operator&=(const NodeSet& other);
   NodeSet& operator-=(const NodeSet& other);
 
+  /// Within `range`, keeps only the members of both. Returns whether any is left there.
+  bool KeepCommon(const NodeSet& a, const NodeSet& b, Blocks range);
+
   bool operator==(const NodeSet& other) const;
   bool empty() const;
   std::size_t size() const;

@@ -12,6 +12,7 @@ class BalancedAllocationScorer final : public ClusterScorer {
       : ClusterScorer(cluster), resources_(args.resources) {}
 
   bool node_local() const override { return true; }
+  bool GoesBySize(const Subject& /*subject*/) const override { return true; }
 
   Result<void> Score(const Subject& subject, Tally& tally) override {
     CollectDemands(cluster_.columns(), subject.shape, resources_, Requests::kAsStated, demands_);

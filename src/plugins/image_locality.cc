@@ -11,6 +11,11 @@ class ImageLocalityScorer final : public ClusterScorer {
   using ClusterScorer::ClusterScorer;
 
   bool node_local() const override { return true; }
+  bool GoesBySize(const Subject& subject) const override {
+    return std::ranges::none_of(subject.shape.images, [&](const std::string& name) {
+      return lookup_.FindImage(name) != nullptr;
+    });
+  }
 
   Result<void> Score(const Subject& subject, Tally& tally) override {
     tally.AddToAll(0);

@@ -122,6 +122,7 @@ class NodeResourcesFitScorer final : public ClusterScorer {
       : ClusterScorer(cluster), args_(std::move(args)), curve_(CurveThrough(args_.shape)) {}
 
   bool node_local() const override { return true; }
+  bool GoesBySize(const Subject& /*subject*/) const override { return true; }
 
   Result<void> Score(const Subject& subject, Tally& tally) override {
     CollectDemands(cluster_.columns(), subject.shape, args_.resources, Requests::kWithDefaults,

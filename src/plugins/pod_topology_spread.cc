@@ -105,9 +105,12 @@ class PodTopologySpreadScorer final : public ClusterScorer {
     const bool lenient = system_defaults_ && subject.shape.spread.empty();
     const NodeSet& keyed = lenient ? cluster_.nodes() : constraints_.NodesWithEveryKey();
     scored_ = tally.nodes();
-    if ((scored_ &= keyed).empty()) return {};
+    unscored_.Clear();
+    if (!lenient) {
+      if ((scored_ &= keyed).empty()) return {};
+      (unscored_ |= tally.nodes()) -= scored_;
+    }
 
-    const bool all_scored = lenient || scored_ == tally.nodes();
     Weigh(subject, constraints, keyed);
     Divide();
     std::int64_t min = std::numeric_limits<std::int64_t>::max();
@@ -121,12 +124,12 @@ class PodTopologySpreadScorer final : public ClusterScorer {
                                                 : engine::kMaxScore * (max + min - part.raw) / max);
     };
     // What all nodes get alike costs no pass over them.
-    const std::int32_t base = all_scored ? score_of(parts_.back()) : 0;
-    tally.AddToAll(base);
+    tally.AddToAll(engine::kMaxScore);
+    if (!unscored_.empty()) tally.Deduct(unscored_, engine::kMaxScore);
     for (auto cell = cells_.begin(); const Part& part : parts_) {
       const NodeSet* nodes = part.alone ? nullptr : &*cell++;
-      if (const std::int32_t more = score_of(part) - base; more != 0)
-        part.alone ? tally.Add(part.node, more) : kernels::AddScoreTo(*nodes, more, tally.Out());
+      if (const std::int32_t less = engine::kMaxScore - score_of(part); less != 0)
+        part.alone ? tally.Deduct(part.node, less) : tally.Deduct(*nodes, less);
     }
     return {};
   }
@@ -137,7 +140,6 @@ class PodTopologySpreadScorer final : public ClusterScorer {
     bool by_node = false;
     double per_pod = 0;
     DomainSums sums;
-    NodeSet occupied;  ///< The nodes of the domains that have a sum.
   };
   /// One node, or the next of `cells_`, for which it stands.
   struct Part {
@@ -154,7 +156,6 @@ class PodTopologySpreadScorer final : public ClusterScorer {
       one.resolved = &constraints[i];
       one.by_node = constraints[i].constraint->topology_key == engine::kHostnameLabel;
       one.sums.Reset(*constraints[i].topology);
-      one.occupied.Clear();
       const std::size_t domains = one.by_node ? scored_.size() : SumByDomain(subject, keyed, one);
       one.per_pod = std::log(static_cast<double>(domains + 2));
     }
@@ -172,7 +173,7 @@ class PodTopologySpreadScorer final : public ClusterScorer {
       const Domain domain = topology.DomainOf(entry.node);
       one.sums.Add(domain == engine::kNoDomain ? blank : domain, entry.staying);
     }
-    for (const Domain domain : one.sums.touched()) topology.Members(domain).AddTo(one.occupied);
+    if (Covers(topology)) return topology.CountDomains(scored_);
 
     nodes_ = scored_;
     const bool unlabelled = !(nodes_ -= topology.nodes()).empty();
@@ -205,15 +206,19 @@ class PodTopologySpreadScorer final : public ClusterScorer {
 
   void KeepAlike(const Weighed& one, NodeIndex node, NodeSet& cell) {
     const engine::Topology& topology = *one.resolved->topology;
-    if (!topology.nodes().Has(node)) {
+    const Domain domain = topology.DomainOf(node);
+    if (domain == engine::kNoDomain) {
       cell -= topology.nodes();
-    } else if (!one.occupied.Has(node)) {
-      (cell &= topology.nodes()) -= one.occupied;
+    } else if (!one.by_node && one.sums[domain] > 0) {
+      topology.Members(domain).Narrow(cell);
     } else {
-      nodes_.Clear();
-      topology.Members(topology.DomainOf(node)).AddTo(nodes_);
-      cell &= nodes_;
+      if (!Covers(topology)) cell &= topology.nodes();
+      for (const Domain occupied : one.sums.touched()) topology.Members(occupied).RemoveFrom(cell);
     }
+  }
+
+  bool Covers(const engine::Topology& topology) const {
+    return topology.node_count() == cluster_.lookup().node_count();
   }
 
   std::int64_t RawOf(NodeIndex node) const {
@@ -231,6 +236,7 @@ class PodTopologySpreadScorer final : public ClusterScorer {
   SpreadConstraints constraints_;
   bool system_defaults_;
   NodeSet scored_;
+  NodeSet unscored_;  ///< Those that lack a key.
   NodeSet nodes_;
   std::vector<Weighed> weighed_;
   std::vector<Part> parts_;

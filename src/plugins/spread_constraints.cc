@@ -1,6 +1,7 @@
 #include "plugins/spread_constraints.h"
 
 #include <algorithm>
+#include <span>
 
 namespace stowage::plugins {
 
@@ -19,8 +20,12 @@ const std::vector<SpreadConstraints::Resolved>& SpreadConstraints::Resolve(const
     if (constraint.hard == hard_) Add(subject, constraint, constraint.selector);
   }
   if (subject.shape.spread.empty() && !defaults_.empty() && DefaultSelector(subject)) {
-    for (const engine::SpreadConstraint& constraint : defaults_)
-      Add(subject, constraint, selector_);
+    // They all count the same pods.
+    Add(subject, defaults_.front(), selector_);
+    for (const engine::SpreadConstraint& constraint : std::span(defaults_).subspan(1)) {
+      resolved_.push_back({&constraint, &cluster_.lookup().Label(constraint.topology_key),
+                           resolved_.front().matches, resolved_.front().matches_self});
+    }
   }
   return resolved_;
 }
