@@ -147,6 +147,39 @@ TEST(EngineAgainstReference, AgreesAcrossBlocksOfNodes) {
   ForSeeds(2, [](std::uint32_t seed) { Churn(seed, 127).Run(14); });
 }
 
+// `Explain` scores every node afresh, while its choice goes by the caches and skips most blocks.
+TEST(EngineAgainstItself, WorkloadsThatShareASizeAndSpreadGoToTheBestNode) {
+  ForSeeds(1, [](std::uint32_t seed) {
+    RandomCluster random(seed);
+    World world;
+    for (int node = 0; node < 200; ++node) {
+      const std::string zone = fmt::format("topology.kubernetes.io/zone: z{}", random.Below(3));
+      world.Node(fmt::format("n{}-{}", random.Below(1000), node),
+                 fmt::format("cpu: {}, memory: 16Gi", 2 << random.Below(2)),
+                 fmt::format("metadata: {{labels: {{{}}}}}, status: {{images: [{}]}}",
+                             random.OneIn(20) ? "" : zone,
+                             random.OneIn(2) ? "{names: ['held:1'], sizeBytes: 900000000}" : ""));
+    }
+    for (int app = 0; app < 30; ++app) {
+      world.Apply(Yaml(fmt::format(
+          "kind: Service, metadata: {{name: app{0}}}, spec: {{selector: {{app: app{0}}}}}", app)));
+      const std::string more = fmt::format(
+          "metadata: {{labels: {{app: app{}}}}}, spec: {{containers: [{{name: app, image: '{}:1', "
+          "resources: {{requests: {{cpu: {}m}}}}}}]}}",
+          app, random.OneIn(3) ? "held" : std::to_string(app), 500 << random.Below(2));
+      for (int replica = random.Below(6); replica >= 0; --replica) {
+        const PodId pod = world.Pod(fmt::format("app{}-{}", app, replica), "", more);
+        const engine::Explanation explanation = world.Explain(pod);
+        const auto best = std::ranges::max_element(explanation.nodes, {}, [](const auto& entry) {
+          return std::pair(entry.fits, entry.total);
+        });
+        ASSERT_EQ(explanation.chosen, best->node) << world.cluster.pod(pod).name;
+        world.cluster.Place(pod, best->node);
+      }
+    }
+  });
+}
+
 TEST(EngineAgainstReference, AgreesWithoutVectorInstructions) {
   engine::kernels::UseScalar(true);
   ForSeeds(4, [](std::uint32_t seed) { Churn(100 + seed, 9).Run(40); });
