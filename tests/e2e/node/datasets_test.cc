@@ -170,7 +170,11 @@ TEST_F(DatasetOnNode, AnHttpOriginIsCachedOnATaintedNode) {
   const std::string expected = Md5(origin.file("/stable/bin.tar"));
   EXPECT_EQ(Md5InApp("/data/hbase/bin.tar"), expected);
   const int downloads = origin.downloads();
-  EXPECT_EQ(Md5InApp("/data/hbase/bin.tar"), expected);
+  // Direct reads pass the page cache, which the kernel may trim at any time, so each is a hit.
+  for (int pass = 0; pass < 3; ++pass) {
+    EXPECT_THAT(Must(InApp("dd if=/data/hbase/bin.tar bs=1M iflag=direct | md5sum")),
+                testing::StartsWith(expected));
+  }
   EXPECT_EQ(origin.downloads(), downloads);
   EXPECT_THAT(ErrorOf(InApp("touch /data/hbase/new")), HasSubstr("Read-only"));
   EXPECT_TRUE(Shows("datasets/hbase", "cacheStates/cachedPercentage", "25.0%"));
@@ -183,10 +187,8 @@ TEST_F(DatasetOnNode, AnHttpOriginIsCachedOnATaintedNode) {
                   if grep -qa 'dataset-agent.fuse.$' $process/cmdline; then ls -l $process/fd; fi
                 done)"})),
               HasSubstr("-> /cache/"));
-  // Direct reads pass the kernel's cache. Three of four passes are then hits.
-  Must(InApp(
-      "for pass in 1 2 3; do dd if=/data/hbase/bin.tar of=/dev/null bs=1M iflag=direct; done"));
-  EXPECT_TRUE(Shows("datasets/hbase", "cacheStates/cacheHitRatio", "75.0%"));
+  EXPECT_TRUE(Shows("datasets/hbase", "cacheStates/cacheHitRatio", "75.0%"))
+      << Status("datasets/hbase", "cacheStates/cacheHitRatio");
   EXPECT_TRUE(Shows("alluxioruntimes/hbase", "fusePhase", "Ready"));
   EXPECT_THAT(Must(Kubectl({"get", "alluxioruntime", "hbase", "-o", "wide"})),
               ContainsRegex("hbase( +1 +1 +Ready){3}"));
