@@ -2,7 +2,7 @@
 
 // Compares each workload before and after a plan. It reads neither the policy nor the rules of
 // moves/, so that a gap in those shows here. It shares with them only the tables of moves/known/.
-// docs/commands.md says what counts as a loss.
+// docs/planning.md says what counts as a loss.
 
 #include <optional>
 #include <span>

@@ -1,7 +1,7 @@
 #pragma once
 
 // The mark by which `stowage drain` keeps a node's moves to itself. It is a stored format, which
-// docs/draining.md describes.
+// docs/state.md describes.
 
 #include <optional>
 #include <string>

@@ -1,7 +1,7 @@
 #pragma once
 
 // What consolidation stores on Nodes, Pods and bought machines. These are stored formats, which
-// docs/consolidation.md and docs/node-types.md describe and every later release must read. Times
+// docs/state.md describes and every later release must read. The times that they hold
 // are stored in whole seconds.
 
 #include <map>

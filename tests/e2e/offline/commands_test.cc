@@ -66,7 +66,7 @@ TEST(Simulate, ListsVictimsAndSaysWhenAProfileStandsIn) {
 
 // In a console block, the line after a command is the first that it prints.
 TEST(Simulate, AnswersEachQuestionAsTheDocsSay) {
-  std::ifstream page(SourcePath("docs/commands.md"));
+  std::ifstream page(SourcePath("docs/simulate.md"));
   int examples = 0;
   for (std::string line; std::getline(page, line);) {
     if (!line.starts_with("$ stowage ")) continue;

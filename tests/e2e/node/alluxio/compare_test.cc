@@ -1,4 +1,4 @@
-// Not a test: it measures the table in docs/datasets.md.
+// Not a test: it measures the table in docs/performance.md.
 
 #include <sstream>
 
