@@ -39,6 +39,7 @@ struct CheckFlags {
   std::string output = "table";
   ClientOptions client;
   std::optional<bool> leader_elect;
+  std::optional<std::string> lease_name, lease_namespace;
   bool metrics = true;
   bool datasets = false;
   std::optional<std::string> webhook_service;
@@ -138,7 +139,10 @@ Result<Exit> RunCheck(const CheckFlags& flags, const Registry& registry) {
   }
   if (!flags.WantsCluster()) return Exit::kDone;
 
-  config.election.enabled = flags.leader_elect.value_or(config.election.enabled);
+  config::LeaderElection& election = config.election;
+  election.enabled = flags.leader_elect.value_or(election.enabled);
+  election.name = flags.lease_name.value_or(election.name);
+  election.namespace_name = flags.lease_namespace.value_or(election.namespace_name);
   std::vector<Permission> wanted = scheduler::SchedulerPermissions(config);
   if (serving.webhook_service && policy.policy.guard_evictions)
     serving.webhooks = {consolidator::SteeringWebhook(nullptr),
@@ -186,6 +190,10 @@ Command CheckCommand() {
               {"--as-group", &flags->client.impersonate_groups, "A group of that user", "GROUP"},
               {"--leader-elect", &flags->leader_elect,
                "Whether the Lease's permissions are needed"},
+              {"--leader-elect-resource-name", &flags->lease_name,
+               "The Lease, as `run` is given it", "NAME"},
+              {"--leader-elect-resource-namespace", &flags->lease_namespace,
+               "Its namespace, which under Helm is the release's", "NAME"},
               {"--metrics", &flags->metrics, "Whether those for serving /metrics are needed"},
               {"--datasets", &flags->datasets, "Whether those for serving datasets are needed"},
               {"--usage", &flags->usage,

@@ -71,10 +71,6 @@ TEST(Kustomize, EachFolderEqualsTheChart) {
 }
 
 TEST(Chart, GrantsExactlyWhatCheckAsksFor) {
-  const auto config = deploy_plane->folder().Write(
-      "config.yaml",
-      "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n"
-      "leaderElection: {resourceNamespace: stowage-system}\nprofiles: [{schedulerName: stowage}]");
   for (const auto& [policy, datasets] : std::map<std::string, bool>{
            {"mode: Observe", true},
            {"mode: Enforce, preset: Basic", false},
@@ -97,7 +93,7 @@ TEST(Chart, GrantsExactlyWhatCheckAsksFor) {
         "policy.yaml", client::TextAt(chart.at("ConfigMap/stowage"), {"data", "policy.yaml"}));
     const auto check = Must(ChildProcess::Start(
         {BuildPath("stowage"), "check", "--kubeconfig", deploy_plane->kubeconfig(), "--as=nobody",
-         "--config", config, "--policy", file,
+         "--leader-elect-resource-namespace=stowage-system", "--policy", file,
          datasets ? "--datasets" : "--webhook-service=stowage-system/stowage-steering"}));
     ASSERT_EQ(check->Wait(), 1) << check->Errors();
     EXPECT_EQ(Grants(chart), Grants(ByKindAndName(check->Output()))) << policy;
