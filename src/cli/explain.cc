@@ -100,8 +100,10 @@ Result<Exit> ExplainNode(const ExplainOptions& options, Workspace& workspace,
   }
   const config::PolicyFile file = STOWAGE_TRY(ChosenPolicy(options));
   WarnOfPolicy(file, cluster);
+  const Time now = runtime::WallClock();
   const planner::Request request = {
-      .circumstances = {runtime::WallClock()},
+      .circumstances = {now},
+      .headroom = file.policy.HeadroomAt(now),
       .may_buy = !options.node_types.empty() ||
                  file.policy.replacement == moves::Policy::Replacement::kAutoscaler};
   const planner::Setting setting = {cluster, workspace.profiles, file.policy, request};

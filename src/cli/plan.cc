@@ -136,6 +136,7 @@ Result<Exit> RunPlan(const PlanCommandOptions& options, const Registry& registry
   ProgressLine progress;
   const planner::Request request = {
       .circumstances = {now},
+      .headroom = policy.HeadroomAt(now),
       .may_buy = !options.node_types.empty() ||
                  policy.replacement == moves::Policy::Replacement::kAutoscaler,
       .price_blockers = for_all,

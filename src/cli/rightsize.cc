@@ -46,8 +46,10 @@ Result<Exit> RunRightsize(const RightsizeOptions& options, const Registry& regis
   const SurveyedUsage read = STOWAGE_TRY(ReadUsageInto(workspace->cluster, *source, at));
 
   ProgressLine progress;
+  const Time now = runtime::WallClock();
   const planner::Request request = {
-      .circumstances = {runtime::WallClock()},
+      .circumstances = {now},
+      .headroom = file.policy.HeadroomAt(now),
       .may_buy = !options.node_types.empty() ||
                  file.policy.replacement == moves::Policy::Replacement::kAutoscaler,
       .progress = progress.For("Packing")};

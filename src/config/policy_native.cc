@@ -83,38 +83,64 @@ engine::CountOrPercent ReadNodeCount(const Field& field) {
   return count;
 }
 
-/// Reads when a budget holds. Crontabs name the zone before the schedule.
-void ReadBudgetWindow(const Field& item, moves::NodeBudget& budget) {
-  budget.schedule = item["schedule"].Text();
-  budget.duration = item["duration"].Span({});
-  budget.time_zone = item["timeZone"].Text();
-  if (budget.schedule.empty() != (budget.duration == Duration::zero()))
+/// Crontabs name the zone before the schedule.
+void ReadWindow(const Field& item, moves::Window& window) {
+  window.schedule = item["schedule"].Text();
+  window.duration = item["duration"].Span({});
+  window.time_zone = item["timeZone"].Text();
+  if (window.schedule.empty() != (window.duration == Duration::zero()))
     return item.Fail("schedule and duration go together; give both or neither");
-  if (budget.schedule.empty()) {
-    if (!budget.time_zone.empty()) item["timeZone"].Fail("needs a schedule");
+  if (window.schedule.empty()) {
+    if (!window.time_zone.empty()) item["timeZone"].Fail("needs a schedule");
     return;
   }
-  const std::size_t space = budget.schedule.find(' ');
-  if (budget.time_zone.empty() && space != std::string::npos &&
-      (budget.schedule.starts_with("CRON_TZ=") || budget.schedule.starts_with("TZ="))) {
-    const std::size_t zone = budget.schedule.find('=') + 1;
-    budget.time_zone = budget.schedule.substr(zone, space - zone);
-    budget.schedule.erase(0, space + 1);
-    item["schedule"].Warn(fmt::format("its zone is read as `timeZone: {}`", budget.time_zone));
+  const std::size_t space = window.schedule.find(' ');
+  if (window.time_zone.empty() && space != std::string::npos &&
+      (window.schedule.starts_with("CRON_TZ=") || window.schedule.starts_with("TZ="))) {
+    const std::size_t zone = window.schedule.find('=') + 1;
+    window.time_zone = window.schedule.substr(zone, space - zone);
+    window.schedule.erase(0, space + 1);
+    item["schedule"].Warn(fmt::format("its zone is read as `timeZone: {}`", window.time_zone));
   }
-  if (const Result<CronSchedule> in_utc = CronSchedule::Parse(budget.schedule); !in_utc) {
+  if (const Result<CronSchedule> in_utc = CronSchedule::Parse(window.schedule); !in_utc) {
     item["schedule"].Fail(in_utc.error().message);
-  } else if (const auto local = CronSchedule::Parse(budget.schedule, budget.time_zone); !local) {
+  } else if (const auto local = CronSchedule::Parse(window.schedule, window.time_zone); !local) {
     item[item["timeZone"] ? "timeZone" : "schedule"].Fail(local.error().message);
-  } else if (budget.schedule.find("@every") != std::string::npos) {
+  } else if (window.schedule.find("@every") != std::string::npos) {
     item["schedule"].Fail("must name times of day, as in \"0 9 * * mon-fri\"");
   }
+}
+
+/// 20 or "20%".
+double ReadPercent(const Field& field, double most) {
+  boost::json::value number = field ? field.json() : "";
+  if (double parsed = 0; number.is_string()) {
+    std::string text(number.get_string());
+    if (text.ends_with('%')) text.pop_back();
+    if (absl::SimpleAtod(text, &parsed)) number = parsed;
+  }
+  const double percent = field.Holding(number).Number(0, 0, most);
+  if (percent > 0 && percent < 1)
+    field.Warn(fmt::format("is a percentage; for {:g}% write {:g}", percent * 100, percent * 100));
+  return percent;
+}
+
+boost::json::value PercentToJson(double percent) {
+  if (percent == std::trunc(percent)) return static_cast<int>(percent);
+  return percent;
+}
+
+void AddWindow(const moves::Window& window, boost::json::object& item) {
+  if (window.schedule.empty()) return;
+  item["schedule"] = window.schedule;
+  item["duration"] = FormatDuration(window.duration);
+  if (!window.time_zone.empty()) item["timeZone"] = window.time_zone;
 }
 
 moves::NodeBudget ReadNodeBudget(const Field& item) {
   item.Allow({"nodes", "schedule", "duration", "timeZone", "reasons"});
   moves::NodeBudget budget{ReadNodeCount(item["nodes"])};
-  ReadBudgetWindow(item, budget);
+  ReadWindow(item, budget.window);
 
   const std::vector<Field> reasons = item["reasons"].Items();
   budget.covers_empty = budget.covers_underused = reasons.empty();
@@ -174,6 +200,13 @@ void ReadScope(const Field& spec, Policy& policy) {
   }
   policy.thresholds = ReadPercentages(spec["thresholds"]);
   policy.max_fill = ReadPercentages(spec["maxFill"]);
+  for (const Field& item : spec["headroom"].Items()) {
+    item.Allow({"percent", "schedule", "duration", "timeZone"});
+    if (!item["percent"]) item.Fail("needs a percent, as in {percent: 20}");
+    ReadWindow(
+        item,
+        policy.headroom.emplace_back(moves::Headroom{ReadPercent(item["percent"], 1000)}).window);
+  }
   policy.min_candidate_nodes = spec["minCandidateNodes"].Int(0);
   policy.rearrange = spec["rearrange"].Flag();
   ReadRepairs(spec["repairs"], policy);
@@ -192,11 +225,7 @@ boost::json::array BudgetsToJson(const std::vector<moves::NodeBudget>& budgets) 
   for (const moves::NodeBudget& budget : budgets) {
     boost::json::object item = {
         {"nodes", fmt::format("{}{}", budget.nodes.value, budget.nodes.percent ? "%" : "")}};
-    if (!budget.schedule.empty()) {
-      item["schedule"] = budget.schedule;
-      item["duration"] = FormatDuration(budget.duration);
-      if (!budget.time_zone.empty()) item["timeZone"] = budget.time_zone;
-    }
+    AddWindow(budget.window, item);
     if (budget.covers_empty != budget.covers_underused) {
       item["reasons"] = TextsToJson({budget.covers_empty ? "Empty" : "Underutilized"});
     }
@@ -223,6 +252,13 @@ void AddRareFields(const Policy& policy, boost::json::object& spec) {
   for (const moves::PoolPolicy& pool : policy.pools)
     AddPool(pool, pools.emplace_back(nullptr).emplace_object());
   add("pools", !pools.empty(), pools);
+  boost::json::array headroom;
+  for (const auto& [percent, window] : policy.headroom) {
+    boost::json::object& item = headroom.emplace_back(nullptr).emplace_object();
+    item["percent"] = PercentToJson(percent);
+    AddWindow(window, item);
+  }
+  add("headroom", !headroom.empty(), headroom);
   add("scratchVolumes", !policy.scratch_volumes.empty(), TextsToJson(policy.scratch_volumes));
   add("harmlessFields", !policy.harmless_fields.empty(), TextsToJson(policy.harmless_fields));
   add("repairs", !policy.repairs.empty(), RepairsToJson(policy.repairs));
@@ -267,10 +303,7 @@ boost::json::object SelectorToJson(const Selector& selector) {
 
 boost::json::object PercentagesToJson(const moves::Percentages& percentages) {
   boost::json::object json;
-  for (const auto& [resource, percent] : percentages) {
-    json[resource] = percent;
-    if (percent == std::trunc(percent)) json[resource] = static_cast<int>(percent);
-  }
+  for (const auto& [resource, percent] : percentages) json[resource] = PercentToJson(percent);
   return json;
 }
 
@@ -282,17 +315,7 @@ moves::Percentages ReadPercentages(const Field& field) {
         resource.find('/') == std::string::npos) {
       value.Fail("unknown resource; " + SuggestWord(resource, native));
     }
-    boost::json::value number = value ? value.json() : "";
-    if (double parsed = 0; number.is_string()) {
-      std::string text(number.get_string());
-      if (text.ends_with('%')) text.pop_back();
-      if (absl::SimpleAtod(text, &parsed)) number = parsed;
-    }
-    const double percent = percentages[resource] = value.Holding(number).Number(0, 0, 100);
-    if (percent > 0 && percent < 1) {
-      value.Warn(
-          fmt::format("is a percentage; for {:g}% write {:g}", percent * 100, percent * 100));
-    }
+    percentages[resource] = ReadPercent(value, 100);
   }
   return percentages;
 }
@@ -330,6 +353,7 @@ Policy ReadNativePolicy(const Field& root) {
                 "nodeSelector",
                 "thresholds",
                 "maxFill",
+                "headroom",
                 "replacementTimeout",
                 "removal",
                 "removalTimeout",

@@ -3,18 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include <stowage/cron.h>
-
 namespace stowage::consolidator {
-namespace {
-
-bool BudgetHolds(const moves::NodeBudget& budget, Time now) {
-  if (budget.schedule.empty()) return true;
-  const Result<CronSchedule> schedule = CronSchedule::Parse(budget.schedule, budget.time_zone);
-  return !schedule || schedule->Next(now - budget.duration) <= now;
-}
-
-}  // namespace
 
 DrainLimits LimitsAt(const moves::Policy& policy, const moves::PoolPolicy& pool,
                      const engine::Cluster& cluster, Time now) {
@@ -24,7 +13,7 @@ DrainLimits LimitsAt(const moves::Policy& policy, const moves::PoolPolicy& pool,
   }
   DrainLimits limits = {std::numeric_limits<int>::max(), std::numeric_limits<int>::max()};
   for (const moves::NodeBudget& budget : pool.budgets) {
-    if (!BudgetHolds(budget, now)) continue;
+    if (!budget.window.Holds(now)) continue;
     const int nodes = budget.nodes.Of(selected);
     if (budget.covers_empty) limits.empty = std::min(limits.empty, nodes);
     if (budget.covers_underused) limits.underused = std::min(limits.underused, nodes);

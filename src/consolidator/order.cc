@@ -306,6 +306,7 @@ moves::Policy PolicyForDrain(moves::Policy policy) {
   policy.rearrange = policy.guard_evictions = false;
   policy.repairs.clear();
   policy.max_fill.clear();
+  policy.headroom.clear();
   policy.max_evictions = policy.max_evictions_per_node = policy.max_evictions_per_namespace = {};
   return policy;
 }

@@ -34,6 +34,12 @@ class Planning {
   explicit Planning(Turn& turn) : turn_(turn), state_(turn.state), now_(turn.seen.now) {}
 
   void Run(Inbox& inbox) {
+    const double headroom = turn_.policy.HeadroomAt(turn_.seen.time);
+    if (std::exchange(state_.headroom, headroom) != headroom) {
+      state_.planned_version.reset();
+      state_.planned_backoffs = std::numeric_limits<std::size_t>::max();
+      state_.off_plan = true;
+    }
     if (inbox.policy_changed) {
       inbox.plan.reset();
       state_.planning = State::Planning::kIdle;
@@ -119,6 +125,7 @@ class Planning {
 
   planner::Request MakeRequest() const {
     return {.circumstances = turn_.MakeCircumstances(),
+            .headroom = state_.headroom,
             .expect_scatter = true,
             .may_buy = MayBuy(turn_),
             .unavailable = state_.backoffs.UnavailableAt(turn_.seen.time),

@@ -63,7 +63,7 @@ void WarnOfGuard(const moves::Policy& policy, bool is_served) {
 std::vector<Permission> Watching(kube::WatchedKind::Use use, const char* purpose) {
   std::vector<Permission> wanted;
   for (const kube::WatchedKind& kind : kube::WatchedKinds()) {
-    if (kind.use != use) continue;
+    if (kind.use != use || &kind != kube::FindWatchedKind(kind.kind, kind.group)) continue;
     wanted.push_back(
         {std::string(kind.group), std::string(kind.plural), {"list", "watch"}, {}, {}, purpose});
     if (!kind.only_name.empty()) wanted.back().names.emplace_back(kind.only_name);

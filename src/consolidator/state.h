@@ -299,6 +299,7 @@ struct State {
   Instant plan_asked;  ///< When that was asked for.
   std::optional<std::uint64_t> planned_version;
   std::size_t planned_backoffs = 0;
+  double headroom = 0;  ///< What the policy's schedule asks for now.
   Instant planned;
   std::optional<Instant> short_of_room_since;  ///< A revision waits for a pod to terminate.
   std::optional<Instant> looked;

@@ -1,4 +1,6 @@
+#include <set>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
@@ -37,9 +39,14 @@ Result<> ListInto(const Client& client, const kube::WatchedKind& kind, Intake& i
 Result<> ReadCluster(const Client& client, bool for_purchases, Intake& intake,
                      kube::Inventory& inventory) {
   std::vector<std::string_view> forbidden;
+  // A kind's versions show the same objects, and come under the same permission.
+  std::set<std::pair<std::string_view, std::string_view>> answered;
   for (const kube::WatchedKind& kind : kube::SnapshotKinds()) {
+    if (answered.contains({kind.group, kind.plural})) continue;
     if (kind.kind.ends_with("NodeClass") && !for_purchases) continue;
     const Result<> listed = ListInto(client, kind, intake, inventory);
+    if (listed || listed.error().code != ErrorCode::kNotFound)
+      answered.emplace(kind.group, kind.plural);
     if (listed) continue;
     const ErrorCode code = listed.error().code;
     const bool essential = kind.kind == "Node" || kind.kind == "Pod";

@@ -110,6 +110,32 @@ engine::Controller DecodePodController(std::string_view kind, Field object,
   return controller;
 }
 
+engine::PodTemplate DecodePodTemplate(Field object, const DecodeContext& context) {
+  engine::PodTemplate pod = {DecodeName(object, context.default_namespace),
+                             DecodeLabels(object["template"]["metadata"]["labels"])};
+  pod.shape = DecodeTemplate(object["template"], pod.id.namespace_name, context);
+  return pod;
+}
+
+engine::CapacityBuffer DecodeCapacityBuffer(Field object, const DecodeContext& context) {
+  const Field spec = object["spec"];
+  const Field status = object["status"];
+  engine::CapacityBuffer buffer = {
+      DecodeName(object, context.default_namespace),
+      status["podTemplateRef"]["name"].String(spec["podTemplateRef"]["name"].View())};
+  if (const Field scalable = spec["scalableRef"])
+    buffer.workload = fmt::format("{}/{}", scalable["kind"].View(), scalable["name"].View());
+  // The autoscaler acts on its own count, which also heeds quotas.
+  if (status["replicas"]) {
+    buffer.replicas = status["replicas"].Int();
+    return buffer;
+  }
+  if (spec["replicas"]) buffer.replicas = spec["replicas"].Int();
+  if (spec["percentage"]) buffer.percentage = spec["percentage"].Int();
+  buffer.limits = DecodeResources(spec["limits"]);
+  return buffer;
+}
+
 engine::LimitRange DecodeLimitRange(Field object, const DecodeContext& context) {
   engine::LimitRange range{.id = DecodeName(object, context.default_namespace)};
   const auto fill = [](engine::Resources& gaps, const engine::Resources& from) {

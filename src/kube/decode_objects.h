@@ -50,6 +50,8 @@ engine::NodeOverlay DecodeNodeOverlay(Field object, const DecodeContext& context
 engine::NodeClass DecodeEc2NodeClass(Field object, const DecodeContext& context);
 engine::NodeClass DecodeAutoModeNodeClass(Field object, const DecodeContext& context);
 engine::NodeClass DecodeAksNodeClass(Field object, const DecodeContext& context);
+engine::PodTemplate DecodePodTemplate(Field object, const DecodeContext& context);
+engine::CapacityBuffer DecodeCapacityBuffer(Field object, const DecodeContext& context);
 engine::AutoscalerStatus DecodeAutoscalerStatus(Field object, const DecodeContext& context);
 
 }  // namespace stowage::kube

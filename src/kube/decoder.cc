@@ -94,6 +94,12 @@ constexpr auto kWatchedKinds = std::to_array<WatchedKind>({
      AsObject<DecodeAksNodeClass>},
     {"", "v1", "configmaps", "ConfigMap", kMoves, AsObject<DecodeAutoscalerStatus>,
      "cluster-autoscaler-status"},
+    {"", "v1", "podtemplates", "PodTemplate", kMoves, AsObject<DecodePodTemplate>},
+    {"autoscaling.x-k8s.io", "v1beta1", "capacitybuffers", "CapacityBuffer", kMoves,
+     AsObject<DecodeCapacityBuffer>},
+    // Cluster Autoscaler 1.34 has only this version.
+    {"autoscaling.x-k8s.io", "v1alpha1", "capacitybuffers", "CapacityBuffer", kMoves,
+     AsObject<DecodeCapacityBuffer>},
     {"karpenter.sh", "v1", "nodeclaims", "NodeClaim", kMoves, AsObject<DecodeNodeClaim>},
     {"", "v1", "pods", "Pod", kPlacement, AsShared<DecodePod>},
 });

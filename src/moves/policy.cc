@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include <stowage/cron.h>
+
 namespace stowage::moves {
 namespace {
 
@@ -34,6 +36,20 @@ Policy RecommendedPolicy() {
 }
 
 }  // namespace
+
+bool Window::Holds(Time now) const {
+  if (schedule.empty()) return true;
+  const Result<CronSchedule> cron = CronSchedule::Parse(schedule, time_zone);
+  return !cron || cron->Next(now - duration) <= now;
+}
+
+double Policy::HeadroomAt(Time now) const {
+  double percent = 0;
+  for (const Headroom& entry : headroom) {
+    if (entry.percent > percent && entry.window.Holds(now)) percent = entry.percent;
+  }
+  return percent / 100;
+}
 
 const PoolPolicy* Policy::PoolOf(const engine::Node& node) const {
   const auto selects = [&](const PoolPolicy& pool) {

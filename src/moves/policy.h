@@ -18,14 +18,27 @@
 
 namespace stowage::moves {
 
+/// When a setting holds: for `duration` from each hit of the schedule, or always if it has none.
+struct Window {
+  bool Holds(Time now) const;
+
+  std::string schedule;  ///< Cron.
+  Duration duration{};
+  std::string time_zone;  ///< Empty for UTC.
+};
+
 /// A limit on how many nodes drain at once.
 struct NodeBudget {
   engine::CountOrPercent nodes = {10, true};
-  std::string schedule;  ///< Cron. With it, the budget holds for `duration` from each hit.
-  Duration duration{};
+  Window window;
   bool covers_empty = true;
   bool covers_underused = true;
-  std::string time_zone;  ///< Of the schedule; empty for UTC.
+};
+
+/// Room to keep free.
+struct Headroom {
+  double percent = 0;  ///< Of the requests.
+  Window window;
 };
 
 /// What a policy may say differently for each pool of nodes.
@@ -52,6 +65,8 @@ struct Policy : PoolPolicy {
 
   /// The part that governs a node; null if the policy does not select it.
   const PoolPolicy* PoolOf(const engine::Node& node) const;
+  /// The largest headroom that holds then, as a share of the requests.
+  double HeadroomAt(Time now) const;
 
   Preset preset = Preset::kBasic;
   /// The fields that the file gave, by their names there. They win over any preset.
@@ -77,6 +92,7 @@ struct Policy : PoolPolicy {
 
   Percentages thresholds;
   Percentages max_fill;
+  std::vector<Headroom> headroom;
   Survive survive = Survive::kNone;
   std::int32_t min_candidate_nodes = 0;
   std::optional<std::int32_t> max_evictions_per_node;

@@ -216,7 +216,8 @@ void Packing::Adopt(const Solution& solution) {
     const bool is_open = type == kNone || (type < existing_ && bins_[type].open);
     bins.push_back(is_open ? type : Open(type));
   }
-  for (Index item = 0; item < std::ssize(model_.items); ++item) {
+  for (Index item = 0; item < std::min(std::ssize(bin_of_), std::ssize(solution.bin_of_item));
+       ++item) {
     const Index bin =
         solution.bin_of_item[item] == kNone ? kNone : bins[solution.bin_of_item[item]];
     if (bin != kNone && bin != bin_of_[item] && Admits(item, bins_[bin].type)) Move(item, bin);

@@ -26,6 +26,7 @@ inline constexpr moves::Reason kEvictionLimit = {"EvictionLimit"};
 inline constexpr moves::Reason kTooFewNodes = {"TooFewNodes"};
 inline constexpr moves::Reason kSpared = {"Spared"};
 inline constexpr moves::Reason kSurvive = {"Survive"};
+inline constexpr moves::Reason kHeadroom = {"Headroom"};
 inline constexpr moves::Reason kPrepaid = {"Prepaid"};
 inline constexpr moves::Reason kSmallSaving = {"SmallSaving"};
 
@@ -88,6 +89,8 @@ struct PurchaseBudget {
 /// What to plan, beside the cluster and the policy. A plain value.
 struct Request {
   moves::Circumstances circumstances;
+  /// How much room to keep free, as a share of the requests. See `Policy::HeadroomAt`.
+  double headroom = 0;
   /// If set, only these nodes may be drained.
   std::optional<std::set<std::string>> sources;
   /// Nodes to empty whatever that saves, as if they were cordoned. Their moves stand alone, in

@@ -22,7 +22,8 @@ constexpr Budget kForAPlan = {.steps = 80'000'000, .losses = 30'000};
 constexpr double kMostLost = 0.1;
 
 Scope ScopeOf(const Problem& problem) {
-  return {problem.tenants, &problem.mobility, problem.pending, problem.receivers};
+  return {problem.tenants, &problem.mobility, problem.pending, problem.receivers,
+          problem.headroom.needs()};
 }
 
 /// Whether a node stays that a search might replace by buying.
@@ -113,6 +114,7 @@ Plan Planner::MakePlan() {
       std::max(plan.hourly_cost - MostSaving(problem, translation_, excused_), 0.0);
   if (!request.vacate.empty()) plan.stuck = FindStuck(problem, *outcome);
   plan.notes = market_.notes;
+  std::ranges::copy(problem.headroom.notes(), std::back_inserter(plan.notes));
   plan.unmended = ListUnmended(problem, repairs, *outcome);
   plan.cleanups = FindCleanups(problem);
   for (const auto* solution : {&solutions_.narrow, &solutions_.wide})
@@ -122,7 +124,7 @@ Plan Planner::MakePlan() {
   if (request.try_zone_loss) {
     plan.zone_loss_before = WorstZoneLoss(problem, {});
     plan.zone_loss_after =
-        outcome->drains.empty() ? plan.zone_loss_before : WorstZoneLoss(problem, outcome->drains);
+        outcome->drains.empty() ? plan.zone_loss_before : WorstZoneLoss(problem, *outcome);
   }
   return plan;
 }
@@ -134,7 +136,8 @@ Plan Planner::Foresee(const moves::Policy& policy, const Request& request, bool 
     return trail.translation ? *trail.translation : translation_;
   };
   if (!trail.solutions.narrow) trail.solutions = solutions_;
-  if (!same_places) {
+  // A wider policy may give a node that could not go before, and only then is the headroom found.
+  if (!same_places || translation().headroom.size() != problem.headroom.needs().size()) {
     auto own = std::make_shared<const Translation>(Translate(problem, market_, ScopeOf(problem)));
     for (auto* solution : {&trail.solutions.narrow, &trail.solutions.wide}) {
       if (*solution) *solution = Renumbered(std::move(**solution), translation(), *own);

@@ -46,6 +46,7 @@ Problem::Problem(const Setting& setting)
       hindered.try_emplace(node, moves::Blocker{&kTooFewNodes, message});
   }
   for (const NodeIndex node : open) candidates.Assign(node, !hindered.contains(node));
+  if (!candidates.empty()) headroom.Find(*this);
 }
 
 void Problem::FindPending() {

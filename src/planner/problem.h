@@ -9,6 +9,7 @@
 #include "moves/mobility.h"
 #include "moves/replacement.h"
 #include "planner/bill.h"
+#include "planner/headroom.h"
 #include "planner/setting.h"
 
 namespace stowage::planner {
@@ -41,8 +42,9 @@ struct Problem : Setting {
   double BonusOf(engine::NodeIndex node) const {
     return moves::IsToBeReplaced(mobility.facts(), node) ? PriceOf(node) : 0;
   }
-  engine::Profile& ProfileOf(engine::PodId pod) const {
-    return profiles.FindOrFirst(cluster.pod(pod));
+  /// Whether a plan must leave more room than its pods take.
+  bool KeepsReserve() const {
+    return policy.survive != moves::Policy::Survive::kNone || !headroom.needs().empty();
   }
   /// Whether it may leave a node that stays. Another scheduler would put its pod straight back.
   bool MayRearrange(const Tenant& tenant) const {
@@ -61,6 +63,7 @@ struct Problem : Setting {
   std::map<engine::NodeIndex, moves::Blocker> hindered;  ///< All the others.
   engine::NodeSet receivers;
   engine::NodeSet departing;
+  Headroom headroom{cluster};
 
  private:
   void FindPending();

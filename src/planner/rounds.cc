@@ -81,7 +81,7 @@ class Rounds {
   // other nodes may go in its place.
   Outcome Vary(Consolidation method) {
     spares_.clear();
-    if (problem_.policy.survive == moves::Policy::Survive::kNone) return Settle(std::move(method));
+    if (!problem_.KeepsReserve()) return Settle(std::move(method));
     Outcome best = Settle(method);
     engine::NodeSet tried;
     for (std::size_t i = 0; i < spares_.size() && budget_.losses > 2 * problem_.tenants.size();
@@ -115,7 +115,7 @@ class Rounds {
       engine::NodeSet kept = Missed(layout, outcome);
       KeepWhatPays(outcome, method.eviction_price());
 
-      const std::optional<engine::NodeSet> spares = FindSpares(problem_, excused_, outcome.drains);
+      const std::optional<engine::NodeSet> spares = FindSpares(problem_, excused_, outcome);
       budget_.losses -= std::min(budget_.losses, problem_.tenants.size());
       for (const engine::NodeIndex node : spares.value_or(engine::NodeSet()))
         kept.Add(spares_.emplace_back(node));

@@ -22,10 +22,14 @@ struct Setting {
     return static_cast<std::int64_t>(static_cast<double>(allocatable) * percent->second / 100);
   }
 
+  engine::Profile& ProfileOf(engine::PodId pod) const {
+    return profiles.FindOrFirst(cluster.pod(pod));
+  }
+
   /// Puts a pod that has no place on the best of these nodes, in the caller's trial. Returns that
   /// node, or kNoNode.
   engine::NodeIndex Place(engine::Attempt& attempt, const engine::NodeSet& among) const {
-    engine::Profile& profile = profiles.FindOrFirst(cluster.pod(attempt.pod));
+    engine::Profile& profile = ProfileOf(attempt.pod);
     const Result<engine::NodeIndex> node = profile.Choose(attempt, {&among});
     if (!node || *node == engine::kNoNode) return engine::kNoNode;
     profile.Place(attempt, *node);

@@ -277,6 +277,27 @@ struct DaemonSet {
   bool operator==(const DaemonSet&) const = default;
 };
 
+struct PodTemplate {
+  ObjectName id;
+  Labels labels;
+  std::shared_ptr<const PodShape> shape;  ///< Null if it cannot be read.
+
+  bool operator==(const PodTemplate&) const = default;
+};
+
+/// Room that an autoscaler keeps for pods that do not exist.
+struct CapacityBuffer {
+  ObjectName id;
+  std::string pod_template;  ///< What those are like. If it is empty, they are like the workload's.
+  std::string workload;      ///< As a Controller's name.
+  /// How many: the larger of these two, within the limits.
+  std::optional<std::int32_t> replicas;
+  std::optional<std::int32_t> percentage;  ///< Of the workload's replicas.
+  Resources limits;
+
+  bool operator==(const CapacityBuffer&) const = default;
+};
+
 /// Karpenter's, with what its template gives each node.
 struct NodePool {
   ObjectName id;
@@ -337,6 +358,6 @@ using Object =
                  DaemonSet, NodePool, NodeClaim, ResourceSlice, DeviceClass, DeviceTaintRule,
                  ResourceClaim, ResourceClaimTemplate, PodGroup, NetworkPolicy,
                  VerticalPodAutoscaler, HorizontalPodAutoscaler, Load, Resizing, NodeClass,
-                 NodeOverlay, AutoscalerStatus>;
+                 NodeOverlay, AutoscalerStatus, PodTemplate, CapacityBuffer>;
 
 }  // namespace stowage::engine

@@ -20,6 +20,7 @@ constexpr Changes ChangeOf() {
       std::is_same_v<T, NodeClass> || std::is_same_v<T, NodeOverlay> ||
       std::is_same_v<T, AutoscalerStatus> || std::is_same_v<T, NetworkPolicy> ||
       std::is_same_v<T, VerticalPodAutoscaler> || std::is_same_v<T, HorizontalPodAutoscaler> ||
+      std::is_same_v<T, PodTemplate> || std::is_same_v<T, CapacityBuffer> ||
       std::is_same_v<T, Load> || std::is_same_v<T, Resizing>)
     return kNoChange;
   if (std::is_same_v<T, Namespace> || std::is_same_v<T, Service> || std::is_same_v<T, Controller>) {

@@ -36,7 +36,8 @@ bool IsNamespaced(std::string_view kind) {
          kind == "PodDisruptionBudget" || kind == "PersistentVolumeClaim" ||
          kind == "HorizontalPodAutoscaler" || kind == "CSIStorageCapacity" ||
          kind == "ResourceQuota" || kind.starts_with("ResourceClaim") || kind == "PodGroup" ||
-         kind == "NetworkPolicy" || kind == "VerticalPodAutoscaler" || kind == "ConfigMap";
+         kind == "NetworkPolicy" || kind == "VerticalPodAutoscaler" || kind == "ConfigMap" ||
+         kind == "PodTemplate" || kind == "CapacityBuffer";
 }
 
 // The API server gives every pod a priority. Tools that shrink dumps may drop a zero.
@@ -110,7 +111,8 @@ class ObjectReader {
     }
     // Clusters of today differ in which versions of these they serve.
     const bool in_flux = (*known)->use == WatchedKind::Use::kDevices || kind == "PodGroup" ||
-                         kind == "VerticalPodAutoscaler" || kind == "AKSNodeClass";
+                         kind == "VerticalPodAutoscaler" || kind == "AKSNodeClass" ||
+                         kind == "CapacityBuffer";
     if (const std::string current = ApiVersionOf(**known);
         api_version != current && !in_flux && api_version != "autoscaling/v1") {
       Warn(api_version, kind, object,

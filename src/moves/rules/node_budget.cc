@@ -9,7 +9,7 @@ Objection CheckNodeBudget(Facts& facts, engine::NodeIndex index) {
   const PoolPolicy* pool = facts.policy.PoolOf(node);
   if (pool == nullptr) return {};
   for (const NodeBudget& budget : pool->budgets) {
-    if (budget.nodes.value != 0 || !budget.schedule.empty()) continue;
+    if (budget.nodes.value != 0 || !budget.window.schedule.empty()) continue;
     // A node that a drain has emptied still goes as the underutilized node that it was.
     const bool covered =
         HasPodsToMove(facts.cluster, index)

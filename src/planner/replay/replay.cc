@@ -132,8 +132,7 @@ class Replayer {
                                      : is_last_turn ? WhyNoPlace(*stuck)
                                                     : Blocker();
     // Only the search knows what room must be left over.
-    if (!failure && is_last_turn && problem_.policy.survive != moves::Policy::Survive::kNone)
-      failure = InReserve(problem_.policy);
+    if (!failure && is_last_turn && problem_.KeepsReserve()) failure = InReserve(problem_);
     if (failure) {
       mover_.staying.Assign(node, was_staying);
       return failure;

@@ -12,8 +12,8 @@
 #include <fmt/format.h>
 
 #include "engine/state/columns.h"
-#include "engine/state/pod_counts.h"
 #include "moves/nodes.h"
+#include "planner/seating.h"
 
 namespace stowage::planner {
 namespace {
@@ -23,11 +23,12 @@ using engine::NodeSet;
 using engine::PodId;
 using Survive = moves::Policy::Survive;
 
-/// The cluster as it is after some drains, for as long as this lives.
+/// The cluster as it is after an outcome's repairs and its first drains, for as long as this lives.
 class Aftermath {
  public:
-  Aftermath(const Problem& problem, std::span<const Outcome::Drain> drains, Survive scope)
+  Aftermath(const Problem& problem, const Outcome& outcome, std::size_t count, Survive scope)
       : problem_(problem), cluster_(problem.cluster), trial_(cluster_), left_(problem.receivers) {
+    const auto drains = std::span(outcome.drains).first(count);
     for (const Outcome::Drain& drain : drains) {
       for (const Purchase& purchase : drain.purchases) left_.Add(cluster_.SetNode(purchase.node));
     }
@@ -36,12 +37,15 @@ class Aftermath {
       const auto name = scope == Survive::kNode ? node.name : node.labels.Get(engine::kZoneLabel);
       if (name) domains[std::string(*name)].Add(index);
     }
-    if (domains.size() < 2) domains.clear();
+    if (domains.size() < 2 || scope == Survive::kNone) domains.clear();
+    const auto carry_out = [&](const Target& move) {
+      const PodId id = problem.tenants[move.pod].subject.id;
+      cluster_.Unplace(id);
+      cluster_.Place(id, cluster_.FindNode(move.to->name));
+    };
+    for (const auto& [move, reason] : outcome.repairs) carry_out(move);
     for (const Outcome::Drain& drain : drains) {
-      for (const auto& [pod, to] : drain.moves) {
-        cluster_.Unplace(problem.tenants[pod].subject.id);
-        cluster_.Place(problem.tenants[pod].subject.id, cluster_.FindNode(to->name));
-      }
+      std::ranges::for_each(drain.moves, carry_out);
       if (left_.Has(drain.node)) drained_[drain.node] = cluster_.node_ptr(drain.node);
       Remove(drain.node, left_);
     }
@@ -59,11 +63,16 @@ class Aftermath {
     }
     if (pods.empty()) return {};
     Sort(pods);
+    return Seat(std::move(pods), lost, spares);
+  }
+
+  /// The same for any pods, in their order.
+  std::vector<PodId> Seat(std::vector<PodId> pods, const NodeSet& lost, NodeSet* spares) {
     const engine::Trial trial(cluster_);
     NodeSet left = left_;
     for (const PodId id : pods) cluster_.Unplace(id);
     for (const NodeIndex node : lost) Remove(node, left);
-    PlaceAll(pods, left);
+    seating_.PlaceAll(pods, left);
     if (pods.empty() || spares == nullptr) return pods;
 
     NodeSet idle;
@@ -73,13 +82,13 @@ class Aftermath {
     double worth = 0;
     for (const PodId id : pods) worth += cluster_.prices().Of(cluster_.pod(id).shape->requests);
     for (const PodId id : pods) {
-      if (!Place(id, left)) {
+      if (!seating_.Place(id, left)) {
         const NodeIndex spare = ChooseSpare(id, idle, worth);
         if (spare == engine::kNoNode) continue;
         spares->Add(spare);
         left.Add(spare);
         idle.Remove(spare);
-        Place(id, left);
+        seating_.Place(id, left);
       }
       worth -= cluster_.prices().Of(cluster_.pod(id).shape->requests);
     }
@@ -89,13 +98,6 @@ class Aftermath {
   std::map<std::string, NodeSet> domains;
 
  private:
-  bool IsSought(const engine::Pod& pod) const {
-    return std::ranges::any_of(cluster_.counts().GroupOf(pod).queries, [](const auto* query) {
-      return std::ranges::any_of(query->terms,
-                                 [](const auto& term) { return !term.anti && term.weight == 0; });
-    });
-  }
-
   // Pods that are bound to each other come first, a node's together, while there is room for them
   // all. The rest go by priority and then largest first.
   void Sort(std::vector<PodId>& pods) const {
@@ -108,7 +110,7 @@ class Aftermath {
         keys.emplace_back(keys.back().first, id);
         continue;
       }
-      const int turn = (pod.shape->affinity.empty() ? 0 : 2) + (IsSought(pod) ? 0 : 1);
+      const int turn = (pod.shape->affinity.empty() ? 0 : 2) + (seating_.IsSought(pod) ? 0 : 1);
       const bool is_bound = turn != 1;
       last = is_bound ? nullptr : &pod;
       keys.push_back({{is_bound ? cluster_.NodeOf(id) : engine::kNoNode, turn, -pod.shape->priority,
@@ -117,60 +119,6 @@ class Aftermath {
     }
     std::ranges::sort(keys);
     std::ranges::copy(std::views::values(keys), pods.begin());
-  }
-
-  /// Leaves the pods that find no place.
-  void PlaceAll(std::vector<PodId>& pods, const NodeSet& left) {
-    const engine::Pod* refused = nullptr;
-    std::erase_if(pods, [&](PodId id) {
-      const engine::Pod& pod = cluster_.pod(id);
-      if (refused != nullptr && refused->shape == pod.shape && refused->traits == pod.traits &&
-          refused->claims.empty())
-        return false;
-      refused = Place(id, left) ? nullptr : &pod;
-      return refused == nullptr;
-    });
-    const auto follows = [&](PodId id) {
-      return !cluster_.pod(id).shape->affinity.empty() && Place(id, left);
-    };
-    while (std::erase_if(pods, follows) > 0) continue;
-  }
-
-  // The nodes are asked a block at a time, each pod going on from the last one's.
-  bool Place(PodId id, const NodeSet& left) {
-    engine::Profile& profile = problem_.ProfileOf(id);
-    engine::Attempt attempt = {id};
-    const bool is_sought = IsSought(cluster_.pod(id));
-    possible_.Clear();
-    possible_.SetWord(block_, left.word(block_));
-    if (is_sought || !profile.Screen(attempt, possible_, {block_, block_ + 1}) ||
-        possible_.empty()) {
-      possible_ = left;
-      if (!profile.Screen(attempt, possible_, left.Span()) || possible_.empty()) return false;
-    }
-    const NodeIndex node = Pick(cluster_.pod(id).shape->requests, is_sought);
-    block_ = node / engine::kBlockSize;
-    profile.Place(attempt, node);
-    return true;
-  }
-
-  /// Of a few, the one whose free room is most like the pod in shape. A pod that others must follow
-  /// goes where there is most room.
-  NodeIndex Pick(const engine::Resources& requests, bool is_sought) const {
-    constexpr int kEnoughChoices = 16;
-    const engine::ResourceColumn& cpu = cluster_.columns().Of(engine::kCpu);
-    const engine::ResourceColumn& memory = cluster_.columns().Of(engine::kMemory);
-    const auto milli_cpu = static_cast<double>(requests.Get(engine::kCpu) + 1);
-    const auto bytes = static_cast<double>(requests.Get(engine::kMemory) + 1);
-    std::pair<double, NodeIndex> best = {INFINITY, engine::kNoNode};
-    int choices = 0;
-    for (const NodeIndex node : possible_) {
-      const auto [fewer, more] = std::minmax({static_cast<double>(cpu.Free(node) + 1) / milli_cpu,
-                                              static_cast<double>(memory.Free(node) + 1) / bytes});
-      best = std::min(best, {is_sought ? -fewer : more / std::max(fewer, 1.0), node});
-      if (!is_sought && ++choices == kEnoughChoices) break;
-    }
-    return best.second;
   }
 
   /// For the pod, and for others whose requests are worth that much in all.
@@ -214,16 +162,26 @@ class Aftermath {
   engine::Trial trial_;
   NodeSet left_;
   std::map<NodeIndex, engine::NodePtr> drained_;
-  NodeSet possible_;
-  std::size_t block_ = 0;
+  Seating seating_{problem_};
 };
+
+std::optional<NodeSet> FindSparesAfter(const Problem& problem, const std::set<PodId>& excused,
+                                       const Outcome& outcome, std::size_t drains) {
+  if (!problem.KeepsReserve() || drains == 0) return std::nullopt;
+  Aftermath after(problem, outcome, drains, problem.policy.survive);
+  NodeSet spares;
+  bool suffices = after.Seat(problem.headroom.arrivals(), {}, &spares).empty();
+  for (const auto& [name, nodes] : after.domains)
+    suffices &= after.Lose(nodes, excused, &spares).empty();
+  return suffices ? std::nullopt : std::optional(spares);
+}
 
 }  // namespace
 
 std::set<PodId> FindExcused(const Problem& problem) {
   if (problem.policy.survive == Survive::kNone) return {};
   std::set<PodId> excused;
-  Aftermath today(problem, {}, problem.policy.survive);
+  Aftermath today(problem, {}, 0, problem.policy.survive);
   for (const auto& [name, nodes] : today.domains) {
     for (const PodId id : today.Lose(nodes, {})) excused.insert(id);
   }
@@ -231,32 +189,28 @@ std::set<PodId> FindExcused(const Problem& problem) {
 }
 
 std::optional<NodeSet> FindSpares(const Problem& problem, const std::set<PodId>& excused,
-                                  std::span<const Outcome::Drain> drains) {
-  if (problem.policy.survive == Survive::kNone || drains.empty()) return std::nullopt;
-  Aftermath after(problem, drains, problem.policy.survive);
-  NodeSet spares;
-  bool survives = true;
-  for (const auto& [name, nodes] : after.domains)
-    survives &= after.Lose(nodes, excused, &spares).empty();
-  return survives ? std::nullopt : std::optional(spares);
+                                  const Outcome& outcome) {
+  return FindSparesAfter(problem, excused, outcome, outcome.drains.size());
 }
 
 void TrimToSurvive(const Problem& problem, const std::set<PodId>& excused, Outcome& outcome) {
   std::size_t safe = 0;
   for (std::size_t unsafe = outcome.drains.size() + 1, count = outcome.drains.size();
        safe + 1 < unsafe; count = std::midpoint(safe, unsafe))
-    (FindSpares(problem, excused, std::span(outcome.drains).first(count)) ? unsafe : safe) = count;
-  outcome.Trim(safe, InReserve(problem.policy));
+    (FindSparesAfter(problem, excused, outcome, count) ? unsafe : safe) = count;
+  outcome.Trim(safe, InReserve(problem));
 }
 
-moves::Blocker InReserve(const moves::Policy& policy) {
-  return {&kSurvive, fmt::format("is kept in reserve for the loss of a {}",
-                                 policy.survive == Survive::kZone ? "zone" : "node")};
+moves::Blocker InReserve(const Problem& problem) {
+  const std::string& purpose = problem.headroom.purpose();
+  if (problem.policy.survive == Survive::kNone) return {&kHeadroom, "is kept for " + purpose};
+  return {&kSurvive, fmt::format("is kept in reserve for the loss of a {}{}{}",
+                                 problem.policy.survive == Survive::kZone ? "zone" : "node",
+                                 purpose.empty() ? "" : ", or for ", purpose)};
 }
 
-std::optional<ZoneLoss> WorstZoneLoss(const Problem& problem,
-                                      std::span<const Outcome::Drain> drains) {
-  Aftermath after(problem, drains, Survive::kZone);
+std::optional<ZoneLoss> WorstZoneLoss(const Problem& problem, const Outcome& outcome) {
+  Aftermath after(problem, outcome, outcome.drains.size(), Survive::kZone);
   std::optional<ZoneLoss> worst;
   for (const auto& [zone, nodes] : after.domains) {
     const std::size_t pods = after.Lose(nodes, {}).size();

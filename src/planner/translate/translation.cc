@@ -37,6 +37,7 @@ class Translator : Builder {
     const engine::Trial trial(cluster);
     AddStandIns();
     for (const auto& [first, end] : runs) AddItems(first, end);
+    AddHeadroom();
     AddNodes();
     AddCapacities();
     AddRelations(*this);
@@ -177,6 +178,15 @@ class Translator : Builder {
       ChooseAmongOfferings(admitted_);
       if (admitted_ != model.type_sets[item.admits]) item.admits = Intern(admitted_);
       model.items[item_] = item;
+    }
+  }
+
+  void AddHeadroom() {
+    for (const Headroom::Need& need : scope.headroom) {
+      const Result<const NodeSet*> eligible =
+          setting.ProfileOf(need.pods[0]).Eligible(need.pods[0]);
+      NodeSet nodes = eligible ? **eligible : NodeSet();
+      result.headroom.push_back(Intern(nodes &= open_));
     }
   }
 

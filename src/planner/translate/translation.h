@@ -22,6 +22,8 @@ struct Translation {
   packing::Dimensions dimensions;
   std::size_t slots = 0;
   std::vector<const pricing::Offering*> offerings;
+  /// For each need of the headroom: the set of types on which its pods may run.
+  std::vector<packing::Index> headroom;
 
   // These ask more than the filters do, so the bound is found without them.
   /// Pairs of items that share a node and must go on doing so.
@@ -39,6 +41,7 @@ struct Scope {
   moves::Mobility* mobility = nullptr;  ///< For the tenants.
   std::span<const engine::PodId> pending;
   engine::NodeSet receivers;
+  std::span<const Headroom::Need> headroom;
   bool buys_for_pending = false;
   /// A spread over nodes usually allows a node only `maxSkew` pods, since some node has none. This
   /// leaves it to the filters.

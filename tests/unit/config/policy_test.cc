@@ -39,8 +39,8 @@ TEST(Policy, ACrontabsZoneBecomesTheTimeZone) {
   const PolicyFile file = Converted(kNativeHead + std::string(R"(spec:
   preset: Basic
   budgets: [{nodes: "0", schedule: "CRON_TZ=Europe/Berlin 0 9 * * mon-fri", duration: 8h}])"));
-  EXPECT_EQ(file.policy.budgets[0].schedule, "0 9 * * mon-fri");
-  EXPECT_EQ(file.policy.budgets[0].time_zone, "Europe/Berlin");
+  EXPECT_EQ(file.policy.budgets[0].window.schedule, "0 9 * * mon-fri");
+  EXPECT_EQ(file.policy.budgets[0].window.time_zone, "Europe/Berlin");
   EXPECT_THAT(file.warnings, ElementsAre(HasSubstr("timeZone: Europe/Berlin")));
 }
 
@@ -78,6 +78,7 @@ TEST(Policy, EveryFieldIsReadAndPrinted) {
   steering: Namespaces
   requests: Resize
   survive: Zone
+  headroom: [{percent: 5}, {percent: 37.5, schedule: "0 7 * * 1", duration: 45s, timeZone: Asia/Tokyo}]
   replacement: None
   rearrange: false
   admissionCheck: true
@@ -309,6 +310,9 @@ TEST(Policy, ErrorsGiveTheLineAndTheFix) {
       {"maxFill: {memroy: 50}", "did you mean memory?"},
       {"budgets: [{nodes: lots}]", "a percentage"},
       {"budgets: [{schedule: '@daily'}]", "give both or neither"},
+      {"headroom: [{}]", "needs a percent"},
+      {"headroom: [{percent: -5}]", "from 0 to 1000"},
+      {"headroom: [{percent: 5, schedule: '@daily'}]", "give both or neither"},
       {"budgets: [{timeZone: UTC}]", "needs a schedule"},
       {"budgets: [{schedule: '@daily', duration: 1h, timeZone: Berlin}]", "timeZone: unknown time"},
       {"budgets: [{schedule: 'TZ=UTC @daily', duration: 1h, timeZone: UTC}]", "give it apart"},

@@ -129,13 +129,12 @@ TEST_F(Reporting, SaysWhyNothingHappens) {
   policy_.consolidate_after = 0s;
   policy_.budgets = {{.nodes = {0}}};
   EXPECT_THAT(Why(), HasSubstr("the policy has a budget of 0 nodes"));
-  policy_.budgets = {
-      {.nodes = {0}, .schedule = "0 13 * * mon", .duration = 1h, .time_zone = "Europe/Berlin"}};
+  policy_.budgets = {{.nodes = {0}, .window = {"0 13 * * mon", 1h, "Europe/Berlin"}}};
   EXPECT_EQ(Why(), "NodeBudget: 1 node could go, but a budget of 0 is in force.");
   wiring_.fresh = false;
   EXPECT_THAT(Why(), HasSubstr("StaleView"));
   wiring_.fresh = true;
-  policy_.budgets[0].time_zone = "";
+  policy_.budgets[0].window.time_zone = "";
   EXPECT_EQ(Why(1min), "AwaitingRemoval: It waits for the removal of 1 drained node.");
 }
 

@@ -56,12 +56,32 @@ TEST_F(FourSources, AScheduledBudgetHoldsForItsDurationAndItsKindOfNode) {
   Populate();
   AddNode("empty");
   policy_.budgets.push_back(
-      {.nodes = {0}, .schedule = "0 9 * * mon", .duration = 185min, .covers_empty = false});
+      {.nodes = {0}, .window = {"0 9 * * mon", 185min}, .covers_empty = false});
   Lead();
   Pass(290s);
   EXPECT_THAT(NodesIn("Drained"), ElementsAre("empty"));
   Pass(90s);
   EXPECT_THAT(NodesIn("Drained"), SizeIs(5));
+}
+
+// The clock starts at noon on a Monday.
+TEST_F(FourSources, HeadroomIsKeptWhileItsScheduleHolds) {
+  Populate();
+  policy_.headroom = {{1000, {"0 9 * * mon", 185min}}};
+  Lead();
+  Pass(290s);
+  EXPECT_THAT(NodesIn("Drained"), IsEmpty());
+  Pass(120s);
+  EXPECT_THAT(NodesIn("Drained"), SizeIs(4));
+}
+
+TEST_F(FourSources, HeadroomThatBeginsEndsAPassThatIsUnderWay) {
+  Populate();
+  policy_.budgets = {{.nodes = {0}, .window = {"0 9 * * mon", 185min}}};
+  policy_.headroom = {{1000, {"4 12 * * mon", 1h}}};
+  Lead();
+  Pass(10min);
+  EXPECT_THAT(NodesIn("Drained"), IsEmpty());
 }
 
 TEST_F(FourSources, NodesAreDeletedWithinTheBudgetAndOnlyAfterAnotherLook) {

@@ -162,6 +162,36 @@ TEST(VariedClusters, EveryPodKeepsWhatItHadOnTheReference) {
               ::testing::Each(::testing::Gt(0)));
 }
 
+/// How many further copies of the pod fit, up to `most`.
+int RoomFor(Reference state, const engine::PodPtr& pod, int most) {
+  int count = 0;
+  for (const auto& [name, node] : state.nodes) {
+    for (; count < most && state.Reasons(*pod, node).empty(); ++count)
+      state.residents.push_back({pod, name});
+  }
+  return count;
+}
+
+TEST(VariedClusters, HeadroomIsFreeOnTheReference) {
+  Tally tally;
+  ForSeeds(8, [&](std::uint32_t seed) {
+    Varied varied(seed);
+    engine::Cluster& cluster = varied.world.cluster;
+    const engine::PodId id = varied.world.Pod("further", "cpu: 1500m, memory: 2Gi");
+    const engine::PodPtr pod = cluster.pod_ptr(id);
+    cluster.ErasePod(id);
+    const auto replicas = static_cast<int>(2 + seed % 7);
+    cluster.Set(engine::PodTemplate{{"default", "further"}, {}, pod->shape});
+    cluster.Set(engine::CapacityBuffer{{"default", "buffer"}, "further", "", replicas});
+    const planner::Plan plan = advice::MakePlan(
+        cluster, varied.world.profiles, WithPreset(Policy(), Policy::Preset::kRecommended),
+        {.headroom = seed % 2 == 0 ? 0 : 0.2, .may_buy = seed % 3 == 0});
+    EXPECT_GE(RoomFor(Replay(cluster, varied.spec, plan, tally), pod, replicas),
+              RoomFor(Reference(cluster, varied.spec), pod, replicas));
+  });
+  EXPECT_GT(tally.moves, 0);
+}
+
 TEST(VariedClusters, RepairsAndConsolidationComeToRestTogether) {
   Tally tally;
   ForSeeds(8, [&](std::uint32_t seed) {

@@ -49,6 +49,8 @@ rules:
   - {apiGroups: [karpenter.sh], resources: [nodeclaims], verbs: [list, watch]}
   - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [list, watch]}
   # Which nodes the autoscaler keeps, and at what price.
+  - {apiGroups: [autoscaling.x-k8s.io], resources: [capacitybuffers], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [podtemplates], verbs: [list, watch]}
   - {apiGroups: [karpenter.sh], resources: [nodeoverlays, nodepools], verbs: [list, watch]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [cluster-autoscaler-status], verbs: [list, watch]}
   {{- if or $.Values.nodeTypes (has (toString .policy.replacement) (list "Karpenter" "Autoscaler")) }}

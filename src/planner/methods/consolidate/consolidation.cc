@@ -93,6 +93,7 @@ packing::Model Allowed(const Problem& problem, const Translation& translation) {
     if (problem.cluster.pod(problem.pending[i]).BelongsToNode())
       model.items[problem.tenants.size() + i].admits = 0;
   }
+  ReserveHeadroom(problem, translation, model);
   return model;
 }
 
@@ -204,7 +205,7 @@ void Consolidation::Widen() {
     item = plain;
   }
   // Other pods without a home are seated before any node is bought or any room is made.
-  for (Index item = 0; item < std::ssize(model_.items); ++item) {
+  for (Index item = 0; item < std::ssize(translation_.model.items); ++item) {
     packing::Item& it = model_.items[item];
     if (it.home != kNone) continue;
     it = {it.size, solution_.bin_of_item[item]};
@@ -312,7 +313,7 @@ Layout Consolidation::Propose() const {
     return std::cmp_greater_equal(bin_of[leaders_[repair.pod]], translation_.slots);
   });
   const auto tenants = static_cast<Index>(problem_.tenants.size());
-  for (Index item = tenants; item < std::ssize(bin_of); ++item) {
+  for (Index item = tenants; item < std::ssize(translation_.model.items); ++item) {
     if (bin_of[item] != kNone) layout.seats[problem_.pending[item - tenants]] = bin_of[item];
   }
 
