@@ -1,5 +1,6 @@
 #include "moves/mobility.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -21,10 +22,12 @@ bool SaysWhere(const Rule& rule) {
   return rule.narrow != nullptr || rule.constrain != nullptr || rule.measure != nullptr;
 }
 
-// An even load is the least of all aims, so a move for `Balance` keeps every rule.
+// A rule gives way only to a more urgent repair than its own, so that two never undo each other.
 bool GivesWay(const Rule& rule, const Subject& subject) {
-  return rule.yields_to_repairs && !subject.repair.empty() && subject.repair != kBalanceRepair &&
-         subject.repair != rule.reason.code;
+  constexpr std::array kLeastUrgentFirst = {kBalanceRepair, kDuplicatesRepair, kHotNodes};
+  return rule.yields_to_repairs && !subject.repair.empty() &&
+         std::ranges::find(kLeastUrgentFirst, subject.repair) >
+             std::ranges::find(kLeastUrgentFirst, rule.reason.code);
 }
 
 }  // namespace

@@ -9,18 +9,19 @@
 namespace stowage::moves {
 namespace {
 
+// The mean of the nodes' own shares would shift with each move between nodes of different sizes.
 double MeanShare(const engine::Cluster& cluster, const Band& band) {
   const std::vector<std::int64_t> loads =
       LoadsAsFound(cluster, [&](const engine::Pod& pod) { return band.RequestOf(*pod.shape); });
-  double sum = 0;
-  double count = 0;
+  double requested = 0;
+  double room = 0;
   for (const engine::NodeIndex node : cluster.nodes()) {
     const std::int64_t allocatable = band.Of(cluster.node(node), 1);
     if (allocatable == 0 || cluster.node(node).for_sale) continue;
-    sum += static_cast<double>(loads[node]) / static_cast<double>(allocatable);
-    ++count;
+    requested += static_cast<double>(loads[node]);
+    room += static_cast<double>(allocatable);
   }
-  return sum / std::max(count, 1.0);
+  return requested / std::max(room, 1.0);
 }
 
 }  // namespace
@@ -49,6 +50,12 @@ std::vector<Band> BandsOf(const engine::Cluster& cluster, const RepairPolicy& ba
     band.high = std::min(mean + band.high, 1.0);
   }
   return bands;
+}
+
+std::int64_t UseAllowed(const Percentages& limits, const engine::Node& node,
+                        std::string_view resource) {
+  const auto limit = limits.find(std::string(resource));
+  return Band{std::string(resource)}.Of(node, limit == limits.end() ? 1 : limit->second / 100);
 }
 
 }  // namespace stowage::moves

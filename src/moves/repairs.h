@@ -65,7 +65,10 @@ struct RepairPolicy {
 
   Percentages thresholds = {{"cpu", 20}, {"memory", 20}, {"pods", 20}};
   Percentages target_thresholds = {{"cpu", 50}, {"memory", 50}, {"pods", 50}};
-  bool from_mean = false;      ///< Both are distances from the mean node.
+  /// The same for `HotNodes`, of what pods use.
+  Percentages use_thresholds;
+  Percentages use_target_thresholds;
+  bool from_mean = false;      ///< Those of `Balance` are distances from the cluster's own share.
   std::int32_t low_nodes = 0;  ///< It waits for more than so many.
   std::optional<std::int32_t> max_evictions_per_node;
 
@@ -98,5 +101,9 @@ struct Band {
 
 /// It goes by the cluster as it was found.
 std::vector<Band> BandsOf(const engine::Cluster& cluster, const RepairPolicy& balance);
+
+/// How much of a node's resource is within `limits`, which is all of one that they do not name.
+std::int64_t UseAllowed(const Percentages& limits, const engine::Node& node,
+                        std::string_view resource);
 
 }  // namespace stowage::moves

@@ -1,5 +1,8 @@
 // No move brings about what one of the policy's repairs would then undo.
 
+#include <algorithm>
+
+#include "engine/state/node_loads.h"
 #include "engine/state/node_lookup.h"
 #include "engine/state/ownership.h"
 #include "moves/nodes.h"
@@ -57,6 +60,27 @@ void MeasureForBalance(Facts& facts, Capacities& capacities) {
   }
 }
 
+// Each pod counts with its busiest hour, which errs toward a cool destination.
+void MeasureForHotNodes(Facts& facts, Capacities& capacities) {
+  const engine::Cluster& cluster = facts.cluster;
+  if (cluster.table<engine::Load>().empty()) return;
+  for (const RepairPolicy& repair : facts.policy.repairs) {
+    for (const auto& target : repair.use_target_thresholds) {
+      const std::string& resource = target.first;
+      const auto peak_of = [&](const engine::Pod& pod, const engine::PodShape& shape) {
+        const std::optional<engine::PodId> id = cluster.FindPod(pod.namespace_name(), pod.name);
+        if (!id) return shape.requests.Get(resource);
+        const engine::DayLoad load = LoadOf(cluster, *id, shape);
+        return std::ranges::max(resource == engine::kCpu ? load.cpu : load.memory);
+      };
+      capacities.push_back({peak_of, [&](engine::NodeIndex node) {
+                              return UseAllowed(repair.use_target_thresholds, cluster.node(node),
+                                                resource);
+                            }});
+    }
+  }
+}
+
 }  // namespace
 
 const Rule kDuplicates = {
@@ -70,6 +94,13 @@ const Rule kBalance = {
                "raise the `targetThresholds` of `Balance`"},
     .measure = MeasureForBalance,
     .no_place = "fits only by filling a node past the targetThresholds of Balance",
+    .yields_to_repairs = true};
+
+const Rule kUseTarget = {
+    .reason = {kHotNodes, "{} fitting only past the use that is aimed at",
+               "raise the `targetThresholds` of `HotNodes`"},
+    .measure = MeasureForHotNodes,
+    .no_place = "fits only by taking a node's use past the targetThresholds of HotNodes",
     .yields_to_repairs = true};
 
 }  // namespace stowage::moves::rules
