@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include <absl/strings/numbers.h>
 #include <fmt/format.h>
 
 #include "api/text.h"
@@ -23,21 +22,9 @@ namespace {
 constexpr std::chrono::days kDefaultLedgerSpan(30);
 
 struct StatusFlags : Installation {
-  std::optional<std::string> since;
+  std::optional<Duration> since;
   std::string output = "table";
 };
-
-/// A duration, or a number of days, for which durations have no unit.
-Result<Duration> ParseSince(const std::string& text) {
-  constexpr int kMostDays = 100'000;
-  int days = 0;
-  const bool in_days =
-      text.ends_with('d') && absl::SimpleAtoi(text.substr(0, text.size() - 1), &days) && days > 0;
-  if (in_days) return Duration(std::chrono::days(std::min(days, kMostDays)));
-  Result<Duration> span = ParseDuration(text);
-  if (span && *span > Duration()) return span;
-  return Invalid(fmt::format("--since takes a time such as 90d or 36h, not {}", api::Quoted(text)));
-}
 
 std::string WhyNoLedger(const consolidator::Status& status, const std::string& lease) {
   // The leader warns of a ledger that it may not store.
@@ -63,7 +50,8 @@ report::View WithLedger(report::View present, const report::LedgerReport& ledger
 Result<std::string> RenderStatus(const StatusFlags& flags) {
   std::optional<Duration> span;
   if (flags.output == "csv" || flags.output == "html") span = kDefaultLedgerSpan;
-  if (flags.since) span = STOWAGE_TRY(ParseSince(*flags.since));
+  if (flags.since) span = flags.since;
+  if (span && *span <= Duration()) return Invalid("--since must be longer than 0s");
   const Client client = STOWAGE_TRY(Client::Connect(flags.client));
   const Time now = runtime::WallClock();
   const auto status = STOWAGE_TRY(consolidator::ReadStatus(client, flags.leader, now));

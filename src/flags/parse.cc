@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <chrono>
 #include <cmath>
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
@@ -32,8 +34,15 @@ Result<void> StoreFlag(const std::string& text, bool& target) {
   return Invalid(api::Quoted(text) + " is neither true nor false");
 }
 
+// Go's syntax has no unit for days, which people type all the same: "1d", "1d12h".
 Result<void> StoreFlag(const std::string& text, Duration& target) {
-  target = STOWAGE_TRY(ParseDuration(text));
+  std::uint16_t days = 0;
+  const auto [unit, error] = std::from_chars(text.data(), text.data() + text.size(), days);
+  const bool has_days = error == std::errc() && *unit == 'd';
+  const Result<Duration> rest = ParseDuration(has_days ? "0h" + std::string(unit + 1) : text);
+  if (!rest)
+    return Invalid(api::Quoted(text) + " is not a duration; write it like 90s, 1h30m or 7d");
+  target = std::chrono::days(has_days ? days : 0) + *rest;
   return {};
 }
 

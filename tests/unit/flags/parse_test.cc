@@ -51,6 +51,15 @@ TEST_F(ParseTest, SwitchesTakeAValueOnlyAfterAnEqualsSign) {
   EXPECT_EQ(pod_, "web");
 }
 
+TEST_F(ParseTest, ADurationMayBeginWithDays) {
+  for (const auto& [text, hours] : {std::pair("1d", 24), {"2d12h", 60}, {"36h", 36}}) {
+    Must(Parse({"go", "--timeout", text}));
+    EXPECT_EQ(timeout_, std::chrono::hours(hours));
+  }
+  for (const char* text : {"d", "1.5d", "-1d", "1d2", "1d-2h", "1days", "99999999d"})
+    EXPECT_FALSE(Parse({"go", "--timeout", text}).ok()) << text;
+}
+
 TEST_F(ParseTest, FlagsNotGivenKeepTheirDefaults) {
   Must(Parse({"go"}));
   EXPECT_TRUE(elect_);
