@@ -34,13 +34,14 @@ std::int64_t Ec2Number(const NodeType& type, const std::string& name) {
 
 bool IsEc2(const NodeType& type) { return !Ec2Fact(type, "family").empty(); }
 
+// EKS allows a pod for each address of each interface but its first. Where several of EC2's numbers
+// of addresses would explain a type's pods, the largest is the safe one.
 std::int64_t PodsWithOneInterfaceLess(std::int64_t pods) {
-  const std::int64_t interfaces = pods <= 10 || pods == 20   ? 2
-                                  : pods <= 44 || pods == 59 ? 3
-                                  : pods < 234               ? 4
-                                  : pods < 737               ? 8
-                                                             : 15;
-  return (pods - kHostPods) * (interfaces - 1) / interfaces + kHostPods;
+  for (const std::int64_t addresses : {64, 50, 40, 30, 20, 15, 12, 10, 6, 5, 4, 3}) {
+    const std::int64_t each = addresses - 1;
+    if ((pods - kHostPods) % each == 0 && pods - kHostPods > each) return pods - each;
+  }
+  return (pods + kHostPods) / 2;
 }
 
 /// The fewest that the Nitro types of that size have in the categories c, m and r.

@@ -9,10 +9,10 @@ namespace {
 
 class NewNodes : public Planner {
  protected:
-  NewNodes()
-      : Planner({.node_types = Must(input::ParseNodeTypes(
-                     "type,vcpu,memory_gib,price\nm5.large,2,8,0.1\nm5d.large,2,8,0.11\n"
-                     "m5.2xlarge,8,32,0.4\nm5d.2xlarge,8,32,0.45\ng4dn.xlarge,4,16,0.05"))}) {}
+  explicit NewNodes(std::string_view types =
+                        "type,vcpu,memory_gib,price\nm5.large,2,8,0.1\nm5d.large,2,8,0.11\n"
+                        "m5.2xlarge,8,32,0.4\nm5d.2xlarge,8,32,0.45\ng4dn.xlarge,4,16,0.05")
+      : Planner({.node_types = Must(input::ParseNodeTypes(types))}) {}
 
   /// A live node of the pool, in the zone "a", with `differences` from its type's estimate.
   void Live(const std::string& type, const engine::Resources& differences = {}) {
@@ -66,6 +66,19 @@ TEST_F(NewNodes, AreOfferedDearerForALocalDiskOnlyIfSomeNodeHasOne) {
   EXPECT_THAT(TypesOffered(two), testing::ElementsAre("m5.large"));
   Live("m5d.2xlarge", {{"ephemeral-storage", 90'000'000'000}});
   EXPECT_THAT(TypesOffered(two), testing::ElementsAre("m5.large", "m5d.large"));
+}
+
+struct NewerNodes : NewNodes {
+  NewerNodes()
+      : NewNodes(
+            "type,vcpu,memory_gib,max_pods,price\nm5.2xlarge,8,32,58,0.4\n"
+            "c8i.large,2,4,59,0.09\nc9g.medium,1,2,40,0.04") {}
+};
+
+TEST_F(NewerNodes, LoseTheAddressesOfOneOfTheirOwnInterfacesToCustomNetworking) {
+  Live("m5.2xlarge", {{"pods", 44}});
+  EXPECT_EQ(New("c8i.large").allocatable.Get("pods"), 40) << "three interfaces of 20 addresses";
+  EXPECT_EQ(New("c9g.medium").allocatable.Get("pods"), 21) << "two of 20";
 }
 
 TEST_F(NewNodes, ReserveWhatThePoolsNodesDo) {
