@@ -164,6 +164,7 @@ Result<Exit> RunPlan(const PlanCommandOptions& options, const Registry& registry
   report::Options shown = ReportOptions(options, *workspace, std::move(notes),
                                         DoubtsAboutMoves(plan, workspace->profiles));
   shown.default_preset = options.NamesNone();
+  shown.grows_groups = policy.replacement == moves::Policy::Replacement::kAutoscaler;
   shown.cost_label = options.cost_by.substr(0, options.cost_by.find('='));
   STOWAGE_TRY(Print(report::Render(workspace->cluster, plan, shown)));
   return Exit::kDone;

@@ -29,7 +29,7 @@ class PlanReport {
       : cluster_(cluster),
         plan_(plan),
         drains_(plan.drains),
-        purchases_(cluster, drains_),
+        purchases_(cluster, drains_, options.grows_groups),
         findings_{.traffic = {cluster, plan},
                   .cost_label = options.cost_label,
                   .trade_offs = advice::Audit(cluster, plan),

@@ -31,8 +31,8 @@ bool IsPartlyPrepaid(const planner::Purchase& purchase) {
 }  // namespace
 
 PurchaseList::PurchaseList(const engine::Cluster& cluster,
-                           const std::vector<planner::Drain>& drains)
-    : cluster_(cluster) {
+                           const std::vector<planner::Drain>& drains, bool grows_groups)
+    : cluster_(cluster), grows_groups_(grows_groups) {
   for (const planner::Drain& drain : drains) {
     purchases_.insert(purchases_.end(), drain.purchases.begin(), drain.purchases.end());
     before_.resize(purchases_.size(), drain.node->name);
@@ -48,7 +48,7 @@ PurchaseList::PurchaseList(const engine::Cluster& cluster,
 }
 
 bool PurchaseList::IsAdvice(const planner::Purchase& purchase) const {
-  return cluster_.table<engine::NodePool>().Find(purchase.pool) == nullptr;
+  return !grows_groups_ && cluster_.table<engine::NodePool>().Find(purchase.pool) == nullptr;
 }
 
 boost::json::array PurchaseList::Data() const {

@@ -14,7 +14,8 @@ namespace stowage::report {
 /// What a plan's or a simulation's report says of the nodes to buy. Borrows the cluster.
 class PurchaseList {
  public:
-  PurchaseList(const engine::Cluster& cluster, const std::vector<planner::Drain>& drains);
+  PurchaseList(const engine::Cluster& cluster, const std::vector<planner::Drain>& drains,
+               bool grows_groups);
   /// For nodes that a simulation has added to the cluster.
   PurchaseList(const engine::Cluster& cluster, const std::vector<engine::NodePtr>& nodes);
 
@@ -36,6 +37,7 @@ class PurchaseList {
   bool IsAdvice(const planner::Purchase& purchase) const;
 
   const engine::Cluster& cluster_;
+  bool grows_groups_ = false;
   std::vector<planner::Purchase> purchases_;
   std::vector<std::string> before_;  // In a plan, the first drain that needs each.
 };

@@ -32,6 +32,7 @@ struct Options {
   std::vector<std::string> doubts;
   bool default_preset = false;  ///< No policy or preset was named, and the headline says so.
   std::string cost_label;       ///< A plan's costs are also shared out by this label.
+  bool grows_groups = false;    ///< The policy buys from node groups, so that is not just advice.
 };
 
 /// Why a plan keeps a node, or how it goes.

@@ -88,6 +88,12 @@ TEST_F(PlanWithPurchase, AsATableWithAdviceOnlyWhereThereIsNoNodePool) {
   EXPECT_THAT(As(Format::kTable), Not(HasSubstr("Advice")));
 }
 
+TEST_F(PlanWithPurchase, IsNoAdviceIfThePolicyGrowsTheGroup) {
+  EXPECT_THAT(Render(cluster_, plan_, {.format = Format::kJson, .grows_groups = true}),
+              HasSubstr(R"("advice": false)"));
+  EXPECT_THAT(Render(cluster_, plan_, {.grows_groups = true}), Not(HasSubstr("Advice")));
+}
+
 TEST_F(PlanWithPurchase, AsAPageOnWhichPodsArriveAtTheBoughtNode) {
   const std::string page = As(Format::kHtml);
   const std::size_t start = page.find(R"({"command")");
