@@ -55,6 +55,9 @@ struct Circumstances {
   /// Bought nodes that may go again at once, though Stowage protects them. The pods of a workload
   /// that is listed for one go back to the node named, and give up what they gained by coming.
   std::map<std::string, std::map<engine::ObjectName, std::string>> revocable;
+  /// The old and the bought nodes of swaps that may yet be taken back. Each lists, by workload, the
+  /// others that its pods may go to. No other pod moves to any of them.
+  std::map<std::string, std::map<engine::ObjectName, std::set<std::string>>> swaps;
 };
 
 /// A workload as it stood when first asked about.
