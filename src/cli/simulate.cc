@@ -27,7 +27,8 @@ Result<Exit> RunSimulate(const SimulateOptions& options, const Registry& registr
   }
   STOWAGE_TRY(Print(report::Render(workspace->cluster, simulation,
                                    ReportOptions(options, *workspace, std::move(notes)))));
-  const bool placed = simulation.unplaced.empty() && simulation.refused.empty();
+  const bool placed = simulation.unplaced.empty() && simulation.refused.empty() &&
+                      simulation.refused_objects.empty();
   return options.fail_on_unplaced && !placed ? Exit::kUnplaced : Exit::kDone;
 }
 
@@ -47,10 +48,10 @@ Command SimulateCommand() {
           "  stowage simulate -f manifests/ --node-types types.csv\n"
           "  stowage simulate --lose topology.kubernetes.io/zone=us-east-1a --scale max\n"
           "  helm template shop | stowage simulate --live -f - --fail-on-unplaced",
-      .flags =
-          ScenarioFlags(*options, {{"--fail-on-unplaced", &options->fail_on_unplaced,
-                                    "Exit with 3 if a pod fits nowhere, or a quota refuses it"},
-                                   NodeTypesFlag(options->node_types)}),
+      .flags = ScenarioFlags(*options,
+                             {{"--fail-on-unplaced", &options->fail_on_unplaced,
+                               "Exit with 3 if a pod fits nowhere, or a quota refuses any object"},
+                              NodeTypesFlag(options->node_types)}),
       .run = [options](const Context& context) { return RunSimulate(*options, context.registry); },
   };
 }

@@ -98,6 +98,8 @@ Result<> Intake::MergeOldest() {
     return result.error();
   }
   for (kube::Warning& warning : result->warnings) inventory_.Warn(std::move(warning));
+  if (inventory_.unread().size() < kube::kMaxObjects)
+    std::ranges::move(result->unread, std::back_inserter(inventory_.unread()));
   std::ranges::move(result->untyped, std::back_inserter(untyped_));
   if (untyped_.size() > kube::kMaxObjects) {
     return Invalid(untyped_.front().origin.Locate("kind is required in every Kubernetes object"));

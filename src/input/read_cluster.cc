@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "client/list.h"
+#include "client/url.h"
 #include "input/readers.h"
 #include "kube/kinds.h"
 
@@ -66,6 +67,28 @@ Result<> ReadCluster(const Client& client, bool for_purchases, Intake& intake,
                                   fmt::join(forbidden, ", "))});
   }
   return {};
+}
+
+Result<std::vector<std::string>> ListNames(const Client& client, std::string_view api_version,
+                                           std::string_view resource,
+                                           std::string_view namespace_name) {
+  const std::size_t slash = api_version.find('/');
+  const std::string root = slash == std::string_view::npos
+                               ? "/api"
+                               : "/apis/" + client::Escape(api_version.substr(0, slash));
+  const client::ListQuery query = {
+      .path =
+          fmt::format("{}/{}/namespaces/{}/{}", root, client::Escape(api_version.substr(slash + 1)),
+                      client::Escape(namespace_name), client::Escape(resource)),
+      .metadata_only = true};
+  std::vector<std::string> names;
+  kube::JsonDocument document;
+  const auto add = [&](std::string_view json) {
+    if (const Result<kube::Field> object = document.Parse(json))
+      names.push_back((*object)["metadata"]["name"].String());
+  };
+  STOWAGE_TRY(client::List(client, query, add, [&] { names.clear(); }));
+  return names;
 }
 
 }  // namespace stowage::input

@@ -3,6 +3,8 @@
 // Each reads one sort of input to its end, and leaves the intake drained.
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include <stowage/client.h>
 #include <stowage/result.h>
@@ -22,5 +24,10 @@ Result<> ReadKustomization(const std::string& folder, Intake& intake);
 /// Only lists. Without access to a kind other than nodes and pods, it warns and goes on.
 Result<> ReadCluster(const Client& client, bool for_purchases, Intake& intake,
                      kube::Inventory& inventory);
+
+/// Fetches only the objects' metadata.
+Result<std::vector<std::string>> ListNames(const Client& client, std::string_view api_version,
+                                           std::string_view resource,
+                                           std::string_view namespace_name);
 
 }  // namespace stowage::input

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <set>
 #include <utility>
@@ -15,6 +16,7 @@
 #include "whatif/claims.h"
 #include "whatif/expansion.h"
 #include "whatif/pod_template.h"
+#include "whatif/quotas.h"
 #include "whatif/scenario.h"
 
 namespace stowage::input {
@@ -149,7 +151,6 @@ void WarnOfGaps(kube::Inventory& inventory, const whatif::Expansion& expansion,
 
 void FindNewPods(kube::Inventory& inventory, const whatif::Expansion& expansion,
                  engine::Scenario& scenario) {
-  if (std::ranges::count(inventory.records(), "ResourceQuota", &kube::Record::kind) == 0) return;
   for (const kube::Record& record : inventory.records()) {
     if (record.pod && record.pod->node_name.empty() &&
         (!record.stored || scenario.loss.displaced.contains(record.pod->Key())))
@@ -259,7 +260,13 @@ Result<Snapshot> Load(const Inputs& inputs) {
   claims.Settle(snapshot.objects);
   ReleaseResourceClaims(inventory, consumers);
   WarnOfGaps(inventory, expansion, claims, !inputs.for_purchases);
-  FindNewPods(inventory, expansion, snapshot.scenario);
+  if (std::ranges::count(inventory.records(), "ResourceQuota", &kube::Record::kind) > 0) {
+    FindNewPods(inventory, expansion, snapshot.scenario);
+    whatif::NameLister list;
+    if (inputs.cluster) list = std::bind_front(ListNames, *inputs.cluster);
+    snapshot.scenario.object_quotas = std::make_shared<const engine::ObjectQuotas>(
+        STOWAGE_TRY(whatif::AdmitObjects(inventory, claims, list)));
+  }
   Collect(inventory, expansion, snapshot);
   snapshot.warnings = inventory.Warnings();
   return snapshot;

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/objects/quota.h"
 #include "kube/decode_common.h"
 #include "kube/decode_objects.h"
 
@@ -50,12 +51,14 @@ engine::QuotaAmounts DecodeQuotaAmounts(Field map) {
     if (name.starts_with("limits.")) side = &amounts.limits;
     if (name.starts_with("limits.") || name.starts_with("requests.")) {
       name.remove_prefix(name.find('.') + 1);
-    } else if (name == "count/pods") {
-      name = engine::kPods;
-    } else if (name != engine::kCpu && name != engine::kPods && !engine::CountsBytes(name)) {
+    } else if (name != engine::kCpu && name != engine::kPods && name != engine::kPodObjects &&
+               !engine::CountsBytes(name)) {
       continue;
     }
-    if (name != "storage") side->Set(name, EngineAmount(name, amount.Millis()));
+    if (name == "storage") continue;
+    // `cpu` and `requests.cpu` are two limits on one sum.
+    const std::int64_t stated = EngineAmount(name, amount.Millis());
+    side->Set(name, side->Has(name) ? std::min(stated, side->Get(name)) : stated);
   }
   return amounts;
 }

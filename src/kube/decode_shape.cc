@@ -84,12 +84,16 @@ void FoldLabelKeys(Field keys, Requirement::Operator op, const Labels& labels,
 }
 
 // The API server folds the label keys in when the pod is created, and never again.
-engine::AffinityTerm DecodeAffinityTerm(Field term, const engine::PodTraits& traits, bool is_new) {
+engine::AffinityTerm DecodeAffinityTerm(Field term, const engine::PodTraits& traits, bool is_new,
+                                        bool& names_namespaces) {
   engine::PodMatcher pods{.selector = DecodeLabelSelector(term["labelSelector"]),
                           .namespaces = DecodeStrings(term["namespaces"]),
                           .namespace_selector = DecodeLabelSelector(term["namespaceSelector"])};
-  if (pods.namespaces.empty() && !pods.namespace_selector)
+  if (pods.namespaces.empty() && !pods.namespace_selector) {
     pods.namespaces = {traits.namespace_name};
+  } else {
+    names_namespaces = true;
+  }
   if (is_new) {
     FoldLabelKeys(term["matchLabelKeys"], Requirement::Operator::kIn, traits.labels, pods.selector);
     FoldLabelKeys(term["mismatchLabelKeys"], Requirement::Operator::kNotIn, traits.labels,
@@ -99,14 +103,15 @@ engine::AffinityTerm DecodeAffinityTerm(Field term, const engine::PodTraits& tra
 }
 
 std::vector<engine::AffinityTerm> DecodeAffinityTerms(Field affinity,
-                                                      const engine::PodTraits& traits,
-                                                      bool is_new) {
+                                                      const engine::PodTraits& traits, bool is_new,
+                                                      bool& names_namespaces) {
   std::vector<engine::AffinityTerm> terms;
   for (const Field term : affinity[kRequiredTerms].Items()) {
-    terms.push_back(DecodeAffinityTerm(term, traits, is_new));
+    terms.push_back(DecodeAffinityTerm(term, traits, is_new, names_namespaces));
   }
   for (const Field weighted : affinity[kPreferredTerms].Items()) {
-    terms.push_back(DecodeAffinityTerm(weighted.Required("podAffinityTerm"), traits, is_new));
+    terms.push_back(
+        DecodeAffinityTerm(weighted.Required("podAffinityTerm"), traits, is_new, names_namespaces));
     terms.back().weight = weighted.Required("weight").Int(1, 1, 100);
   }
   return terms;
@@ -132,8 +137,10 @@ void DecodeConstraints(Field spec, const engine::PodTraits& traits, bool is_new,
   shape.tolerations = DecodeTolerations(spec["tolerations"]);
   const Field affinity = spec["affinity"];
   DecodeNodeAffinity(affinity["nodeAffinity"], shape);
-  shape.affinity = DecodeAffinityTerms(affinity["podAffinity"], traits, is_new);
-  shape.anti_affinity = DecodeAffinityTerms(affinity["podAntiAffinity"], traits, is_new);
+  shape.affinity =
+      DecodeAffinityTerms(affinity["podAffinity"], traits, is_new, shape.names_namespaces);
+  shape.anti_affinity =
+      DecodeAffinityTerms(affinity["podAntiAffinity"], traits, is_new, shape.names_namespaces);
   for (const Field item : spec["topologySpreadConstraints"].Items()) {
     shape.spread.push_back(DecodeSpread(item, traits.labels));
   }

@@ -99,6 +99,9 @@ class SimulationReport {
       if (const std::string_view from = LostNodeOf(pod); !from.empty())
         unplaced.back().get_object()["from"] = from;
     });
+    boost::json::array refused;
+    for (const auto& [object, message] : simulation_.refused_objects)
+      refused.push_back({{"object", object}, {"message", message}});
     boost::json::array rollouts;
     for (const auto& [workload, updated, wanted] : simulation_.rollouts) {
       rollouts.push_back({{"workload", workload},
@@ -114,6 +117,7 @@ class SimulationReport {
     return boost::json::value({{"purchases", PurchaseList(cluster_, simulation_.purchases).Data()},
                                {"placements", std::move(placements)},
                                {"unplaced", std::move(unplaced)},
+                               {"refusedObjects", std::move(refused)},
                                {"rollouts", std::move(rollouts)},
                                {"removed", JsonStrings(KeysOf(simulation_.removed))},
                                {"lostNodes", JsonStrings(LostNames())},
@@ -144,6 +148,7 @@ class SimulationReport {
                      Preempted(),
                      Removed(),
                      Rollouts(),
+                     RefusedObjects(),
                      Unplaced(),
                      LostNodes(),
                      Pools()};
@@ -255,6 +260,8 @@ class SimulationReport {
 
   std::string Headline() const {
     std::string headline = Outcome();
+    if (const std::size_t refused = simulation_.refused_objects.size(); refused > 0)
+      headline += fmt::format(" A quota refuses {}.", api::Counted(refused, "other object"));
     const auto stuck = std::ranges::count_if(
         simulation_.rollouts, [](const auto& rollout) { return rollout.updated < rollout.wanted; });
     if (stuck > 0) {
@@ -357,6 +364,13 @@ class SimulationReport {
     }
     std::ranges::stable_partition(section.rows,
                                   [](const auto& row) { return row.back() == "is stuck"; });
+    return section;
+  }
+
+  Section RefusedObjects() const {
+    Section section{.title = "Refused by a quota", .short_rows = 8, .urgent = true};
+    for (const auto& [object, message] : simulation_.refused_objects)
+      section.rows.push_back({object, message});
     return section;
   }
 

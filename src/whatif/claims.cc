@@ -30,6 +30,16 @@ void Bind(engine::Claim& claim, engine::Volume& volume) {
   volume.available = false;
 }
 
+// Applying a manifest to a claim that exists can change only its size and its attributes.
+void KeepBinding(const kube::Record& manifest) {
+  auto* claim = ObjectIn<engine::Claim>(&manifest);
+  if (claim == nullptr) return;
+  const engine::Claim wanted =
+      std::exchange(*claim, *ObjectIn<engine::Claim>(manifest.replaced.get()));
+  claim->bytes = wanted.bytes;
+  if (!wanted.attributes_class.empty()) claim->attributes_class = wanted.attributes_class;
+}
+
 engine::Volume Provision(const engine::Claim& claim, const engine::StorageClass& storage_class) {
   const std::string name = fmt::format("pvc/{}/{}", claim.id.namespace_name, claim.id.name);
   return {.id = {.name = name},
@@ -47,6 +57,7 @@ engine::Volume Provision(const engine::Claim& claim, const engine::StorageClass&
 NewClaims::NewClaims(kube::Inventory& inventory) : inventory_(inventory) {
   for (const kube::Record& record : inventory.records()) {
     if (record.is_default_class) default_class_ = record.id.name;
+    if (!record.stored && record.replaced) KeepBinding(record);
     auto* volume = ObjectIn<engine::Volume>(&record);
     if (volume == nullptr || volume->deleting) continue;
     if (volume->claim && volume->claim_uid.empty()) {
@@ -81,7 +92,7 @@ void NewClaims::Settle(std::vector<engine::Object>& objects) {
       auto* claim = ObjectIn<engine::Claim>(&record);
       if (claim == nullptr || claim->bind_completed || claim->volume_name.empty() == named)
         continue;
-      if (record.stored && !named) continue;
+      if ((record.stored || record.replaced) && !named) continue;
       if (record.wants_default_class && !named) claim->storage_class = default_class_;
       Settle(*claim, objects);
     }

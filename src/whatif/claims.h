@@ -22,6 +22,7 @@ class NewClaims {
   /// Does nothing if a claim of that name exists.
   void Create(engine::Claim claim);
   bool Exists(const engine::ObjectName& id) const;
+  const std::map<engine::ObjectName, engine::Claim>& created() const { return created_; }
 
   /// Binds the new claims that do not wait for a pod, to a volume that suits them or else to one
   /// that their class would provision. Changes the inventory's objects, and adds to `objects`.

@@ -106,9 +106,10 @@ struct PodShape {
   std::vector<Container> containers;  ///< Init containers first.
   std::int64_t pod_memory_limit = 0;  ///< spec.resources', or 0.
   std::int64_t pod_cpu_limit = 0;
-  Resources overhead;            ///< Its RuntimeClass's, which `requests` includes.
-  bool has_deadline = false;     ///< spec.activeDeadlineSeconds.
-  bool sees_nodes_gpus = false;  ///< NVIDIA's runtime gives it GPUs, whatever it requests.
+  Resources overhead;             ///< Its RuntimeClass's, which `requests` includes.
+  bool has_deadline = false;      ///< spec.activeDeadlineSeconds.
+  bool sees_nodes_gpus = false;   ///< NVIDIA's runtime gives it GPUs, whatever it requests.
+  bool names_namespaces = false;  ///< An affinity term does, if only the pod's own.
 
   std::string pinned_node;  ///< spec.nodeName, for a pod that is placed as if it were pending.
   Labels node_selector;

@@ -31,12 +31,14 @@ bool IsCharged(const ResourceQuota& quota, const PodTraits& traits, const PodSha
   Labels scopes = {{shape.has_deadline ? "Terminating" : "NotTerminating", ""}};
   scopes.Set(IsBestEffort(shape) ? "BestEffort" : "NotBestEffort", "");
   if (!shape.priority_class.empty()) scopes.Set("PriorityClass", shape.priority_class);
+  if (shape.names_namespaces) scopes.Set("CrossNamespacePodAffinity", "");
   return quota.scopes.Matches(scopes);
 }
 
 QuotaAmounts QuotaTakenBy(const PodShape& shape) {
   QuotaAmounts charge = {shape.requests};
   charge.requests.Set(kPods, 1);
+  charge.requests.Set(kPodObjects, 1);
   // The API server counts no other limit, whatever a quota names.
   for (const std::string_view resource : {kCpu, kMemory, kEphemeralStorage}) {
     std::int64_t running = 0;

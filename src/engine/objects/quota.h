@@ -2,10 +2,14 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "engine/objects/objects.h"
 
 namespace stowage::engine {
+
+/// Unlike `pods`, it also counts those that have finished.
+inline constexpr std::string_view kPodObjects = "count/pods";
 
 /// Whether a pod falls within the quota's namespace and scopes.
 bool IsCharged(const ResourceQuota& quota, const PodTraits& traits, const PodShape& shape);

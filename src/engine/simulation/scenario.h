@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,8 @@
 #include "engine/simulation/rollout.h"
 
 namespace stowage::engine {
+
+struct ObjectQuotas;
 
 /// Nodes that have stopped answering. The cluster keeps a Node for each, tainted and without room,
 /// as a real one does until someone deletes it. So a topology spread still counts their domains.
@@ -31,6 +34,8 @@ struct Scenario {
   /// The pending pods that are yet to be created, and so must pass the quotas.
   absl::flat_hash_set<const Pod*> new_pods;
   std::vector<Peak> peaks;
+  /// With the input's manifests applied. Null if it has no quota.
+  std::shared_ptr<const ObjectQuotas> object_quotas;
 };
 
 }  // namespace stowage::engine

@@ -12,6 +12,7 @@
 #include "engine/gangs/gang.h"
 #include "engine/gangs/gang_index.h"
 #include "engine/simulation/quota_ledger.h"
+#include "engine/state/workload.h"
 
 namespace stowage::engine {
 namespace {
@@ -28,6 +29,10 @@ class Simulator {
   Simulation Run(const Scenario& scenario) {
     result_.loss = scenario.loss;
     result_.removed = scenario.removed;
+    if (scenario.object_quotas) {
+      for (const auto& [id, why] : scenario.object_quotas->refused)
+        result_.refused_objects[DescribeWorkload(id)] = why;
+    }
     std::vector<PodId> pending = PendingPods(cluster_, profiles_);
     // A daemon has only one node to go to, and in a cluster it is there before the rest.
     std::ranges::stable_partition(pending,

@@ -44,6 +44,8 @@ struct Simulation {
   std::vector<RolledOut> rollouts;
   /// How many pods asked for each scheduler that matches no profile, and so used the first.
   std::map<std::string, std::size_t> unknown_schedulers;
+  /// Why a quota refuses each object other than a pod, by a name such as "Service shop/web".
+  std::map<std::string, std::string> refused_objects;
 };
 
 /// The pods that wait for a place, in queue order. The order in which they were added has no part.

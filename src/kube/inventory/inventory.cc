@@ -33,9 +33,9 @@ Result<> Inventory::Add(Record record) {
       Warn({"twice", record.Locate(fmt::format("replaces the one on line {} of {}",
                                                earlier.origin.line, *earlier.origin.file))});
     }
-    if (record.controller && earlier.replaced) {
+    if (earlier.replaced) {
       record.replaced = std::move(earlier.replaced);
-    } else if (record.controller && is_real(earlier)) {
+    } else if (record.kind != "Pod" && record.kind != "Node" && is_real(earlier)) {
       record.replaced = std::make_unique<Record>(std::move(earlier));
     }
     earlier = std::move(record);

@@ -27,6 +27,7 @@ class Inventory {
   /// Forgets the records from the `size`th on.
   void Truncate(std::size_t size);
   std::deque<Record>& records() { return records_; }
+  std::deque<UnreadObject>& unread() { return unread_; }
   const Record* Find(std::string_view kind, std::string_view namespace_name,
                      std::string_view name) const;
   Record* Find(std::string_view kind, std::string_view namespace_name, std::string_view name);
@@ -56,6 +57,7 @@ class Inventory {
   };
 
   std::deque<Record> records_;
+  std::deque<UnreadObject> unread_;
   absl::flat_hash_map<Key, std::size_t> positions_;
   std::vector<Topic> topics_;
   std::map<std::string, std::size_t> topic_positions_;

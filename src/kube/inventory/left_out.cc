@@ -58,13 +58,6 @@ std::string_view WhyIgnoringMatters(std::string_view api_version, std::string_vi
   return {};
 }
 
-bool LimitsClaims(Field quota) {
-  for (const auto [name, amount] : quota["spec"]["hard"].Entries()) {
-    if (name.ends_with("requests.storage") || name.ends_with("claims")) return true;
-  }
-  return false;
-}
-
 std::string_view SidecarRequestOf(Field metadata) {
   std::string_view request;
   for (const std::string_view key : kInjectionKeys) {

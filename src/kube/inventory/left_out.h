@@ -16,7 +16,4 @@ std::string_view WhyIgnoringMatters(std::string_view api_version, std::string_vi
 /// if one declines it; else empty.
 std::string_view SidecarRequestOf(Field metadata);
 
-/// Whether a ResourceQuota limits storage, or the number of claims.
-bool LimitsClaims(Field quota);
-
 }  // namespace stowage::kube

@@ -63,6 +63,11 @@ bool IsDefaultClass(Field object) {
          annotations["storageclass.beta.kubernetes.io/is-default-class"].View() == "true";
 }
 
+bool MayHaveNodePorts(Field service) {
+  const std::string_view type = service["spec"]["type"].View();
+  return type == "NodePort" || type == "LoadBalancer";
+}
+
 class ObjectReader {
  public:
   ObjectReader(const Position& position, const DecodeContext& context, Reading& reading)
@@ -105,6 +110,8 @@ class ObjectReader {
           !why.empty()) {
         Warn(kind, kind, object, why);
       }
+      // No quota counts events, which may be most of a dump.
+      if (kind != "Event") NoteUnread({std::string(api_version), std::string(kind)}, object);
       // Its maps may be larger than those of the kinds that are read.
       std::ignore = context_.document.TakeComplaint();
       return {};
@@ -119,6 +126,20 @@ class ObjectReader {
            fmt::format("{} is not served; read as {}", api_version, current));
     }
     return ReadKnown(**known, object);
+  }
+
+  void NoteUnread(TypeName type, Field object) {
+    const Field metadata = Peek(object, "metadata");
+    engine::ObjectName id = {std::string(PeekText(metadata, "namespace")),
+                             std::string(PeekText(metadata, "name"))};
+    if (id.namespace_name.empty()) id.namespace_name = context_.default_namespace;
+    if (id.name.empty()) id.name = GeneratedName(metadata);
+    reading_.unread.push_back({std::move(type), std::move(id),
+                               Peek(metadata, "uid") || Peek(metadata, "resourceVersion")});
+  }
+
+  std::string GeneratedName(Field metadata) const {
+    return fmt::format("{}{}", PeekText(metadata, "generateName"), position_.serial + nested_);
   }
 
   Result<> ReadList(Field list) {
@@ -164,8 +185,6 @@ class ObjectReader {
         Warn(path, kind.kind, object, path + ": unknown field; ignored");
       }
     }
-    if (kind.kind == "ResourceQuota" && !record.stored && LimitsClaims(object))
-      Warn("quota", kind.kind, object, "its limits on storage and claims are not enforced");
     record.id = IsNamespaced(kind.kind) ? DecodeName(object, context_.default_namespace)
                                         : DecodeName(object);
     Fill(kind, object, record);
@@ -184,8 +203,7 @@ class ObjectReader {
 
   Result<> ReadNamed(const WatchedKind& kind, Field object) {
     boost::json::value named = object.ToValue();
-    named.at("metadata").as_object()["name"] =
-        fmt::format("{}{}", object["metadata"]["generateName"].View(), position_.serial + nested_);
+    named.at("metadata").as_object()["name"] = GeneratedName(object["metadata"]);
     JsonDocument document;
     const DecodeContext context{document, context_.parts, context_.needs,
                                 context_.default_namespace};
@@ -207,7 +225,8 @@ class ObjectReader {
           std::make_unique<engine::Object>(std::get<engine::Object>(std::move(decoded)));
       if (kind.kind == "PodGroup") record.id = std::get<engine::PodGroup>(*record.object).id;
       if (kind.kind == "Namespace") record.sidecar_request = SidecarRequestOf(object["metadata"]);
-      if (kind.kind == "LimitRange" || kind.kind == "HorizontalPodAutoscaler")
+      if (kind.kind == "LimitRange" || kind.kind == "HorizontalPodAutoscaler" ||
+          kind.kind == "ResourceQuota" || (kind.kind == "Service" && MayHaveNodePorts(object)))
         record.text = object.ToText();
       record.wants_default_class =
           kind.kind == "PersistentVolumeClaim" && WantsDefaultClass(object);

@@ -53,12 +53,16 @@ struct Record {
   engine::NodePtr node;
   std::unique_ptr<engine::Object> object;
   std::unique_ptr<Controller> controller;
-  /// Of a workload: the one from a cluster whose place it took.
+  /// But for a pod or a node: the one from a cluster whose place it took.
   std::unique_ptr<Record> replaced;
   /// JSON, of what can be decoded only when all objects are in: new pods, workloads' templates,
   /// and what admits them.
   std::string text;
 
+  /// The object as a cluster has it; null for one that is yet to be created.
+  const Record* InCluster() const {
+    return replaced ? replaced.get() : stored || origin.live() ? this : nullptr;
+  }
   /// The message after "file: line N: Kind namespace/name: ".
   std::string Locate(std::string_view message) const;
 };
@@ -73,12 +77,20 @@ struct TypeName {
   bool operator==(const TypeName&) const = default;
 };
 
+/// An object of a kind that is not read, which a quota may count all the same.
+struct UnreadObject {
+  TypeName type;
+  engine::ObjectName id;
+  bool stored = false;
+};
+
 /// What reading some objects gave. Movable.
 struct Reading {
   std::vector<Record> records;
   std::vector<Warning> warnings;
   /// Items that do not say their kind, with their origin and text. Their list may yet say it.
   std::vector<Record> untyped;
+  std::vector<UnreadObject> unread;
 };
 
 /// One object's place in the input. A plain value.
@@ -90,8 +102,8 @@ struct Position {
   bool was_item = false;   ///< Of a list that has ended.
 };
 
-/// Adds what `json` holds to `reading`: nothing for an unrelated kind, and several records for a
-/// list. `json` must be padded as JsonDocument asks. `type` stands in if the object has none. An
+/// Adds what `json` holds to `reading`: only the name of an unrelated kind, and several records for
+/// a list. `json` must be padded as JsonDocument asks. `type` stands in if the object has none. An
 /// error starts with the origin.
 Result<> ReadObject(std::string_view json, const TypeName& type, const Position& position,
                     const DecodeContext& context, Reading& reading);

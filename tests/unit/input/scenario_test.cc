@@ -19,6 +19,7 @@ struct Played {
   std::vector<std::string> placed;  // "pod@node", in order.
   std::vector<std::string> unplaced;
   std::vector<std::string> refused;  // "pod: message".
+  std::vector<std::string> refused_objects;
   std::vector<std::string> removed;
   std::vector<std::string> rollouts;  // "updated/wanted".
   std::vector<std::string> warnings;
@@ -42,6 +43,7 @@ Result<Played> Play(const std::string& text, Inputs inputs = {}) {
   for (const auto& one : result.unplaced) played.unplaced.push_back(one.pod->name);
   for (const auto& one : result.refused)
     played.refused.push_back(one.pod->name + ": " + one.message);
+  for (const auto& [object, why] : result.refused_objects) played.refused_objects.push_back(object);
   for (const auto& pod : result.removed) played.removed.push_back(pod->name);
   for (const auto& one : result.rollouts) {
     played.rollouts.push_back(fmt::format("{}/{}", one.updated, one.wanted));
@@ -240,8 +242,109 @@ TEST(Quota, RefusesNewPodsBeyondItAndLeavesTheRunningOnes) {
               Contains(HasSubstr("must specify limits.cpu")));
   EXPECT_EQ(Must(Play(scaled + Quota("pods: 5", "status: {used: {pods: 4}}"))).refused.size(), 1U)
       << "the input lacks two pods";
-  EXPECT_THAT(Must(Play(scaled + Quota("requests.storage: 1Gi"))).warnings,
-              Contains(HasSubstr("not enforced")));
+  EXPECT_EQ(Must(Play(scaled + Quota("cpu: 3, requests.cpu: 9"))).refused.size(), 1U);
+}
+
+TEST(Quota, CountsAFinishedPodOnlyAsAnObject) {
+  const std::string text =
+      NodeManifest("n0") + App("Deployment", "replicas: 2", Asking("1")) +
+      Manifest("v1", "Pod", "done",
+               "spec: {nodeName: n0, containers: [{name: a}]}, status: {phase: Succeeded}");
+  EXPECT_THAT(Must(Play(text + Quota("pods: 2"))).refused, IsEmpty());
+  EXPECT_THAT(Must(Play(text + Quota("count/pods: 2, pods: 9"))).refused,
+              ElementsAre(HasSubstr("used: count/pods=2")));
+}
+
+constexpr std::string_view kGibibyteClaim =
+    "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}";
+
+std::string DefaultClass() {
+  return Manifest("storage.k8s.io/v1", "StorageClass",
+                  "gold, annotations: {storageclass.kubernetes.io/is-default-class: 'true'}",
+                  "provisioner: disks, volumeBindingMode: WaitForFirstConsumer");
+}
+
+TEST(Quota, RefusesThePodsWhoseClaimsItRefuses) {
+  const std::string text =
+      NodeManifest("n0") + DefaultClass() +
+      App("StatefulSet",
+          fmt::format("replicas: 3, volumeClaimTemplates: [{{metadata: {{name: data}}, {}}}]",
+                      kGibibyteClaim),
+          Asking("1"));
+  EXPECT_THAT(Must(Play(text + Quota("requests.storage: 2Gi"))).refused,
+              ElementsAre("web-2: its claim: exceeded quota: q, requested: requests.storage=1Gi, "
+                          "used: requests.storage=2Gi, limited: requests.storage=2Gi"));
+  const std::string one = Quota("gold.storageclass.storage.k8s.io/persistentvolumeclaims: 1");
+  EXPECT_EQ(Must(Play(text + one)).refused.size(), 2U);
+  const std::string kept =
+      Manifest("v1", "PersistentVolumeClaim", "data-web-2, uid: u", kGibibyteClaim);
+  EXPECT_THAT(Must(Play(text + kept + Quota("persistentvolumeclaims: 2"))).refused,
+              ElementsAre(HasSubstr("web-1: ")));
+}
+
+TEST(Quota, GetsBackAnEphemeralClaimWhenARolloutDeletesItsPod) {
+  const auto roll = [](std::string_view strategy) {
+    const std::string volumes = fmt::format(
+        "volumes: [{{name: v, ephemeral: {{volumeClaimTemplate: {{{}}}}}}}]", kGibibyteClaim);
+    return Must(
+               Play(
+                   NodeManifest("n0") + DefaultClass() + Quota("persistentvolumeclaims: 1") +
+                   Manifest("v1", "PersistentVolumeClaim", "old-v, uid: c", kGibibyteClaim) +
+                   Manifest("v1", "Pod",
+                            "old, uid: p, labels: {app: web}, ownerReferences: [{apiVersion: "
+                            "apps/v1, kind: ReplicaSet, name: web-abc, controller: true}]",
+                            fmt::format("spec: {{nodeName: n0, containers: [{}], {}}}, status: "
+                                        "{{phase: Running}}",
+                                        Asking("1"), volumes)) +
+                   Manifest(
+                       "apps/v1", "Deployment", "web",
+                       fmt::format(
+                           "spec: {{selector: {{matchLabels: {{app: web}}}}, template: {{metadata: "
+                           "{{labels: {{app: web}}}}, spec: {{containers: [{}], {}}}}}, {}}}",
+                           Asking("2"), volumes, strategy))))
+        .rollouts;
+  };
+  EXPECT_THAT(roll(""), ElementsAre("0/1"));
+  EXPECT_THAT(roll("strategy: {type: Recreate}"), ElementsAre("1/1"));
+}
+
+TEST(Quota, StopsARolloutWhoseReplicaSetItRefusesButNotAChangeOfReplicas) {
+  const std::string full =
+      Running("Deployment", Asking("1")) +
+      Quota("count/replicasets.apps: 1", "status: {used: {count/replicasets.apps: 1}}");
+  const Played stuck = Must(Play(full + App("Deployment", "", Asking("1", "image: 'a:2'"))));
+  EXPECT_THAT(stuck.rollouts, ElementsAre("0/2"));
+  EXPECT_THAT(stuck.refused,
+              ElementsAre(HasSubstr("Deployment/web: its new ReplicaSet: exceeded")));
+  EXPECT_EQ(Must(Play(full + App("Deployment", "replicas: 3", Asking("1")))).placed.size(), 1U);
+}
+
+TEST(Quota, TakesAnObjectThatADumpLacksForNewAndSaysSo) {
+  const std::string text = NodeManifest("n0") + Manifest("v1", "Secret", "key", "") +
+                           Quota("secrets: 1", "status: {used: {secrets: 1}}");
+  const Played unknown = Must(Play(text));
+  EXPECT_THAT(unknown.refused_objects, ElementsAre("Secret default/key"));
+  EXPECT_THAT(unknown.warnings, ElementsAre(HasSubstr("is taken to be new")));
+  EXPECT_THAT(Must(Play(text + Manifest("v1", "Secret", "key, uid: u", ""))).refused_objects,
+              IsEmpty());
+}
+
+TEST(Manifests, OfABoundClaimLeaveItWithItsVolume) {
+  const std::string text =
+      NodeManifest("n0, labels: {zone: a}") + NodeManifest("n1, labels: {zone: b}") +
+      DefaultClass() +
+      Manifest("v1", "PersistentVolume", "disk",
+               "spec: {nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: "
+               "zone, operator: In, values: [b]}]}]}}}") +
+      Manifest("v1", "PersistentVolumeClaim",
+               "data, uid: u, annotations: {pv.kubernetes.io/bind-completed: 'yes'}",
+               "spec: {volumeName: disk}") +
+      Manifest("v1", "PersistentVolumeClaim", "data", kGibibyteClaim) +
+      Manifest("v1", "Pod", "p",
+               "spec: {containers: [{name: a}], volumes: [{name: v, persistentVolumeClaim: "
+               "{claimName: data}}]}");
+  EXPECT_THAT(Must(Play(text)).placed, ElementsAre("p@n1"));
+  EXPECT_THAT(Must(Play(text, {.lost_nodes = {"n1"}})).placed, IsEmpty());
 }
 
 TEST(Quota, StopsARolloutThatMustSurgeButNotOneThatMakesRoom) {
