@@ -18,6 +18,8 @@ namespace {
 using moves::Policy;
 
 constexpr std::string_view kPolicyApiVersion = "stowage.dev/v1";
+/// Times are stored to the second, and the shortest default is a minute.
+constexpr std::int32_t kLargestTimeScale = 60;
 
 /// A field whose value is one of a few words.
 struct WordField {
@@ -56,6 +58,7 @@ const std::vector<WordField>& WordFields() {
       WordsFor<&Policy::spot>("spot", {"Existing", "Never", "Buy"}),
       WordsFor<&Policy::steering>("steering", {"None", "Moves", "Namespaces"}),
       WordsFor<&Policy::requests>("requests", {"Keep", "Resize"}),
+      WordsFor<&Policy::deletion_cost>("podDeletionCost", {"Keep", "Set"}),
       WordsFor<&Policy::survive>("survive", {"None", "Node", "Zone"}),
       WordsFor<&Policy::replacement>("replacement", {"None", "Karpenter", "Autoscaler"}),
       WordsFor<&Policy::removal>("removal", {"Autoscaler", "DeleteNode"}),
@@ -178,12 +181,22 @@ void ReadPool(const Field& spec, moves::PoolPolicy& pool) {
 }
 
 void ReadPace(const Field& spec, Policy& policy) {
+  policy.time_scale = spec["timeScale"].Int(policy.time_scale, 1);
+  if (policy.time_scale > kLargestTimeScale)
+    spec["timeScale"].Fail(fmt::format("must be at most {}", kLargestTimeScale));
+  for (Duration* wait : {&policy.interval, &*policy.consolidate_after, &policy.replacement_timeout,
+                         &policy.removal_timeout, &policy.soak, &policy.rest_after_move})
+    *wait = policy.Scaled(*wait);
   policy.interval = ReadPositiveSpan(spec["interval"], policy.interval);
   policy.replacement_timeout =
       ReadPositiveSpan(spec["replacementTimeout"], policy.replacement_timeout);
   policy.removal_timeout = ReadPositiveSpan(spec["removalTimeout"], policy.removal_timeout);
   policy.soak = spec["soak"].Span(policy.soak);
+  policy.rest_after_move = spec["restAfterMove"].Span(policy.rest_after_move);
   policy.admission_check = spec["admissionCheck"].Flag();
+  policy.buy_ahead = spec["buyAhead"].Flag();
+  if (policy.buy_ahead && policy.replacement != Policy::Replacement::kKarpenter)
+    spec["buyAhead"].Fail("needs `replacement: Karpenter`");
   policy.guard_evictions = spec["guardEvictions"].Flag();
   policy.max_purchases = spec["maxPurchases"].Int(policy.max_purchases, 1);
   policy.max_overlap_percent = spec["maxOverlapPercent"].Int(policy.max_overlap_percent, 1);
@@ -265,6 +278,7 @@ void AddRareFields(const Policy& policy, boost::json::object& spec) {
   add("maxPurchases", policy.max_purchases != Policy().max_purchases, policy.max_purchases);
   add("maxOverlapPercent", policy.max_overlap_percent != Policy().max_overlap_percent,
       policy.max_overlap_percent);
+  add("timeScale", policy.time_scale != 1, policy.time_scale);
   add("minCandidateNodes", policy.min_candidate_nodes > 0, policy.min_candidate_nodes);
   add("minReplicas", policy.min_replicas > 0, policy.min_replicas);
   add("minPodAge", policy.min_pod_age > Duration::zero(), FormatDuration(policy.min_pod_age));
@@ -374,6 +388,9 @@ Policy ReadNativePolicy(const Field& root) {
                 "maxOverlapPercent",
                 "harmlessFields",
                 "soak",
+                "restAfterMove",
+                "timeScale",
+                "buyAhead",
                 "repairs"};
   for (const WordField& field : WordFields()) keys.push_back(field.key);
   for (const auto& field : kEvictionLimitFields) keys.push_back(field.first);
@@ -394,6 +411,7 @@ boost::json::object ToDocument(const Policy& policy) {
   for (const WordField& field : WordFields()) spec[field.key] = field.words[field.get(policy)];
   spec["rearrange"] = policy.rearrange;
   spec["admissionCheck"] = policy.admission_check;
+  if (policy.buy_ahead) spec["buyAhead"] = true;
   if (policy.guard_evictions) spec["guardEvictions"] = true;
   spec["interval"] = FormatDuration(policy.interval);
   AddPool(policy, spec);
@@ -401,6 +419,7 @@ boost::json::object ToDocument(const Policy& policy) {
   spec["maxFill"] = PercentagesToJson(policy.max_fill);
   spec["replacementTimeout"] = FormatDuration(policy.replacement_timeout);
   spec["soak"] = FormatDuration(policy.soak);
+  spec["restAfterMove"] = FormatDuration(policy.rest_after_move);
   spec["removalTimeout"] = FormatDuration(policy.removal_timeout);
   AddRareFields(policy, spec);
   return {{"apiVersion", kPolicyApiVersion}, {"kind", "ConsolidationPolicy"}, {"spec", spec}};

@@ -51,13 +51,13 @@ class Admitter {
                      DrainStage::kMoving);
     }
     Begin(ChooseNext());
-    BuyAhead();
+    BuyForUpcoming();
 
     const auto is_moving = [](const DrainState& drain) { return drain.IsActive(); };
     if (awaits_purchase_ || std::ranges::any_of(drains_, is_moving) ||
         std::ranges::none_of(drains_, &DrainState::IsWaiting)) {
       turn_.state.stalled_since.reset();
-    } else if (turn_.HasLasted(turn_.state.stalled_since, kStallPatience)) {
+    } else if (turn_.HasLasted(turn_.state.stalled_since, turn_.policy.Scaled(kStallPatience))) {
       CallOff(turn_, {"NodeBudget", "nodes that are being deleted take up the budget"},
               DrainStage::kQueued);
     }
@@ -125,7 +125,7 @@ class Admitter {
   }
 
   // Nodes are bought for as many waiting drains as may begin together, and so stand idle little.
-  void BuyAhead() {
+  void BuyForUpcoming() {
     for (DrainState& drain : drains_) {
       if (!drain.IsInPass()) continue;
       Pool& pool = PoolOf(drain);

@@ -15,14 +15,6 @@ constexpr std::size_t kMostMovesAtOnce = 64;
 /// The fault may then be the pool's or the account's, and each try holds the autoscaler up.
 constexpr int kMostFailedPurchases = 3;
 
-void Lengthen(Backoff& backoff, Duration first, Time now) {
-  const Duration span =
-      client::Backoff(first, std::max(first, kLongestBackoff), backoff.failures++);
-  backoff.until =
-      std::max<Time>(backoff.until, std::chrono::ceil<std::chrono::seconds>(
-                                        std::chrono::floor<std::chrono::seconds>(now) + span));
-}
-
 void KeepLater(Backoff& known, const Backoff& other) {
   if (other.until > known.until) known = other;
 }
@@ -54,7 +46,16 @@ void Backoffs::Learn(const std::vector<SetAside>& set_aside, const Backoff& halt
   if (now < halt_.until + kSuspicionLasts) moves_at_once_ = 1;
 }
 
-void Backoffs::Age(Time now) {
+void Backoffs::Lengthen(Backoff& backoff, Duration first, Time now) const {
+  const Duration span =
+      client::Backoff(first, std::max(first, kLongestBackoff), backoff.failures++) / time_scale_;
+  backoff.until =
+      std::max<Time>(backoff.until, std::chrono::ceil<std::chrono::seconds>(
+                                        std::chrono::floor<std::chrono::seconds>(now) + span));
+}
+
+void Backoffs::Age(Time now, std::int32_t time_scale) {
+  time_scale_ = time_scale;
   const auto lapsed = [&](const Backoff& backoff) { return HasLapsed(backoff, now); };
   std::erase_if(nodes_, [&](const auto& entry) { return lapsed(entry.second); });
   std::erase_if(workloads_, [&](const auto& entry) { return lapsed(entry.second.backoff); });
@@ -103,7 +104,7 @@ Backoff Backoffs::MarkUnavailable(const pricing::OfferingName& offering, Time no
 
 void Backoffs::HaltPurchases(Time now, Duration first) {
   if (!ArePurchasesHalted(now)) Lengthen(purchase_halt_, first, now);
-  purchase_halt_.until = std::max(purchase_halt_.until, now + first);
+  purchase_halt_.until = std::max(purchase_halt_.until, now + first / time_scale_);
 }
 
 std::set<pricing::OfferingName> Backoffs::UnavailableAt(Time now) const {

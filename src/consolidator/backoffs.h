@@ -32,8 +32,8 @@ class Backoffs {
   /// Takes over what an earlier leader left in a mark.
   void Learn(const std::string& node, const Mark& mark, Time now);
   void Learn(const std::vector<SetAside>& set_aside, const Backoff& halt, Time now);
-  /// Forgets what has lapsed.
-  void Age(Time now);
+  /// Forgets what has lapsed. Backoffs from now on are divided by `time_scale`.
+  void Age(Time now, std::int32_t time_scale);
 
   // Each doubles `first` for every earlier failure.
 
@@ -66,6 +66,9 @@ class Backoffs {
   /// Enough to keep small clusters quick, and few enough that an unseen fault hurts little.
   static constexpr std::size_t kFirstMovesAtOnce = 8;
 
+  void Lengthen(Backoff& backoff, Duration first, Time now) const;
+
+  std::int32_t time_scale_ = 1;
   std::map<std::string, Backoff> nodes_;
   std::map<engine::ObjectName, SetAside> workloads_;
   std::map<std::string, Time> resting_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <utility>
 
 #include <stowage/log.h>
@@ -22,7 +23,8 @@ constexpr Duration kLedgerRetry = std::chrono::seconds(10);
 std::map<std::string, Role> RolesIn(const State& state) {
   std::map<std::string, Role> roles;
   for (const PurchaseState& purchase : state.purchases) {
-    if (!purchase.node.empty()) roles[purchase.node] = Role::kBought;
+    // The autoscaler would have bought for the same pods.
+    if (!purchase.node.empty() && !purchase.ahead) roles[purchase.node] = Role::kBought;
   }
   for (const DrainState& drain : state.drains) {
     if (drain.stage < DrainStage::kSettling || drain.stage > DrainStage::kDeleting) continue;
@@ -95,6 +97,26 @@ void Bookkeeper::Follow(const State& state, const Observed& observed,
   if (!upload_.MayStart() || (!urgent_ && !upload_.IsOverdue(lag))) return;
   urgent_ = has_evictions_ = false;
   upload_.Start(ledger.Format());
+}
+
+std::vector<double> Bookkeeper::TakePastDemand(const Observed& observed) {
+  if (!loaded_->ledger || !observed.fresh || std::exchange(has_given_past_, true)) return {};
+  const auto demand_of = [&](const pricing::Period& period) {
+    return observed.cluster.prices().Of(engine::Resources{
+        {std::string(engine::kCpu), std::llround(period.cpu_hours * 1000)},
+        {std::string(engine::kMemory), std::llround(period.gib_hours * (1 << 30))}});
+  };
+  const double last = demand_of(loaded_->ledger->rates());
+  std::vector<double> past;
+  // As far back as no hour is missing. The hour that has begun counts once it is half over.
+  Time start = std::chrono::round<std::chrono::hours>(observed.time) - std::chrono::hours(1);
+  const std::deque<pricing::Period>& hours = loaded_->ledger->hours();
+  for (auto hour = hours.rbegin(); hour != hours.rend() && hour->start >= start; ++hour) {
+    if (hour->start > start || hour->hours <= 0) continue;
+    past.insert(past.begin(), demand_of(*hour) / hour->hours - last);
+    start -= std::chrono::hours(1);
+  }
+  return past;
 }
 
 void Bookkeeper::Describe(Summary& summary) const {

@@ -25,6 +25,9 @@ class Bookkeeper {
   /// After each step of the executor.
   void Follow(const State& state, const Observed& observed, const std::vector<Notice>& notices);
 
+  /// As an inbox has it. Empty but for the first call after the ledger has come.
+  std::vector<double> TakePastDemand(const Observed& observed);
+
   /// Whether the ledger is still on its way.
   bool IsLoading() const { return !loaded_->ledger && loaded_->failure.empty(); }
   /// Fills in the ledger's part.
@@ -46,6 +49,7 @@ class Bookkeeper {
   std::map<std::string, pricing::Reading::Role> roles_;  // By node, at the last reading.
   Instant next_reading_;
   bool nodes_changed_ = false;
+  bool has_given_past_ = false;
   bool has_evictions_ = false;  // That are not stored yet.
   bool urgent_ = false;         // It has changed in a way that the next leader could not work out.
 };

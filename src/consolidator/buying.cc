@@ -21,6 +21,8 @@ namespace {
 /// A dearer node than planned will do if it leaves this share of its swap's saving.
 constexpr double kLeastShareSaved = 0.5;
 constexpr double kRoundingOfPrices = 1e-6;
+constexpr Duration kLongestUnusedAhead = std::chrono::minutes(10);
+constexpr Duration kAfterAFalseRise = std::chrono::minutes(30);
 
 bool HasRoomToLaunch(const Turn& turn) {
   return std::ranges::count(turn.state.purchases, PurchaseStage::kLaunching,
@@ -207,16 +209,15 @@ void DropDearAlternatives(const Turn& turn, const Swap& swap, PurchaseState& pur
   });
 }
 
-void BeginPurchase(Turn& turn, PurchaseState& purchase, const DrainState& drain) {
-  DropDearAlternatives(turn, Swap(turn, drain), purchase);
+void BeginPurchase(Turn& turn, PurchaseState& purchase, std::string_view purpose) {
   const auto millis = std::chrono::floor<std::chrono::milliseconds>(turn.seen.time);
   purchase.machine = fmt::format("stowage-{:x}-{}", millis.time_since_epoch().count(),
                                  ++turn.state.machines_named);
   purchase.Enter(PurchaseStage::kLaunching, turn.seen.now);
   turn.Tell(Notice::Kind::kBuying, purchase,
-            fmt::format("Buying {} (${:.2f} an hour) in {} {}, for the pods of {}",
-                        Describe(purchase.offering), purchase.plan->hourly_cost,
-                        purchase.seller->names().pool_kind, purchase.plan->pool, drain.node->name));
+            fmt::format("Buying {} (${:.2f} an hour) in {} {}, for {}", Describe(purchase.offering),
+                        purchase.plan->hourly_cost, purchase.seller->names().pool_kind,
+                        purchase.plan->pool, purpose));
 }
 
 }  // namespace
@@ -300,8 +301,33 @@ void BuyFor(Turn& turn, DrainState& drain) {
       if (!WillShrink(turn, purchase)) FailPurchase(turn, purchase, {"PoolLimit", *limit});
       return;
     }
-    BeginPurchase(turn, purchase, drain);
+    DropDearAlternatives(turn, Swap(turn, drain), purchase);
+    BeginPurchase(turn, purchase, "the pods of " + drain.node->name);
   }
+}
+
+void BuyAhead(Turn& turn, planner::Purchase plan) {
+  std::list<PurchaseState>& purchases = turn.state.purchases;
+  if (!turn.Enforcing() || !MayBuy(turn) || turn.seen.now < turn.state.next_ahead ||
+      std::ranges::any_of(purchases, &PurchaseState::ahead))
+    return;
+  const Seller* seller = SellerFor(turn.policy);
+  const auto offering = pricing::OfferingName::Of(*plan.node);
+  const auto limits = seller->LimitsOf(turn.seen, plan.pool);
+  PurchaseState& purchase = purchases.emplace_back(PurchaseState{
+      .plan = std::move(plan), .offering = offering, .seller = seller, .ahead = true});
+  if (!limits || FindBrokenLimit(turn, *limits, purchase) || RoomUnderCap(turn) < 0)
+    return purchases.pop_back();
+  BeginPurchase(turn, purchase, "the pods that rising demand will bring");
+}
+
+void AwaitDemand(Turn& turn, PurchaseState& purchase, engine::NodeIndex node) {
+  purchase.stays = moves::HasPodsToMove(turn.cluster, node);
+  if (!purchase.stays) {
+    if (!turn.HasLasted(purchase.idle_since, turn.policy.Scaled(kLongestUnusedAhead))) return;
+    turn.state.next_ahead = turn.seen.now + turn.policy.Scaled(kAfterAFalseRise);
+  }
+  purchase.Enter(PurchaseStage::kDiscarding, turn.seen.now);
 }
 
 }  // namespace stowage::consolidator

@@ -28,6 +28,12 @@ bool IsDueToBuy(const Turn& turn, const DrainState& drain);
 /// can no longer be made, or no longer pays, takes its drains out of the pass.
 void BuyFor(Turn& turn, DrainState& drain);
 
+/// Begins a purchase for pods that are still to come, unless another such node is still unused or
+/// a limit is in the way.
+void BuyAhead(Turn& turn, planner::Purchase plan);
+/// Such a node is the autoscaler's once a pod has come, and is deleted if none does.
+void AwaitDemand(Turn& turn, PurchaseState& purchase, engine::NodeIndex node);
+
 /// Why the node that has come for a planned purchase is too dear, if it is.
 std::optional<Setback> CheckPrice(const Turn& turn, const PurchaseState& purchase,
                                   const engine::Node& delivered);

@@ -143,13 +143,20 @@ struct SetGuardMark {
   std::optional<Time> until;
 };
 
+/// 0 takes the annotation off. It fails if the pod has changed, since its owner may have set one.
+struct SetDeletionCost {
+  PodName pod;
+  std::string resource_version;
+  std::int32_t cost = 0;
+};
+
 }  // namespace call
 
 using Call =
     std::variant<call::SetMark, call::ListPods, call::TryReplacement, call::Evict, call::Detach,
                  call::Reattach, call::DeleteNode, call::CreateMachine, call::ReleaseMachine,
                  call::DeleteMachine, call::SetMovesMark, call::Tolerate, call::ClaimNode,
-                 call::Cordon, call::SetGuardMark, call::ListFinished>;
+                 call::Cordon, call::SetGuardMark, call::ListFinished, call::SetDeletionCost>;
 /// Never 0, and never reused by one executor.
 using CallId = std::uint64_t;
 

@@ -75,7 +75,11 @@ std::optional<HeldEviction> Consolidator::Judge(const EvictionRequest& request) 
 
 void Consolidator::OnPod(const engine::PodPtr& before, const engine::PodPtr& after) {
   ++changes_;
+  if (term_ && (!before || !after)) ++term_->inbox.turnover;
   const engine::Pod& pod = after ? *after : *before;
+  if (term_ && !before && term_->state.has_read_marks && moves::NeedsMoving(pod) &&
+      !pod.RunsToCompletion())
+    ++term_->inbox.arrivals;
   if (pod.namespace_name() == own_namespace_ && pod.traits->annotations.Get(kPurchaseAnnotation)) {
     placeholders_.erase(pod.name);
     if (after && !after->terminating) placeholders_.insert(pod.name);
@@ -97,7 +101,10 @@ void Consolidator::OnPod(const engine::PodPtr& before, const engine::PodPtr& aft
 
 void Consolidator::OnNode(const engine::NodePtr& before, const engine::NodePtr& after) {
   ++changes_;
-  if (term_ && (!before || !after)) term_->bookkeeper.NoteNodesChanged();
+  if (term_ && (!before || !after)) {
+    term_->bookkeeper.NoteNodesChanged();
+    ++term_->inbox.turnover;
+  }
   if (!before || !after || moves::IsDraining(*after)) Wake();
 }
 
@@ -170,6 +177,7 @@ void Consolidator::TakeStep() {
       .guarded = guarded_,
       .order = order_,
       .pause = pause()};
+  term_->inbox.past_demand = term_->bookkeeper.TakePastDemand(observed);
   Effects effects = Step(term_->state, observed, std::exchange(term_->inbox, {}));
 
   for (auto& [id, call] : effects.calls) {
@@ -190,7 +198,9 @@ void Consolidator::TakeStep() {
   term_->bookkeeper.Follow(term_->state, observed, effects.notices);
   Publish(observed);
 
-  StepIn(term_->state.IsBusy() ? kBusyStep : std::clamp(policy_.interval, kBusyStep, kIdleStep));
+  StepIn(term_->state.IsBusy()
+             ? kBusyStep
+             : std::max(std::min(policy_.interval, policy_.Scaled(kIdleStep)), kBusyStep));
 }
 
 void Consolidator::AskForPlan(planner::Request request) {

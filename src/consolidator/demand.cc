@@ -193,7 +193,7 @@ void MeetDemand(Turn& turn, bool at_once) {
       state.demand_version != turn.seen.version && turn.seen.now >= state.next_demand_check;
   if (!at_once && !due && pending.empty()) return;
   state.demand_version = turn.seen.version;
-  state.next_demand_check = turn.seen.now + kDemandRecheck;
+  state.next_demand_check = turn.seen.now + turn.policy.Scaled(kDemandRecheck);
   for (const engine::ObjectName& name : turn.seen.unschedulable) {
     const PodId id = *turn.cluster.FindPod(name.namespace_name, name.name);
     // A replacement that waits for its predecessor to terminate has its room.

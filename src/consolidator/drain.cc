@@ -107,7 +107,7 @@ class DrainStep {
     if (!moves::IsDraining(*drain_.node))
       return Setback{"Released", "someone removed the drain's taint", kFailureBackoff};
     if (now_ < drain_.next_check && drain_.stage != DrainStage::kDeleting) return std::nullopt;
-    drain_.next_check = now_ + kRecheckInterval;
+    drain_.next_check = now_ + turn_.policy.Scaled(kRecheckInterval);
     const std::optional<moves::Blocker> blocker = turn_.mobility().OfNode(node_);
     return blocker ? std::optional(Setback::Of(*blocker)) : std::nullopt;
   }
@@ -122,7 +122,7 @@ class DrainStep {
   }
 
   std::optional<Setback> Settle() {
-    if (!IsFenced(drain_, now_)) return std::nullopt;
+    if (!IsFenced(turn_, drain_)) return std::nullopt;
     if (turn_.seen.has_binds_in_flight(node_)) {
       if (now_ - drain_.entered < turn_.policy.replacement_timeout) return std::nullopt;
       return Setback{"BindsInFlight", "a pod is still being bound to the node", kFailureBackoff};
@@ -229,7 +229,7 @@ class DrainStep {
       return !id || cluster_.pod(*id).node_name != drain_.node->name;
     });
     if (unknown == (*pods)->pods.end()) return true;
-    drain_.next_listing = now_ + kRecheckInterval;
+    drain_.next_listing = now_ + turn_.policy.Scaled(kRecheckInterval);
     if (!turn_.HasLasted(drain_.doubted_since, kWatchPatience)) return false;
     return Failure(fmt::format("the watch of pods does not show {} on the node", unknown->Key()));
   }
@@ -312,8 +312,9 @@ Duration LongestGraceOn(const engine::Cluster& cluster, engine::NodeIndex node) 
   return longest;
 }
 
-bool IsFenced(const DrainState& drain, Instant now) {
-  return drain.tainted_since && now - *drain.tainted_since >= kSettleTime;
+bool IsFenced(const Turn& turn, const DrainState& drain) {
+  return drain.tainted_since &&
+         turn.seen.now - *drain.tainted_since >= turn.policy.Scaled(kSettleTime);
 }
 
 }  // namespace stowage::consolidator

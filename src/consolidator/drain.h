@@ -16,6 +16,6 @@ void StoreMark(Turn& turn, DrainState& drain);
 /// How long the node's terminating pods have declared that they may take.
 Duration LongestGraceOn(const engine::Cluster& cluster, engine::NodeIndex node);
 /// Whether every scheduler has had the time to see the taint.
-bool IsFenced(const DrainState& drain, Instant now);
+bool IsFenced(const Turn& turn, const DrainState& drain);
 
 }  // namespace stowage::consolidator

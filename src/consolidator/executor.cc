@@ -7,6 +7,7 @@
 #include "consolidator/cleanup.h"
 #include "consolidator/demand.h"
 #include "consolidator/drain.h"
+#include "consolidator/foresight.h"
 #include "consolidator/guard.h"
 #include "consolidator/launch.h"
 #include "consolidator/move.h"
@@ -88,7 +89,7 @@ void Sweep(State& state) {
 
 Effects Step(State& state, const Observed& observed, Inbox inbox) {
   Deliver(inbox.answers, state);
-  state.backoffs.Age(observed.time);
+  state.backoffs.Age(observed.time, observed.policy.time_scale);
   Turn turn(state, observed);
   if (observed.fresh) {
     TakeOver(turn);
@@ -96,6 +97,7 @@ Effects Step(State& state, const Observed& observed, Inbox inbox) {
   if (observed.fresh && observed.order == nullptr) {
     AdoptMachines(turn);
     InheritSoaks(turn, inbox.soaks);
+    FollowDemand(turn, inbox);
     if (turn.Enforcing()) MeetDemand(turn, inbox.demand_rose);
   }
   CallOffIfUnfit(turn);

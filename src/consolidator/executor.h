@@ -29,6 +29,11 @@ struct Inbox {
   std::vector<StoredSoak> soaks;     ///< Those of the leader before.
   bool policy_changed = false;       ///< Also when a pause begins or ends.
   bool demand_rose = false;
+  /// Once in a term: for each of the hours before it, by how much the price of all requests was
+  /// above what the last leader saw last.
+  std::vector<double> past_demand;
+  std::size_t arrivals = 0;  ///< Of pods that do not run to completion.
+  std::size_t turnover = 0;  ///< How many pods and nodes have come or gone.
 };
 
 /// The world as one step finds it. All is borrowed. A step changes the holds, and otherwise leaves

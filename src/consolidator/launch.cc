@@ -60,7 +60,7 @@ class Launcher {
 
   std::vector<Entry> Waiting() const {
     const bool all_fenced = std::ranges::all_of(turn_.state.drains, [&](const DrainState& drain) {
-      return drain.stage != DrainStage::kQueued || IsFenced(drain, turn_.seen.now);
+      return drain.stage != DrainStage::kQueued || IsFenced(turn_, drain);
     });
     std::vector<Entry> waiting;
     const auto add = [&](MoveGroup& group, bool cleared) {

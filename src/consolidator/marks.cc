@@ -281,6 +281,7 @@ std::string FormatPurchaseMark(const PurchaseMark& mark) {
   }
   for (const auto& [node, hourly] : mark.credits)
     client::ObjectIn(document, "credits")[node] = hourly;
+  if (mark.ahead) document["ahead"] = true;
   if (!mark.group.empty()) document["group"] = mark.group;
   if (!mark.placeholder.empty()) document["placeholder"] = mark.placeholder;
   return api::ToJson(document);
@@ -311,7 +312,8 @@ PurchaseMark ParsePurchaseMark(std::string_view text) {
           std::move(replaces),
           field("group"),
           field("placeholder"),
-          std::move(credits)};
+          std::move(credits),
+          client::At(*document, {"ahead"}) == true};
 }
 
 std::string Describe(const pricing::OfferingName& offering) {

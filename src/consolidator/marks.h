@@ -175,6 +175,7 @@ struct PurchaseMark {
   std::string placeholder;
   /// How much of each replaced node's hourly price counts toward this one's.
   std::map<std::string, double> credits;
+  bool ahead = false;  ///< It replaces nothing, and is for pods that are still to come.
 };
 
 std::string FormatPurchaseMark(const PurchaseMark& mark);

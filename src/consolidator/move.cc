@@ -259,6 +259,8 @@ class MoveStep {
   void Succeed() {
     if (const engine::Pod* replacement = ReplacementOf(turn_, move_);
         replacement != nullptr && replacement->ready) {
+      --turn_.state.arrivals;
+      turn_.state.moved[replacement->uid] = turn_.seen.time;
       Tell(Notice::Kind::kMoved, PodName::Of(*replacement),
            fmt::format("Ready on {} in place of {}, which was evicted {}", replacement->node_name,
                        move_.pod.name, Purpose()));
@@ -317,7 +319,7 @@ void EndMove(Turn& turn, MoveState& move) {
   if (last == MoveStage::kPlanned || last == MoveStage::kOver) return;
   std::deque<RecentMove>& recent = turn.state.recent;
   recent.push_back({turn.seen.now, move.pod, move.WorkloadId(), move.budget, move.to});
-  while (turn.seen.now - recent.front().ended > kJustMoved) recent.pop_front();
+  while (turn.seen.now - recent.front().ended > turn.policy.Scaled(kJustMoved)) recent.pop_front();
 }
 
 void CancelMoves(Turn& turn, MoveGroup& group) {

@@ -194,13 +194,14 @@ void AwaitPayoff(Turn& turn, PurchaseState& purchase, engine::NodeIndex node) {
     return LetStay(turn, purchase);
   }
 
-  if (turn.HasLasted(purchase.idle_since, in_use ? kLongestUnpaid : PatienceOf(turn.policy))) {
+  if (turn.HasLasted(purchase.idle_since,
+                     in_use ? turn.policy.Scaled(kLongestUnpaid) : PatienceOf(turn.policy))) {
     return in_use ? KeepUnpaid(turn, purchase)
                   : FailPurchase(turn, purchase, {"Unused", "no pod has moved to the node"});
   }
   if (purchase.revocable != Revocable::kNo) return;
   if (const Duration delay = DelayOfSwap(turn, purchase);
-      !in_use || delay == Duration() || delay > kSecondChance)
+      !in_use || delay == Duration() || delay > turn.policy.Scaled(kSecondChance))
     MakeRevocable(turn, purchase, Revocable::kByTheRules);
 }
 
@@ -250,7 +251,7 @@ void JudgePurchases(Turn& turn, std::span<const planner::Kept> kept) {
       purchase.tried_both = true;
       MakeRevocable(turn, purchase, Revocable::kByTheRules);
     } else if (!purchase.tried_both ||
-               turn.seen.now - purchase.revocable_since >= kFailureBackoff) {
+               turn.seen.now - purchase.revocable_since >= turn.policy.Scaled(kFailureBackoff)) {
       MakeRevocable(turn, purchase, Revocable::kToOrigins);
     }
   }

@@ -7,9 +7,12 @@
 #include <utility>
 #include <variant>
 
+#include <boost/pending/disjoint_sets.hpp>
+
 #include "consolidator/buying.h"
 #include "consolidator/demand.h"
 #include "consolidator/drain.h"
+#include "consolidator/foresight.h"
 #include "consolidator/move.h"
 #include "consolidator/payoff.h"
 #include "consolidator/providers/provider.h"
@@ -29,6 +32,12 @@ constexpr Duration kRevisionRetry = std::chrono::seconds(5);
 /// Every pod of a cluster may be due at once, and each step goes through all the moves that wait.
 constexpr std::size_t kMostMovesForRenewals = 1000;
 
+/// Shares of a whole search: for each time that as many pods have come or gone as there are, for a
+/// backoff that has lapsed, and for any plan.
+constexpr double kEffortForTurnover = 0.2;
+constexpr double kEffortForALapse = 0.01;
+constexpr double kLeastEffort = 0.001;
+
 class Planning {
  public:
   explicit Planning(Turn& turn) : turn_(turn), state_(turn.state), now_(turn.seen.now) {}
@@ -38,14 +47,18 @@ class Planning {
     if (std::exchange(state_.headroom, headroom) != headroom) {
       state_.planned_version.reset();
       state_.planned_backoffs = std::numeric_limits<std::size_t>::max();
+      state_.effort = 1;
       state_.off_plan = true;
     }
+    state_.effort += kEffortForTurnover * static_cast<double>(inbox.turnover) /
+                     static_cast<double>(turn_.cluster.pod_count() + 1);
     if (inbox.policy_changed) {
       inbox.plan.reset();
       state_.planning = State::Planning::kIdle;
       state_.planned_version.reset();
       state_.planned_backoffs = std::numeric_limits<std::size_t>::max();
       state_.looked = state_.priced = std::nullopt;
+      state_.effort = 1;
       state_.off_plan = true;
     }
     if (inbox.plan) {
@@ -66,7 +79,8 @@ class Planning {
     const auto lacks_moves = [](const DrainState& drain) {
       return drain.IsInPass() && drain.unplanned_since;
     };
-    if (now_ - state_.planned >= kRevisionRetry && std::ranges::any_of(state_.drains, lacks_moves))
+    if (now_ - state_.planned >= turn_.policy.Scaled(kRevisionRetry) &&
+        std::ranges::any_of(state_.drains, lacks_moves))
       state_.off_plan = true;
     // A plan would take the Node of such a purchase for one in service.
     const auto is_half_there = [&](const PurchaseState& purchase) {
@@ -109,13 +123,18 @@ class Planning {
                                  present.set_aside.size() + request.unavailable.size() +
                                  (request.may_buy ? 0 : 1);
     if (state_.planned_version == turn_.seen.version && state_.planned_backoffs == backoffs &&
-        now_ - state_.planned < kLongestPlanLife)
+        now_ - state_.planned < turn_.policy.Scaled(kLongestPlanLife))
       return StartPass();
 
     state_.planned_version = turn_.seen.version;
-    // A repair would make no use of what a lapsed backoff or another policy allows.
-    if (std::exchange(state_.planned_backoffs, backoffs) <= backoffs)
+    // The last plan makes no use of what a lapsed backoff or another policy allows.
+    if (std::exchange(state_.planned_backoffs, backoffs) <= backoffs) {
       request.previous = state_.plan;
+    } else {
+      state_.effort += kEffortForALapse;
+    }
+    request.effort = std::clamp(std::exchange(state_.effort, 0), kLeastEffort, 1.0);
+    request.outlook = LookAhead(turn_);
     request.price_blockers =
         !state_.priced ||
         now_ - *state_.priced >= turn_.policy.interval * kIntervalsBetweenPricings;
@@ -173,6 +192,7 @@ class Planning {
     state_.plan = std::move(plan.actions);
     state_.plan_asked = state_.planned;
     JudgePurchases(turn_, plan.kept);
+    if (plan.ahead) BuyAhead(turn_, *std::move(plan.ahead));
     if (std::ranges::none_of(state_.drains, &DrainState::IsInPass)) StartPass();
   }
 
@@ -184,15 +204,45 @@ class Planning {
            now_ - since->second.first >= *pool->consolidate_after;
   }
 
+  /// The nodes of the plan whose time has come. Those that share a purchase pay only together, so
+  /// they go together, once the nodes that make up most of their price are ripe.
+  std::set<std::string_view> DueNodes() const {
+    std::map<std::string_view, std::size_t> positions;  // Of the purchases and the drains.
+    std::vector<std::pair<std::size_t, const planner::Taint*>> drains;
+    boost::disjoint_sets_with_storage<> swaps(state_.plan.size());
+    for (std::size_t i = 0; i < state_.plan.size(); ++i) {
+      const auto& what = state_.plan[i].what;
+      if (const auto* buy = std::get_if<planner::Buy>(&what))
+        positions[buy->purchase.node->name] = i;
+      if (const auto* taint = std::get_if<planner::Taint>(&what))
+        positions[drains.emplace_back(i, taint).second->node->name] = i;
+    }
+    for (const planner::Action& action : state_.plan) {
+      const auto* move = std::get_if<planner::Move>(&action.what);
+      if (move != nullptr && !move->drain.empty() && positions.contains(move->to))
+        swaps.union_set(positions.at(move->drain), positions.at(move->to));
+    }
+    std::map<std::size_t, double> majorities;
+    for (const auto& [position, taint] : drains) {
+      majorities[swaps.find_set(position)] +=
+          (turn_.CostOf(*taint->node) + 1e-9) * (taint->drifted || IsRipe(*taint->node) ? 1 : -1);
+    }
+    std::set<std::string_view> due;
+    for (const auto& [position, taint] : drains) {
+      if (taint->drifted || majorities[swaps.find_set(position)] > 0) due.insert(taint->node->name);
+    }
+    return due;
+  }
+
   void StartPass() {
     if (!turn_.Enforcing()) return;
+    const std::set<std::string_view> due = DueNodes();
     std::set<std::string_view> taken;
     for (const DrainState& drain : state_.drains) taken.insert(drain.node->name);
     std::map<std::string, DrainState*> drains;
     for (const planner::Action& action : state_.plan) {
       const auto* taint = std::get_if<planner::Taint>(&action.what);
-      if (taint == nullptr || taken.contains(taint->node->name) ||
-          !(taint->drifted || IsRipe(*taint->node)))
+      if (taint == nullptr || taken.contains(taint->node->name) || !due.contains(taint->node->name))
         continue;
       const engine::NodeIndex node = turn_.Find(*taint->node);
       if (node == engine::kNoNode) continue;
@@ -260,7 +310,7 @@ class Planning {
   // keep every node under that budget.
   bool BudgetsHaveRecovered() const {
     return std::ranges::all_of(state_.recent, [&](const RecentMove& move) {
-      if (!move.budget || now_ - move.ended >= kRecoveryPatience) return true;
+      if (!move.budget || now_ - move.ended >= turn_.policy.Scaled(kRecoveryPatience)) return true;
       const auto* budget = turn_.cluster.table<engine::DisruptionBudget>().Find(
           move.budget->namespace_name, move.budget->name);
       return budget == nullptr || !budget->status || budget->status->disruptions_allowed > 0 ||
@@ -320,6 +370,10 @@ class Planning {
     planner::Request request = MakeRequest();
     request.sources.emplace();
     request.previous = RestOfPass();
+    request.effort =
+        std::min(kEffortForTurnover / 2 * static_cast<double>(request.previous.size()) /
+                     static_cast<double>(turn_.cluster.pod_count() + 1),
+                 1.0);
     for (DrainState& drain : state_.drains) {
       if (!drain.IsInPass()) continue;
       request.sources->insert(drain.node->name);

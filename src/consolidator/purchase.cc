@@ -124,7 +124,8 @@ class PurchaseStep {
                                 .mark = {.since = turn_.seen.time,
                                          .offering = purchase_.offering,
                                          .replaces = purchase_.replaces,
-                                         .credits = purchase_.credits},
+                                         .credits = purchase_.credits,
+                                         .ahead = purchase_.ahead},
                                 .seller = purchase_.seller};
     purchase_.seller->Prepare(cluster_, call);
     Send(std::move(call));
@@ -157,7 +158,7 @@ class PurchaseStep {
       purchase_.name.clear();
       purchase_.accepted = true;
     }
-    if ((purchase_.plan && !needed_) || !turn_.Enforcing())
+    if ((purchase_.plan && !needed_ && !purchase_.ahead) || !turn_.Enforcing())
       return GiveUp(turn_, purchase_, {"Replanned", "its purchase is called off"});
     if (!Create()) return;
     if (purchase_.was_seen && machine_ == nullptr)
@@ -170,7 +171,8 @@ class PurchaseStep {
         Fail("NotLaunched",
              fmt::format("the {} did not launch within {}", Kind(), FormatDuration(waited)));
     } else if (IsInitialized()) {
-      if (turn_.HasLasted(purchase_.initialized_since, kDaemonsAppear)) Accept();
+      if (turn_.HasLasted(purchase_.initialized_since, turn_.policy.Scaled(kDaemonsAppear)))
+        Accept();
     } else if (waited < timeout * kReplacementTimeoutsToInitialize) {
       ClaimNode();
     } else if (node_ == engine::kNoNode) {
@@ -208,7 +210,8 @@ class PurchaseStep {
     if (purchase_.plan) {
       turn_.state.backoffs.NoteSize(pricing::OfferingName::Of(node).instance_type,
                                     node.allocatable);
-      if (auto shortfall = FindShortfall(node)) return Fail("TooSmall", *std::move(shortfall));
+      if (auto shortfall = purchase_.ahead ? std::nullopt : FindShortfall(node))
+        return Fail("TooSmall", *std::move(shortfall));
       if (const auto too_dear = CheckPrice(turn_, purchase_, node))
         return FailPurchase(turn_, purchase_, *too_dear);
       ReplacePurchase(turn_.state.plan, purchase_.name, node.name);
@@ -230,6 +233,8 @@ class PurchaseStep {
       purchase_.Resume();
     } else if (!turn_.Enforcing() || node_ == engine::kNoNode) {
       purchase_.Enter(PurchaseStage::kDiscarding, now_);
+    } else if (purchase_.ahead) {
+      AwaitDemand(turn_, purchase_, node_);
     } else {
       AwaitPayoff(turn_, purchase_, node_);
     }
@@ -300,7 +305,8 @@ void AdoptMachines(Turn& turn) {
                                                .machine_uid = machine.uid,
                                                .node = machine.node,
                                                .replaces = machine.mark->replaces,
-                                               .credits = machine.mark->credits});
+                                               .credits = machine.mark->credits,
+                                               .ahead = machine.mark->ahead});
       const engine::NodeIndex node = turn.cluster.FindNode(machine.node);
       const bool draining = node != engine::kNoNode && moves::IsDraining(turn.cluster.node(node));
       const bool used = draining || (machine.initialized && node != engine::kNoNode &&

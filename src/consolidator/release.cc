@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
 #include <fmt/format.h>
 
 #include <stowage/log.h>
@@ -14,6 +15,7 @@
 #include "consolidator/guard.h"
 #include "consolidator/providers/provider.h"
 #include "consolidator/requests.h"
+#include "consolidator/scale_down.h"
 #include "moves/replacement.h"
 
 namespace stowage::consolidator {
@@ -30,6 +32,16 @@ Leftover Undoing(const Client& client, std::string name, std::string outcome, Ca
             STOWAGE_TRY(Perform(client, call));
             return {};
           }};
+}
+
+bool IsStuck(const boost::json::value& pod) {
+  return !AnnotationOf(pod, moves::kSteeredAnnotation).empty() &&
+         TextAt(pod, {"spec", "nodeName"}).empty();
+}
+
+bool HasOwnCost(const boost::json::value& pod) {
+  std::int32_t cost = 0;
+  return absl::SimpleAtoi(AnnotationOf(pod, engine::kDeletionCost), &cost) && IsOwnCost(cost);
 }
 
 /// The pod as it was before the webhook and the API server had it.
@@ -160,10 +172,9 @@ Result<std::vector<Leftover>> FindLeftovers(const Client& client) {
   }
 
   const auto is_left = [](const boost::json::value& pod) {
-    const bool stuck = !AnnotationOf(pod, moves::kSteeredAnnotation).empty() &&
-                       TextAt(pod, {"spec", "nodeName"}).empty();
     return TextAt(pod, {"metadata", "deletionTimestamp"}).empty() &&
-           (stuck || ParseDetachment(AnnotationOf(pod, kSurgeAnnotation)) ||
+           (IsStuck(pod) || HasOwnCost(pod) ||
+            ParseDetachment(AnnotationOf(pod, kSurgeAnnotation)) ||
             !AnnotationOf(pod, kGuardAnnotation).empty());
   };
   const auto pods = STOWAGE_TRY(ListObjects(client, {.path = "/api/v1/pods"}, {}, is_left));
@@ -172,8 +183,10 @@ Result<std::vector<Leftover>> FindLeftovers(const Client& client) {
   std::vector<PodName> surplus;
   for (const boost::json::value& pod : pods) {
     const PodName name = NameOfPod(pod);
-    const bool guarded = !AnnotationOf(pod, kGuardAnnotation).empty();
-    if (guarded)
+    if (HasOwnCost(pod))
+      leftovers.push_back(Undoing(client, "pod/" + name.Key(), "cleared of its deletion cost",
+                                  call::SetDeletionCost{name}));
+    if (!AnnotationOf(pod, kGuardAnnotation).empty())
       leftovers.push_back(
           Undoing(client, "pod/" + name.Key(), "released", call::SetGuardMark{name}));
     if (const std::optional<Detachment> detachment =
@@ -182,7 +195,7 @@ Result<std::vector<Leftover>> FindLeftovers(const Client& client) {
       if (replacement) surplus.push_back(*replacement);
       leftovers.push_back(Undoing(client, "pod/" + name.Key(), "given back to its ReplicaSet",
                                   call::Reattach{name, *detachment, replacement}));
-    } else if (!guarded) {
+    } else if (IsStuck(pod)) {
       pending.push_back(
           {"pod/" + name.Key(), "replaced", [&client, pod] { return Replace(client, pod); }});
     }

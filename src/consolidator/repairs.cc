@@ -89,7 +89,7 @@ void ExpireRepairs(Turn& turn) {
     }
     const engine::NodePtr& node = turn.cluster.node_ptr(index);
     const engine::NodePtr before = std::exchange(group.planned_on, node);
-    if (turn.seen.now - state.planned >= kLongestRepairsLife ||
+    if (turn.seen.now - state.planned >= turn.policy.Scaled(kLongestRepairsLife) ||
         (before && before != node &&
          (before->taints != node->taints || before->labels != node->labels)))
       state.off_plan = true;
@@ -121,7 +121,7 @@ void TakeSurvey(Turn& turn, const planner::Plan& survey) {
 
   // In a large cluster some pod comes of age every minute, and each new plan costs the pass a
   // pause.
-  const bool is_recent = turn.seen.now - state.planned < kLongestRepairsLife;
+  const bool is_recent = turn.seen.now - state.planned < turn.policy.Scaled(kLongestRepairsLife);
   std::set<std::string> urged;
   for (const planner::Move& move : survey.repairs) {
     if (moving.contains(move.pod->uid) || in_repair.contains({*move.workload, move.reason}) ||

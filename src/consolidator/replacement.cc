@@ -24,12 +24,12 @@ std::optional<Setback> CheckLanding(Turn& turn, MoveState& move, const engine::P
   move.to = pod.node_name;
   // The webhook goes by the mark, which has no moves once it is undone.
   if (move.steered && move.IsWanted() && turn.seen.profiles.Find(pod) == nullptr) {
-    turn.state.unsteered_until = turn.seen.now + kSteeringRetry;
+    turn.state.unsteered_until = turn.seen.now + turn.policy.Scaled(kSteeringRetry);
     turn.state.off_plan = true;
     turn.Tell(Notice::Kind::kNotSteered, PodName::Of(pod),
               fmt::format("The webhook did not give this replacement to Stowage, so destinations "
                           "are forecasts for the next {}",
-                          FormatDuration(kSteeringRetry)));
+                          FormatDuration(turn.policy.Scaled(kSteeringRetry))));
   }
   const engine::NodeIndex node = turn.cluster.FindNode(pod.node_name);
   if (node == engine::kNoNode || !moves::IsDraining(turn.cluster.node(node))) return std::nullopt;
@@ -43,7 +43,8 @@ std::optional<Setback> CheckPending(const Turn& turn, MoveState& move, const eng
   const bool in_the_way = turn.Find(move.pod) && !turn.FindLive(move.pod);
   // One that was promised no place may be waiting for a new node.
   if (move.to.empty() || !pod.not_scheduled || pod.not_scheduled->reason != "Unschedulable" ||
-      in_the_way || !turn.HasLasted(move.unschedulable_since, kUnschedulablePatience)) {
+      in_the_way ||
+      !turn.HasLasted(move.unschedulable_since, turn.policy.Scaled(kUnschedulablePatience))) {
     return std::nullopt;
   }
   return Setback{"ReplacementPending",

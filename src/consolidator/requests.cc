@@ -137,6 +137,16 @@ class Performer {
                  patch);
   }
 
+  Answer operator()(const call::SetDeletionCost& call) const {
+    boost::json::object patch;
+    boost::json::object& metadata = client::ObjectIn(patch, "metadata");
+    metadata["uid"] = call.pod.uid;
+    if (!call.resource_version.empty()) metadata["resourceVersion"] = call.resource_version;
+    boost::json::value& cost = client::ObjectIn(metadata, "annotations")[engine::kDeletionCost];
+    if (call.cost != 0) cost = std::to_string(call.cost);
+    return Write({.method = "PATCH", .path = PathOf(call.pod), .content_type = kMergePatch}, patch);
+  }
+
   Answer operator()(const call::Tolerate& call) const {
     const auto is_asked = [&](const boost::json::value& pod) {
       return call.uids.contains(NameOfPod(pod).uid);
@@ -236,15 +246,7 @@ class Performer {
   Answer operator()(const call::Reattach& call) const {
     // Of two Ready pods of like age, a ReplicaSet deletes either. The pod must go back even if this
     // hint cannot be given.
-    if (call.surplus) {
-      boost::json::object patch;
-      boost::json::object& metadata = client::ObjectIn(patch, "metadata");
-      metadata["uid"] = call.surplus->uid;
-      client::ObjectIn(metadata, "annotations")["controller.kubernetes.io/pod-deletion-cost"] =
-          "-2147483647";
-      std::ignore = Write(
-          {.method = "PATCH", .path = PathOf(*call.surplus), .content_type = kMergePatch}, patch);
-    }
+    if (call.surplus) std::ignore = (*this)(call::SetDeletionCost{*call.surplus, "", -INT32_MAX});
     return SetAttached(call.pod, call.detachment, true);
   }
   Answer operator()(const call::DeleteNode& call) const {

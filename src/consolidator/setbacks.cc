@@ -27,7 +27,7 @@ void RestDestinations(Turn& turn, Mark& mark) {
   std::set<std::string> nodes;
   for (const MoveState* move : turn.state.MovesUnderWay()) nodes.insert(move->to);
   for (const RecentMove& move : turn.state.recent) {
-    if (turn.seen.now - move.ended < kJustMoved) nodes.insert(move.to);
+    if (turn.seen.now - move.ended < turn.policy.Scaled(kJustMoved)) nodes.insert(move.to);
   }
   for (const std::string& node : nodes) {
     if (node.empty()) continue;
@@ -130,7 +130,7 @@ void Return(Turn& turn, DrainState& drain, const Setback& setback) {
   const bool was_under_way = drain.stage < DrainStage::kReturning;
   Withdraw(turn, drain, setback);
   if (setback.scope != Setback::Scope::kPass || !was_under_way) return;
-  turn.state.paused_until = turn.seen.now + kFaultBackoff;
+  turn.state.paused_until = turn.seen.now + turn.policy.Scaled(kFaultBackoff);
   CallOff(turn,
           {"CalledOff",
            fmt::format("the drain of {} was undone for {}", drain.node->name, setback.reason)},

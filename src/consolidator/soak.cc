@@ -40,8 +40,8 @@ Soak BeginSoak(const Turn& turn, const MoveState& move, const engine::Pod& repla
 
 void InheritSoaks(Turn& turn, const std::vector<StoredSoak>& stored) {
   const auto instant_of = [&](Time time) {
-    return turn.seen.now -
-           std::clamp(turn.seen.time - time, Duration(), turn.policy.soak + 2 * kJustMoved);
+    return turn.seen.now - std::clamp(turn.seen.time - time, Duration(),
+                                      turn.policy.soak + 2 * turn.policy.Scaled(kJustMoved));
   };
   for (const StoredSoak& soak : stored) {
     const auto follows_it = [&](const MoveState* move) {
@@ -49,6 +49,7 @@ void InheritSoaks(Turn& turn, const std::vector<StoredSoak>& stored) {
       return replacement != nullptr && replacement->uid == soak.pod.uid;
     };
     if (std::ranges::any_of(turn.state.ActiveMoves(), follows_it)) continue;
+    turn.state.moved[soak.pod.uid] = soak.first_ready;
     turn.state.soaks.push_back({soak, instant_of(soak.first_ready),
                                 instant_of(std::max(soak.first_ready, soak.transition))});
   }
@@ -77,7 +78,7 @@ std::optional<Setback> Judge(const Turn& turn, Soak& soak, const engine::Pod& re
   // A Job's pod stops being Ready when it has done its work.
   if (replacement.RunsToCompletion()) return std::nullopt;
   if (soak.lapses >= kLapsesOfAFlap) return failure("ReplacementFlapped", "kept losing readiness");
-  if (!soak.ready && turn.seen.now - soak.since >= kLongestLapse)
+  if (!soak.ready && turn.seen.now - soak.since >= turn.policy.Scaled(kLongestLapse))
     return failure("ReplacementFlapped", "stopped being Ready");
   return std::nullopt;
 }
@@ -88,7 +89,8 @@ void WatchSoaks(Turn& turn) {
   std::vector<engine::ObjectName> failed;
   for (auto soak = soaks.begin(); soak != soaks.end();) {
     const engine::Pod* pod = PodToWatch(turn, *soak);
-    if (pod == nullptr || turn.seen.now - soak->began > turn.policy.soak + kJustMoved) {
+    if (pod == nullptr ||
+        turn.seen.now - soak->began > turn.policy.soak + turn.policy.Scaled(kJustMoved)) {
       soak = soaks.erase(soak);
       continue;
     }

@@ -17,6 +17,7 @@
 #include "consolidator/backoffs.h"
 #include "consolidator/calls.h"
 #include "consolidator/marks.h"
+#include "consolidator/rhythm.h"
 #include "consolidator/summary.h"
 #include "moves/renewal.h"
 #include "planner/actions.h"
@@ -155,6 +156,7 @@ struct PurchaseState {
   std::string node;         ///< Once the machine names it.
   Replaced replaces;
   std::map<std::string, double> credits;  ///< As in its mark.
+  bool ahead = false;                     ///< Likewise.
   PurchaseStage stage = PurchaseStage::kPlanned;
   Instant entered;
 
@@ -258,6 +260,13 @@ struct Errand {
   Instant pursued;  ///< It is forgotten soon after.
 };
 
+/// The fewest replicas that a Deployment has had since each of some times, the longest ago first.
+struct Trough {
+  Instant seen;
+  std::int32_t replicas = 0;
+};
+using Troughs = std::vector<Trough>;
+
 /// Moves point to their groups, so it is never copied.
 struct State {
   State() = default;
@@ -309,11 +318,21 @@ struct State {
   /// When plans began to do without a node, and when one last did.
   std::map<std::string, std::pair<Instant, Instant>> removable;
 
+  double effort = 1;  ///< As the next plan's request will have it.
+
+  Rhythm rhythm;
+  double arrivals = 0;  ///< Of the last hours, fading, and without the replacements of moves.
+  Instant next_sample;
+  std::map<engine::ObjectName, Troughs> troughs;
+  std::vector<call::SetDeletionCost> costs_to_set;
+  std::map<std::string, Time> moved;  ///< As an outlook's.
+
   std::size_t departing_nodes = 0;
   std::optional<Instant> stale_since;
   std::optional<Instant> stalled_since;
   Instant paused_until;
   Instant unsteered_until;
+  Instant next_ahead;  ///< No node is bought ahead before then.
   Instant next_demand_check;
   std::uint64_t demand_version = 0;
 };

@@ -32,7 +32,9 @@ bool IsDisturbed(const Turn& turn, const moves::Subject& subject) {
            (!subject.budgets.empty() && budget == subject.budgets[0]->id);
   };
   for (auto move = turn.state.recent.rbegin();
-       move != turn.state.recent.rend() && turn.seen.now - move->ended < kStatusLag; ++move) {
+       move != turn.state.recent.rend() &&
+       turn.seen.now - move->ended < turn.policy.Scaled(kStatusLag);
+       ++move) {
     if (touches(move->workload, move->budget)) return true;
   }
   return std::ranges::any_of(turn.state.MovesUnderWay(), [&](const MoveState* move) {

@@ -1,6 +1,7 @@
 #include "kube/decode_pod.h"
 
 #include <algorithm>
+#include <charconv>
 #include <chrono>
 #include <memory>
 #include <utility>
@@ -177,6 +178,8 @@ engine::Pod DecodePod(Field object, const DecodeContext& context) {
   pod.created = metadata["creationTimestamp"].Moment().value_or(Time());
   pod.terminating = static_cast<bool>(metadata["deletionTimestamp"]);
   pod.node_name = spec["nodeName"].View();
+  const std::string_view cost = metadata["annotations"][engine::kDeletionCost].View();
+  std::from_chars(cost.data(), std::to_address(cost.end()), pod.deletion_cost);
   if (context.last_pod != nullptr) context.last_pod->Lend(object, pod);
   if (!pod.traits) {
     pod.traits = context.parts.Share(

@@ -62,11 +62,14 @@ struct Policy : PoolPolicy {
   enum class Survive { kNone, kNode, kZone };
   enum class Replacement { kNone, kKarpenter, kAutoscaler };
   enum class Requests { kKeep, kResize };
+  enum class DeletionCost { kKeep, kSet };
 
   /// The part that governs a node; null if the policy does not select it.
   const PoolPolicy* PoolOf(const engine::Node& node) const;
   /// The largest headroom that holds then, as a share of the requests.
   double HeadroomAt(Time now) const;
+  /// A built-in wait, under `time_scale`.
+  Duration Scaled(Duration wait) const { return wait / time_scale; }
 
   Preset preset = Preset::kBasic;
   /// The fields that the file gave, by their names there. They win over any preset.
@@ -78,17 +81,21 @@ struct Policy : PoolPolicy {
   Duration interval = std::chrono::minutes(1);
   Duration replacement_timeout = std::chrono::minutes(5);
   Duration soak = std::chrono::minutes(1);
+  Duration rest_after_move = std::chrono::minutes(5);
+  std::int32_t time_scale = 1;
   Removal removal = Removal::kAutoscaler;
   Duration removal_timeout = std::chrono::minutes(30);
   Steering steering = Steering::kNone;
   Replacement replacement = Replacement::kNone;
   std::int32_t max_purchases = 5;         ///< How many nodes may be launching at once.
   std::int32_t max_overlap_percent = 25;  ///< Of the fleet's price, for purchases yet to pay.
+  bool buy_ahead = false;
   bool admission_check = false;
   bool guard_evictions = false;
   bool rearrange = false;
   std::vector<RepairPolicy> repairs;
   Requests requests = Requests::kKeep;
+  DeletionCost deletion_cost = DeletionCost::kKeep;
 
   Percentages thresholds;
   Percentages max_fill;

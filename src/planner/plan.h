@@ -14,6 +14,7 @@
 #include "moves/reason.h"
 #include "moves/renewal.h"
 #include "planner/actions.h"
+#include "planner/outlook.h"
 #include "pricing/market.h"
 
 namespace stowage::planner {
@@ -78,6 +79,7 @@ struct Plan {
   bool estimated = false;
   std::vector<moves::Cleanup> cleanups;
   std::vector<Unmended> unmended;
+  std::optional<Purchase> ahead;  ///< For pods that are still to come. No figure counts it.
 };
 
 /// The most that a plan's purchases may cost together, in dollars an hour.
@@ -109,8 +111,10 @@ struct Request {
   std::set<pricing::OfferingName> unavailable;
   /// The allocatable that types have turned out to have, on nodes that are gone.
   std::map<std::string, engine::Resources> sizes;
-  /// An earlier plan, or what is left of one. It is repaired if little has changed.
+  /// An earlier plan, or what is left of one. It is kept unless a search finds a clearly better.
   std::vector<Action> previous;
+  std::optional<Outlook> outlook;
+  double effort = 1;  ///< The share of a whole search that is due, for what has changed.
   bool list_actions = false;
   bool price_blockers = false;
   bool offer_options = false;

@@ -5,6 +5,7 @@
 
 #include "moves/compulsion.h"
 #include "moves/nodes.h"
+#include "planner/methods/anticipate/anticipate.h"
 #include "planner/methods/drain/vacate.h"
 #include "planner/methods/repair/repair.h"
 #include "planner/methods/resume/resume.h"
@@ -20,6 +21,8 @@ constexpr Budget kForAPlan = {.steps = 80'000'000, .losses = 30'000};
 
 /// An earlier plan is given up when more than this share of its drains no longer hold.
 constexpr double kMostLost = 0.1;
+/// Or when a new one gains this share more. Other nodes then go, which wait for `consolidateAfter`.
+constexpr double kWorthChanging = 0.2;
 
 Scope ScopeOf(const Problem& problem) {
   return {problem.tenants, &problem.mobility, problem.pending, problem.receivers,
@@ -84,11 +87,12 @@ Planner::~Planner() {
 }
 
 Plan Planner::MakePlan() {
-  const Problem problem(setting_);
+  Problem problem(setting_);
   const Request& request = setting_.request;
   excused_ = FindExcused(problem);
   translation_ = Translate(setting_, market_, ScopeOf(problem));
 
+  std::optional<Purchase> ahead = Anticipate(problem, translation_);
   const Repairs repairs = request.vacate.empty() ? FindRepairs(problem) : Vacate(problem);
 
   std::optional<Outcome> outcome;
@@ -103,16 +107,20 @@ Plan Planner::MakePlan() {
         outcome->repairs.size() < repairs.moves.size())
       outcome.reset();
   }
-  if (!outcome) {
+  if (!outcome || !request.sources) {
     Budget budget = kForAPlan;
-    outcome = Consolidate(problem, excused_, {problem, translation_, excused_, repairs}, budget,
-                          solutions_);
+    budget.steps = static_cast<std::size_t>(static_cast<double>(budget.steps) * request.effort);
+    Outcome fresh = Consolidate(problem, excused_, {problem, translation_, excused_, repairs},
+                                budget, solutions_);
+    if (!outcome || fresh.Gain() > outcome->Gain() * (1 + kWorthChanging))
+      outcome = std::move(fresh);
   }
 
   Plan plan = ToPlan(problem, *outcome);
   plan.hourly_cost_bound =
       std::max(plan.hourly_cost - MostSaving(problem, translation_, excused_), 0.0);
   if (!request.vacate.empty()) plan.stuck = FindStuck(problem, *outcome);
+  plan.ahead = std::move(ahead);
   plan.notes = market_.notes;
   std::ranges::copy(problem.headroom.notes(), std::back_inserter(plan.notes));
   plan.unmended = ListUnmended(problem, repairs, *outcome);

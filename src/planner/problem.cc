@@ -8,6 +8,7 @@
 #include "engine/gangs/gang.h"
 #include "engine/state/columns.h"
 #include "moves/nodes.h"
+#include "planner/payback.h"
 
 namespace stowage::planner {
 
@@ -47,6 +48,7 @@ Problem::Problem(const Setting& setting)
   }
   for (const NodeIndex node : open) candidates.Assign(node, !hindered.contains(node));
   if (!candidates.empty()) headroom.Find(*this);
+  SetTolls(*this);
 }
 
 void Problem::FindPending() {
@@ -96,7 +98,8 @@ void Problem::JudgePods(const engine::NodeSet& open) {
     tenants_on[node].push_back(static_cast<TenantId>(tenants.size()));
     Tenant& tenant = tenants.emplace_back(Tenant{mobility.SubjectOf(id, node)});
     if (!open.Has(node)) continue;
-    const std::optional<moves::Blocker> blocker = mobility.OfPod(tenant.subject);
+    std::optional<moves::Blocker> blocker = mobility.OfPod(tenant.subject);
+    if (!blocker) blocker = CheckRest(*this, tenant.subject);
     tenant.movable = !blocker;
     if (!blocker || !may_go.Has(node)) continue;
     // Of several pods that stay, one whose reason lasts is named.

@@ -22,6 +22,8 @@ struct Tenant {
   moves::Subject subject;
   moves::Replacement replacement;
   bool movable = false;
+  bool passing = false;  ///< A scale-down is expected to take it.
+  double toll = 0;       ///< What its move must save an hour, to pay back.
 };
 
 /// A position in `Problem::tenants`.

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cassert>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 #include <fmt/format.h>
 
 #include <stowage/log.h>
+
+#include "engine/objects/steering.h"
 
 namespace stowage::scheduler {
 namespace {
@@ -201,7 +204,8 @@ Result<> Decider::Decide(Cycle& cycle, const Advice* advice) {
   const engine::NodeIndex node = STOWAGE_TRY(cycle.profile->Choose(cycle.attempt, steering));
   core_.instruments.algorithm_seconds.Observe(Seconds(core_.loop.Now() - began));
   if (node != engine::kNoNode)
-    return YieldsToRivals(cycle, node) ? Result<>() : Reserve(cycle, node);
+    return YieldsToRivals(cycle, node) || YieldsNewNode(cycle, node) ? Result<>()
+                                                                     : Reserve(cycle, node);
   if (advice == nullptr || advice->nodes.empty()) return Reject(cycle, advice);
   // The nodes that the extenders passed have filled up meanwhile.
   core_.queue.Return(cycle.id());
@@ -288,6 +292,29 @@ bool Decider::YieldsToRivals(Cycle& cycle, engine::NodeIndex node) {
   if (!rivals_.MustYield(cycle, node)) return false;
   LogVerbose(2, "Waiting for another scheduler's pods",
              {{"pod", cycle.pod->Key()}, {"node", core_.cluster.node(node).name}});
+  core_.queue.Park(cycle.id(), engine::kAnyChange, kRivalsRecheck, core_.loop.Now());
+  return true;
+}
+
+// An autoscaler buys a node for pods that fitted nowhere. If a smaller pod took the room while
+// those sat out their backoff, it would have to buy another.
+bool Decider::YieldsNewNode(Cycle& cycle, engine::NodeIndex node) {
+  const engine::Cluster& cluster = core_.cluster;
+  if (cluster.nodes_in_use().Has(node) ||
+      !cycle.pod->traits->annotations.Get(engine::kSteeredAnnotation))
+    return false;
+  std::optional<engine::PodId> largest;
+  double most = cluster.prices().Of(cycle.pod->shape->requests);
+  for (const engine::PodId id : core_.queue.Woken()) {
+    const engine::PodShape& shape = *cluster.pod(id).shape;
+    const double size = cluster.prices().Of(shape.requests);
+    if (size <= most || shape.priority < cycle.pod->shape->priority) continue;
+    engine::Attempt attempt = {id};
+    const Result<bool> fits = core_.profiles.Find(cluster.pod(id))->Fits(attempt, node);
+    if (fits && *fits) std::tie(largest, most) = std::pair(id, size);
+  }
+  if (!largest) return false;
+  core_.queue.Hasten(*largest);
   core_.queue.Park(cycle.id(), engine::kAnyChange, kRivalsRecheck, core_.loop.Now());
   return true;
 }

@@ -61,6 +61,7 @@ class Decider {
                              std::map<std::string, std::vector<engine::NodePtr>> passed);
   Result<bool> DecideHeld(Cycle& cycle, const engine::NodeSet* allowed);
   bool YieldsToRivals(Cycle& cycle, engine::NodeIndex node);
+  bool YieldsNewNode(Cycle& cycle, engine::NodeIndex node);
   Result<> Reserve(Cycle& cycle, engine::NodeIndex node);
   Result<> Consult(Cycle& cycle);
   Result<> Reject(Cycle& cycle, const Advice* advice);

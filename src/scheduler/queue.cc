@@ -152,6 +152,12 @@ std::vector<engine::PodId> PodQueue::Backlog() const {
   return backlog;
 }
 
+std::vector<engine::PodId> PodQueue::Woken() const {
+  std::vector<engine::PodId> pods;
+  for (const auto& [due, id] : woken_) pods.push_back(id);
+  return pods;
+}
+
 std::vector<engine::PodId> PodQueue::Unschedulable() const {
   std::vector<engine::PodId> pods;
   for (const auto& [id, entry] : entries_) {

@@ -81,6 +81,7 @@ class PodQueue {
   /// The active pods, in queue order.
   std::vector<engine::PodId> Backlog() const;
   std::vector<engine::PodId> Unschedulable() const;
+  std::vector<engine::PodId> Woken() const;
 
  private:
   struct Ticket {

@@ -25,6 +25,7 @@ namespace stowage::engine {
 inline constexpr std::string_view kTemplateHashLabel = "pod-template-hash";
 inline constexpr std::string_view kDefaultScheduler = "default-scheduler";
 inline constexpr std::string_view kSafeToEvict = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+inline constexpr std::string_view kDeletionCost = "controller.kubernetes.io/pod-deletion-cost";
 inline constexpr std::int32_t kClusterCriticalPriority = 2'000'000'000;
 
 struct Container {
@@ -264,7 +265,8 @@ struct Pod {
   std::int32_t restarts = 0;  ///< The sum of its containers' restart counts.
   /// The containers whose present or previous run ended for lack of memory, each as its `BitOf`.
   std::uint32_t oom_killed = 0;
-  bool resize_pending = false;  ///< Its kubelet has put a resize off, or refused it.
+  std::int32_t deletion_cost = 0;  ///< Its ReplicaSet deletes the pods with the lowest first.
+  bool resize_pending = false;     ///< Its kubelet has put a resize off, or refused it.
   /// It only stands in for a replacement that is still to come.
   bool placeholder = false;
   bool terminating = false;

@@ -6,6 +6,7 @@ namespace stowage::planner {
 
 void Outcome::Drain::Settle(const Problem& problem, Bill& bill) {
   bonus = problem.BonusOf(node);
+  for (const Target& move : moves) bonus -= problem.tenants[move.pod].toll;
   const double before = bill.total();
   for (Purchase& purchase : purchases) bill.Buy(purchase);
   released = bill.Release(node);

@@ -16,7 +16,7 @@ struct Outcome {
     std::vector<Purchase> purchases;  ///< Those that no earlier drain needs.
     double released = 0;              ///< What the invoice loses with the node.
     double saving = 0;                ///< That, less what it gains with the purchases.
-    double bonus = 0;                 ///< As `Problem::BonusOf` has it.
+    double bonus = 0;                 ///< As `Problem::BonusOf` has it, less its moves' tolls.
 
     void Settle(const Problem& problem, Bill& bill);
   };

@@ -105,10 +105,9 @@ void Consolidation::AwaitSteadyState(int pods) {
 
 std::filesystem::path Consolidation::WritePolicy(std::string_view fields) const {
   boost::json::object spec;
-  for (const auto yaml :
-       {std::string_view(
-            "{interval: 1s, consolidateAfter: 0s, soak: 0s, budgets: [{nodes: 100%}]}"),
-        fields}) {
+  for (const auto yaml : {std::string_view("{interval: 1s, consolidateAfter: 0s, soak: 0s, "
+                                           "restAfterMove: 0s, budgets: [{nodes: 100%}]}"),
+                          fields}) {
     for (const auto& document : Must(api::ParseYaml(yaml))) {
       for (const auto& field : document.value.as_object()) spec[field.key()] = field.value();
     }

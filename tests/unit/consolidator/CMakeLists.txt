@@ -1,2 +1,2 @@
-stowage_test(consolidator_test unit LINKS stowage::consolidator stowage::testing test_world
+stowage_test(consolidator_test unit LINKS stowage::testing test_days test_world
              SHARDS 3 COST 30)

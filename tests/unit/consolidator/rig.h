@@ -10,8 +10,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "model/process.h"
 #include "moves/nodes.h"
-#include "unit/consolidator/process.h"
 
 namespace stowage::consolidator {
 
@@ -30,6 +30,7 @@ class Bench {
   Bench() {
     policy_.consolidate_after = 0s;
     policy_.soak = 0s;
+    policy_.rest_after_move = 0s;
     policy_.budgets = {{.nodes = {100, true}}};
   }
 

@@ -133,7 +133,7 @@ boost::json::object ClaimFrom(const boost::json::value& pool, const call::Create
 
   boost::json::object spec = client::ObjectAt(pattern, {"spec"});
   spec["requirements"] = Narrowed(requirements, purchase, labels);
-  spec["taints"] = WithBoughtTaint(client::ArrayAt(pattern, {"spec", "taints"}), true);
+  spec["taints"] = WithBoughtTaint(client::ArrayAt(pattern, {"spec", "taints"}), !mark.ahead);
   // Karpenter calls a node initialized only once it has the devices that are named here.
   boost::json::object& requests = client::ObjectIn(client::ObjectIn(spec, "resources"), "requests");
   for (const auto& [name, amount] : purchase.requests) {

@@ -9,6 +9,7 @@
 #include "packing/search.h"
 #include "planner/methods/consolidate/reserve.h"
 #include "planner/methods/consolidate/scatter.h"
+#include "planner/payback.h"
 #include "planner/translate/fleet.h"
 
 namespace stowage::planner {
@@ -71,6 +72,41 @@ void FavourFewerHosts(const Problem& problem, const Translation& translation,
   for (BinType& type : for_sale) {
     const double share = ShareOfAPod(size, type.room, translation.dimensions);
     type.price += type.price * kPodsForAHost * std::max(share - usual, 0.0);
+  }
+}
+
+/// A node is given up only whole. So the more of the demand comes and goes, the more a node's share
+/// of the fleet counts against it.
+void FavourSmallNodes(const Problem& problem, std::vector<BinType>& for_sale) {
+  const double swing = problem.request.outlook ? problem.request.outlook->swing : 0;
+  for (BinType& type : for_sale)
+    type.price *= 1 + swing * type.price / (std::max(problem.bill.total(), type.price) + 1e-9);
+}
+
+/// A node that mostly holds pods that will leave runs empty by itself, unless a lasting pod comes.
+void KeepBaseApart(const Problem& problem, packing::Model& model) {
+  if (!problem.request.outlook || problem.request.outlook->stays.empty()) return;
+  const auto leaves = [&](TenantId pod) {
+    return problem.tenants[pod].passing || problem.tenants[pod].subject.pod->RunsToCompletion();
+  };
+  engine::NodeSet emptying;
+  for (const NodeIndex node : problem.receivers) {
+    double majority = 0;
+    for (const TenantId pod : problem.tenants_on[node]) {
+      majority += problem.cluster.prices().Of(problem.tenants[pod].subject.pod->shape->requests) *
+                  (leaves(pod) ? 1 : -1);
+    }
+    emptying.Assign(node, majority > 0);
+  }
+  std::map<Index, Index> narrowed;
+  for (TenantId pod = 0; pod < std::ssize(problem.tenants); ++pod) {
+    if (leaves(pod) || GoesAnyway(problem, problem.tenants[pod].subject.source) ||
+        model.items[pod].home == kNone)
+      continue;
+    Index& admits = model.items[pod].admits;
+    const auto [entry, added] = narrowed.try_emplace(admits, model.type_sets.size());
+    if (added) model.type_sets.push_back(engine::NodeSet(model.type_sets[admits]) -= emptying);
+    admits = entry->second;
   }
 }
 
@@ -156,6 +192,8 @@ Consolidation::Consolidation(const Problem& problem, const Translation& translat
                    model_.types.end());
   model_.types.resize(translation.slots);
   FavourFewerHosts(problem, translation, for_sale_);
+  FavourSmallNodes(problem, for_sale_);
+  KeepBaseApart(problem, model_);
   for (BinType& type : for_sale_) type.price += kWorthOfCommitment * type.coverable;
   for (Index item = 0; item < std::ssize(model_.items); ++item) {
     packing::Item& it = model_.items[item];
@@ -179,6 +217,17 @@ Consolidation::Consolidation(const Problem& problem, const Translation& translat
     if (moves::IsDraining(problem.cluster.node(node))) model_.types[node].price *= kDrainingPremium;
   }
   if (problem.request.expect_scatter) FavourSmallPods(problem, model_);
+  for (const packing::Item& item : model_.items) evictions_.push_back(item.evictions);
+  AddTolls();
+}
+
+void Consolidation::AddTolls() {
+  for (std::size_t item = 0; item < evictions_.size(); ++item)
+    model_.items[item].evictions = evictions_[item];
+  for (std::size_t pod = 0; pod < problem_.tenants.size(); ++pod) {
+    if (const double toll = problem_.tenants[pod].toll; toll > 0)
+      model_.items[leaders_[pod]].evictions += static_cast<float>(toll / model_.eviction_price);
+  }
 }
 
 bool Consolidation::CanWiden() const { return !for_sale_.empty() || !rearrangeable_.empty(); }
@@ -191,6 +240,7 @@ void Consolidation::Widen() {
     pods += static_cast<double>(problem_.tenants_on[node].size());
   }
   model_.eviction_price = std::max(model_.eviction_price, kSavingForAnyMoves * price / pods);
+  AddTolls();
   for (BinType& type : for_sale_) type.price += kEvictionsForALaunch * model_.eviction_price;
   std::ranges::move(std::exchange(for_sale_, {}), std::back_inserter(model_.types));
   for (const Index item : std::exchange(rearrangeable_, {}))

@@ -39,6 +39,7 @@ class Consolidation {
 
  private:
   packing::Index BinOf(packing::Index item) const { return solution_.bin_of_item[leaders_[item]]; }
+  void AddTolls();
   std::vector<engine::NodeIndex> InOrderOfGain() const;
   std::vector<packing::Index> GatherTwins(const std::vector<engine::NodeIndex>& going) const;
 
@@ -50,6 +51,7 @@ class Consolidation {
   std::vector<packing::BinType> for_sale_;
   std::vector<packing::Index> rearrangeable_;
   std::vector<packing::Index> leaders_;  ///< By item: the one whose bin it shares.
+  std::vector<float> evictions_;         ///< By item, before its toll.
   packing::Solution solution_;
 };
 

@@ -1,4 +1,4 @@
-#include "unit/consolidator/model.h"
+#include "model/model.h"
 
 #include <algorithm>
 #include <array>
@@ -36,6 +36,10 @@ engine::PodShape Admitted(const App& app) {
   return shape;
 }
 
+std::string AppOf(const engine::Pod& pod) {
+  return std::string(pod.traits->labels.Get("app").value_or(""));
+}
+
 Answer Done() { return Reply(); }
 
 }  // namespace
@@ -68,9 +72,10 @@ const engine::Pod* Model::FindPod(const std::string& name) const {
 
 std::vector<engine::PodPtr> Model::PodsOf(const std::string& app) const {
   std::vector<engine::PodPtr> pods;
-  for (const engine::PodId id : cluster.Pods()) {
-    const engine::PodPtr& pod = cluster.pod_ptr(id);
-    if (!pod->terminating && pod->traits->labels.Get("app") == app) pods.push_back(pod);
+  const auto ids = pods_by_app_.find(app);
+  if (ids == pods_by_app_.end()) return pods;
+  for (const engine::PodId id : ids->second) {
+    if (!cluster.pod(id).terminating) pods.push_back(cluster.pod_ptr(id));
   }
   return pods;
 }
@@ -90,15 +95,15 @@ bool Model::IsWhole(const App& app) const {
 void Model::AddNode(const std::string& name, int cpus, const Labels& labels,
                     const std::vector<engine::Taint>& taints) {
   const engine::Resources size = {{"cpu", cpus * 1000}, {"pods", 110}};
-  const auto node =
-      std::make_shared<engine::Node>(engine::Node{.name = name,
-                                                  .uid = name,
-                                                  .labels = labels,
-                                                  .taints = taints,
-                                                  .capacity = size,
-                                                  .allocatable = size,
-                                                  .finalizers = {"karpenter.sh/termination"}});
-  node->labels.Set(std::string(engine::kHostnameLabel), name);
+  AddNode(
+      {.name = name, .labels = labels, .taints = taints, .capacity = size, .allocatable = size});
+}
+
+void Model::AddNode(engine::Node added) {
+  const auto node = std::make_shared<engine::Node>(std::move(added));
+  node->uid = node->name;
+  node->finalizers = {"karpenter.sh/termination"};
+  node->labels.Set(std::string(engine::kHostnameLabel), node->name);
   cluster.SetNode(node);
   if (watchers.node) watchers.node(node, false);
   Nudge();
@@ -136,7 +141,11 @@ void Model::SetObject(engine::Object object) {
 void Model::SetPod(engine::Pod pod) {
   pod.resource_version = std::to_string(++versions_);
   const auto stored = std::make_shared<const engine::Pod>(std::move(pod));
-  cluster.SetPod(stored);
+  const std::string app = AppOf(*stored);
+  if (const auto known = cluster.FindPod("default", stored->name))
+    pods_by_app_[AppOf(cluster.pod(*known))].erase(*known);
+  pods_by_app_[app].insert(cluster.SetPod(stored));
+  settled_.erase(app);
   if (watchers.pod) watchers.pod(stored, false);
   Nudge();
 }
@@ -151,6 +160,8 @@ void Model::ErasePod(const std::string& name) {
   const engine::PodId id = cluster.FindPod("default", name).value();
   const engine::PodPtr pod = cluster.pod_ptr(id);
   cluster.ErasePod(id);
+  pods_by_app_[AppOf(*pod)].erase(id);
+  settled_.erase(AppOf(*pod));
   ++versions_;
   if (watchers.pod) watchers.pod(pod, true);
   Nudge();
@@ -243,6 +254,13 @@ App& Model::AddApp(App added, const std::vector<std::string>& nodes,
   return app;
 }
 
+void Model::Run(App app, Duration length) {
+  app.kind = App::Kind::kWorkflow;
+  app.length = length;
+  const std::string name = app.name;
+  CreatePod(apps[name] = std::move(app), 1);
+}
+
 void Model::Nudge() {
   if (!std::exchange(nudged_, true)) timeline_.After(kControllerLag, [this] { Reconcile(); });
 }
@@ -250,6 +268,10 @@ void Model::Nudge() {
 void Model::Reconcile() {
   nudged_ = false;
   for (auto& [name, app] : apps) {
+    if (const auto last = settled_.find(name); last != settled_.end() && last->second == app)
+      continue;
+    const App before = app;
+    const int version = versions_;
     for (const engine::PodPtr& pod : PodsOf(name)) {
       if (pod->ready || !pod->started || !app.pods_start ||
           timeline_.wall() - *pod->started < start_time)
@@ -259,6 +281,12 @@ void Model::Reconcile() {
         started.ready_since = timeline_.wall();
         started.started.reset();
       });
+      if (app.length) {
+        timeline_.After(*app.length, [this, pod] {
+          if (FindPod(pod->name) != nullptr) ErasePod(pod->name);
+          apps.erase(AppOf(*pod));
+        });
+      }
       if (!doomed_.contains(pod->uid)) continue;
       timeline_.After(3s, [this, pod] {
         const engine::Pod* same = FindPod(pod->name);
@@ -276,6 +304,7 @@ void Model::Reconcile() {
     }
     PublishControllers(app);
     UpdateBudget(app);
+    if (version == versions_ && app == before && IsWhole(app)) settled_[name] = app;
   }
   Schedule();
 }
@@ -316,7 +345,8 @@ void Model::ScaleReplicaSet(App& app, int revision) {
   for (auto count = std::ssize(pods); count < app.wanted[revision]; ++count)
     CreatePod(app, revision);
   std::ranges::sort(pods, std::greater(), [](const engine::PodPtr& pod) {
-    return std::tuple(pod->ready, !pod->node_name.empty(), -pod->created.time_since_epoch());
+    return std::tuple(pod->ready, !pod->node_name.empty(), pod->deletion_cost,
+                      -pod->created.time_since_epoch());
   });
   for (auto i = static_cast<std::size_t>(app.wanted[revision]); i < pods.size(); ++i)
     DeletePod(pods[i]->name);
@@ -357,8 +387,8 @@ void Model::UpdateBudget(const App& app) {
 
 void Model::Schedule() {
   for (const engine::PodId id : cluster.Pods()) {
+    if (!cluster.pod(id).node_name.empty() || profiles.Find(cluster.pod(id)) == nullptr) continue;
     const engine::PodPtr pod = cluster.pod_ptr(id);
-    if (!pod->node_name.empty() || profiles.Find(*pod) == nullptr) continue;
     engine::Attempt attempt = {id};
     const engine::NodeIndex chosen = test::Must(profiles.all[0]->Choose(attempt));
     const std::string node = lands_on                    ? lands_on(*pod)
@@ -497,6 +527,11 @@ Answer Model::Perform(const Call& call) {
           return Cordon(typed);
         } else if constexpr (std::is_same_v<T, call::SetGuardMark>) {
           return SetGuardMark(typed);
+        } else if constexpr (std::is_same_v<T, call::SetDeletionCost>) {
+          if (typed.resource_version != FindPod(typed.pod.name)->resource_version)
+            return Error{ErrorCode::kConflict, "it has changed"};
+          EditPod(typed.pod.name, [&](engine::Pod& pod) { pod.deletion_cost = typed.cost; });
+          return Done();
         } else if constexpr (std::is_same_v<T, call::Evict>) {
           return Evict(typed);
         } else if constexpr (std::is_same_v<T, call::DeleteNode>) {

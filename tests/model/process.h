@@ -12,8 +12,8 @@
 #include "consolidator/mirror.h"
 #include "consolidator/order.h"
 #include "consolidator/steering.h"
+#include "model/model.h"
 #include "moves/mobility.h"
-#include "unit/consolidator/model.h"
 
 namespace stowage::consolidator {
 
@@ -35,6 +35,7 @@ struct Wiring {
   /// Repairs to put before the drains of a plan of the whole cluster.
   std::function<std::vector<planner::Move>(engine::Cluster&, moves::Mobility&)> repairs;
   std::vector<PodName> unwatched_pods;  ///< The server lists these on every node.
+  bool prices_blockers = true;          ///< That serves only the metrics.
   bool fresh = true;
   bool binds_in_flight = false;
   Instant watches_stall_until;

@@ -62,6 +62,9 @@ struct App {
   int revision = 1;
   std::map<int, int> wanted;  ///< By revision.
   int made = 0;
+  std::optional<Duration> length;  ///< As `Model::Run` has it.
+
+  bool operator==(const App&) const = default;
 };
 
 /// A small cluster as its API server has it, with the controllers, the kubelets, the default
@@ -79,6 +82,7 @@ class Model {
 
   void AddNode(const std::string& name, int cpus, const Labels& labels = {},
                const std::vector<engine::Taint>& taints = {});
+  void AddNode(engine::Node node);
   void EditNode(const std::string& name, const std::function<void(engine::Node&)>& edit);
   /// Its pods go with it.
   void RemoveNode(const std::string& name);
@@ -86,6 +90,8 @@ class Model {
   /// name. `running` is their shape, if it is not the template's.
   App& AddApp(App app, const std::vector<std::string>& nodes,
               const engine::PodShape* running = nullptr);
+  /// Makes the one pod of a kWorkflow, which ends when it has been Ready for that long.
+  void Run(App app, Duration length);
   void EditPod(const std::string& name, const std::function<void(engine::Pod&)>& edit);
   void DeletePod(const std::string& name);
   /// Its container restarts, and is Ready again after `start_time`.
@@ -124,6 +130,8 @@ class Model {
   std::function<Launch(const pricing::OfferingName&)> launch = [](auto&) { return Launch::kWorks; };
   Duration boot_time = 30s;
   std::map<std::string, engine::NodePtr> ordered;  ///< What each delivered node was to be.
+  /// The same for each claim whose node is on its way, and is meant for any pod.
+  std::map<std::string, engine::NodePtr> launching;
   int other_cpus = 8;  ///< Of the type "m.<CPUs>" that it then delivers.
   /// A deleted claim's Node stays, terminating, until the test removes it.
   bool stops_slowly = false;
@@ -171,6 +179,8 @@ class Model {
   std::set<std::string> doomed_;  // UIDs.
   bool nudged_ = false;
   int versions_ = 0;
+  std::map<std::string, std::set<engine::PodId>, std::less<>> pods_by_app_;
+  std::map<std::string, App> settled_;  // Whole apps as they were, until one of their pods changes.
 };
 
 }  // namespace stowage::consolidator

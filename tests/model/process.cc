@@ -1,4 +1,4 @@
-#include "unit/consolidator/process.h"
+#include "model/process.h"
 
 #include <algorithm>
 #include <array>
@@ -21,16 +21,15 @@ std::string Describe(const Call& call) {
       [&](const auto& typed) {
         constexpr std::array kVerbs = {"mark",     "list",     "try",   "evict",   "detach",
                                        "reattach", "delete",   "buy",   "release", "discard",
-                                       "store",    "tolerate", "claim", "cordon",  "guard"};
+                                       "store",    "tolerate", "claim", "cordon",  "guard",
+                                       "sweep",    "cost"};
         if constexpr (requires { typed.only_if_tainted; }) {
           return fmt::format("mark {} {}", typed.node.name, PhaseText(typed.mark));
         } else if constexpr (requires { typed.purchase; }) {
           std::string text = "buy " + typed.mark.offering.instance_type;
           for (const std::string& type : typed.purchase.alternatives) text += " or " + type;
           return text;
-        } else if constexpr (requires { typed.phases; }) {
-          return std::string("sweep");
-        } else if constexpr (requires { typed.machine; }) {
+        } else if constexpr (requires { typed.phases; } || requires { typed.machine; }) {
           return std::string(kVerbs[call.index()]);
         } else if constexpr (requires { typed.node; }) {
           return fmt::format("{} {}", kVerbs[call.index()], typed.node.name);
@@ -170,7 +169,7 @@ void Process::ShowNode(const engine::NodePtr& node, bool gone) {
 
 bool Process::Steers(const engine::Pod& pod) {
   const std::string review = fmt::format(
-      R"({{"metadata": {{"ownerReferences": [{{"controller": true, "uid": "{}"}}]}}, "spec": {{"schedulerName": "{}"}}}})",
+      R"({{"metadata": {{"namespace": "default", "ownerReferences": [{{"controller": true, "uid": "{}"}}]}}, "spec": {{"schedulerName": "{}"}}}})",
       pod.traits->controller->uid, pod.shape->scheduler_name);
   return steering_.Steer(test::Must(api::ParseJson(review)), timeline_.now()).has_value();
 }
@@ -260,6 +259,7 @@ void Process::Send(Call call, std::weak_ptr<void> /*term*/, std::function<void(A
 void Process::Plan(moves::Policy policy, planner::Request request,
                    std::function<void(advice::Plan)> done) {
   Reflect(CopyOf(cluster_, copied_), mirror_);
+  request.price_blockers &= wiring_.prices_blockers;
   advice::Plan plan = advice::MakePlan(mirror_, mirror_profiles_, policy, request);
   if (wiring_.repairs && !request.sources && plan.repairs.empty()) {
     moves::Mobility mobility(mirror_, mirror_profiles_, policy, request.circumstances);

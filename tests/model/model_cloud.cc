@@ -9,9 +9,9 @@
 #include "client/json_access.h"
 #include "consolidator/providers/autoscaler/placeholder.h"
 #include "kube/decoder.h"
+#include "model/model.h"
 #include "moves/nodes.h"
 #include "support/results.h"
-#include "unit/consolidator/model.h"
 
 namespace stowage::consolidator {
 namespace {
@@ -24,6 +24,7 @@ constexpr const char* kUninitialized = "node.cloudprovider.kubernetes.io/uniniti
 void MarkAsBought(engine::Node& node, const std::string& mark, const char* protection) {
   node.annotations.Set(std::string(kPurchaseAnnotation), mark);
   node.annotations.Set(protection, "true");
+  if (ParsePurchaseMark(mark).ahead) return;
   node.taints.push_back(
       {std::string(moves::kBoughtTaint), "", engine::TaintEffect::kPreferNoSchedule});
 }
@@ -42,6 +43,13 @@ void Model::Deliver(const std::string& name, const engine::Node& planned, Launch
   auto cpus = static_cast<int>(planned.capacity.Get("cpu") / 1000);
   ordered[name] = std::make_shared<const engine::Node>(planned);
   Labels labels = planned.labels;
+  if (outcome != Launch::kTooSmall && outcome != Launch::kOtherType) {
+    return AddNode({.name = name,
+                    .labels = labels,
+                    .taints = {{kUninitialized}},
+                    .capacity = planned.capacity,
+                    .allocatable = planned.allocatable});
+  }
   if (outcome == Launch::kTooSmall) cpus /= 2;
   if (outcome == Launch::kOtherType)
     labels.Set(std::string(engine::kInstanceTypeLabel), fmt::format("m.{}", cpus = other_cpus));
@@ -133,6 +141,10 @@ Answer Model::PerformOnClaim(const call::CreateMachine& call) {
       .labels = {{std::string(engine::kNodePoolLabel), call.purchase.pool}},
       .annotations = {{kProtection, "true"},
                       {std::string(kPurchaseAnnotation), FormatPurchaseMark(call.mark)}}});
+  if (call.mark.ahead) {
+    launching[call.machine.name] = planned;
+    timeline_.After(boot_time, [this, call] { launching.erase(call.machine.name); });
+  }
   const Launch outcome = launch(offering);
   if (outcome == Launch::kSoldOut)
     timeline_.After(2s, [this, call] { EraseClaim(call.machine.name); });

@@ -1,0 +1,5 @@
+add_executable(bench_days main.cc)
+target_link_libraries(bench_days PRIVATE test_days stowage::config stowage::flags)
+set_target_properties(bench_days PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+stowage_warnings(bench_days)
+add_dependencies(benchmarks bench_days)

@@ -1,0 +1,169 @@
+#include "consolidator/foresight.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "consolidator/compelled.h"
+#include "consolidator/scale_down.h"
+#include "moves/nodes.h"
+
+namespace stowage::consolidator {
+namespace {
+
+constexpr Duration kMinute = std::chrono::minutes(1);
+/// A little over a day, so that last night's trough counts until tonight's.
+constexpr Duration kTroughLasts = std::chrono::hours(26);
+/// For so long a moved pod counts as such.
+constexpr Duration kMoveCounts = std::chrono::hours(24);
+/// No forecast is surer than this.
+constexpr Duration kShortestOutlook = std::chrono::minutes(5);
+/// About how long a node takes to be bought and ready.
+constexpr Duration kLeadOfANode = std::chrono::minutes(2);
+
+/// New pods land wherever there is room, so a saving is undone by the time that this share of the
+/// pods is new. Not all of a large one is, however fast they come.
+constexpr double kShareThatUndoes = 0.25;
+constexpr Duration kLeastLifeOfASaving = std::chrono::minutes(120);
+constexpr double kMinutesOfArrivals = 180;
+
+constexpr std::size_t kMostCostsAtOnce = 8;
+
+/// The price of all lasting requests. A surge's old pod does not count beside its replacement.
+double DemandOf(const engine::Cluster& cluster) {
+  double demand = 0;
+  const engine::PodShape* shape = nullptr;
+  double price = 0;
+  for (const engine::PodId id : cluster.Pods()) {
+    const engine::Pod& pod = cluster.pod(id);
+    if (!moves::NeedsMoving(pod) || !pod.traits->controller || pod.RunsToCompletion()) continue;
+    if (std::exchange(shape, pod.shape.get()) != pod.shape.get())
+      price = cluster.prices().Of(shape->requests);
+    demand += price;
+  }
+  return demand;
+}
+
+// Each Deployment keeps the sliding minimum of its replicas.
+void NoteReplicas(Turn& turn) {
+  std::map<engine::ObjectName, Troughs> known;
+  for (const engine::Controller& controller : turn.cluster.table<engine::Controller>().All()) {
+    if (!controller.id.name.starts_with("Deployment/") || controller.replicas == 0) continue;
+    auto entry = turn.state.troughs.extract(controller.id);
+    Troughs& troughs =
+        entry ? known.insert(known.end(), std::move(entry))->second : known[controller.id];
+    // The costs that the last leader set show how far it had grown.
+    if (const std::int32_t surplus =
+            troughs.empty() ? CountOwnCosts(turn.cluster, controller.id) : 0;
+        surplus > 0)
+      troughs.push_back({turn.seen.now, std::max(controller.replicas - surplus, 1)});
+    while (!troughs.empty() && troughs.back().replicas >= controller.replicas) troughs.pop_back();
+    troughs.push_back({turn.seen.now, controller.replicas});
+    while (turn.seen.now - troughs.front().seen > turn.policy.Scaled(kTroughLasts))
+      troughs.erase(troughs.begin());
+  }
+  turn.state.troughs = std::move(known);
+}
+
+bool SetsCosts(const Turn& turn) {
+  return turn.policy.deletion_cost == moves::Policy::DeletionCost::kSet && turn.Enforcing();
+}
+
+Surplus SurplusOf(const State& state) {
+  Surplus surplus;
+  for (const auto& [workload, troughs] : state.troughs) {
+    if (troughs.size() > 1) surplus[workload] = troughs.back().replicas - troughs.front().replicas;
+  }
+  return surplus;
+}
+
+// Costs count up to the last pod to go, so that they stay as they are while the first ones leave.
+void ListCosts(Turn& turn) {
+  const engine::Cluster& cluster = turn.cluster;
+  std::map<engine::PodId, std::int32_t> wanted;
+  for (const engine::PodId id : cluster.Pods()) {
+    if (IsOwnCost(cluster.pod(id).deletion_cost) && moves::NeedsMoving(cluster.pod(id)))
+      wanted[id] = 0;
+  }
+  const Surplus surplus = SetsCosts(turn) ? SurplusOf(turn.state) : Surplus();
+  for (const auto& [workload, pods] : ChooseDepartures(cluster, surplus)) {
+    if (OwnerSetsCosts(cluster, workload)) continue;
+    std::int32_t cost = kHighestOwnCost - static_cast<std::int32_t>(pods.size());
+    for (const engine::PodId id : pods) wanted[id] = ++cost;
+  }
+  turn.state.costs_to_set.clear();
+  for (const auto& [id, cost] : wanted) {
+    const engine::Pod& pod = cluster.pod(id);
+    if (pod.deletion_cost != cost)
+      turn.state.costs_to_set.push_back({PodName::Of(pod), pod.resource_version, cost});
+  }
+}
+
+// They are only hints, and one that fails is listed again.
+void WriteCosts(Turn& turn) {
+  std::vector<call::SetDeletionCost>& calls = turn.state.costs_to_set;
+  for (std::size_t i = std::min(calls.size(), kMostCostsAtOnce); i-- > 0;) {
+    if (Pursue(turn, "cost " + calls[i].pod.uid, calls[i]))
+      calls.erase(calls.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+}
+
+}  // namespace
+
+void FollowDemand(Turn& turn, const Inbox& inbox) {
+  State& state = turn.state;
+  state.arrivals += static_cast<double>(inbox.arrivals);
+  if (turn.seen.now >= state.next_sample || inbox.policy_changed) {
+    const Duration minute = turn.policy.Scaled(kMinute);
+    const double demand = DemandOf(turn.cluster);
+    if (state.rhythm.empty()) state.next_sample = turn.seen.now;
+    for (; state.next_sample <= turn.seen.now; state.next_sample += minute) {
+      state.rhythm.Add(demand);
+      state.arrivals *= 1 - 1 / kMinutesOfArrivals;
+    }
+    NoteReplicas(turn);
+    ListCosts(turn);
+  }
+  if (!inbox.past_demand.empty() && turn.policy.time_scale == 1) {
+    std::vector<double> hours = inbox.past_demand;
+    const double demand = DemandOf(turn.cluster);
+    for (double& hour : hours) hour = std::max(hour + demand, 0.0);
+    state.rhythm.Recall(hours);
+  }
+  WriteCosts(turn);
+}
+
+planner::Outlook LookAhead(Turn& turn) {
+  const moves::Policy& policy = turn.policy;
+  State& state = turn.state;
+  const Time long_ago =
+      turn.seen.time - std::max(policy.Scaled(kMoveCounts), policy.rest_after_move);
+  std::erase_if(state.moved, [&](const auto& move) { return move.second <= long_ago; });
+
+  const Rhythm::Forecast forecast = state.rhythm.Foresee();
+  const std::chrono::duration<double> minute = policy.Scaled(kMinute);
+  const auto span = [&](Rhythm::Minutes minutes) {
+    return policy.Scaled(std::max<Duration>(kMinute * minutes, kShortestOutlook));
+  };
+  const double renewed = std::max(state.arrivals, 0.0) / kMinutesOfArrivals /
+                         static_cast<double>(turn.cluster.pod_count() + 1);
+  const double decay =
+      std::min(renewed / kShareThatUndoes, minute / policy.Scaled(kLeastLifeOfASaving));
+  const double lead = (policy.interval + policy.Scaled(kLeadOfANode)) / minute;
+  planner::Outlook outlook = {.decay = decay * (std::chrono::hours(1) / minute),
+                              .until_rise = span(forecast.until_rise),
+                              .rise = {.soon = forecast.slope * lead,
+                                       .left = forecast.rise,
+                                       .whole = forecast.risen + forecast.rise},
+                              .swing = forecast.swing,
+                              .moved = state.moved};
+  const Surplus surplus = SurplusOf(state);
+  for (const auto& [workload, pods] : ForeseeDepartures(turn.cluster, surplus)) {
+    double turn_to_go = 0.5;
+    for (const engine::PodId id : pods)
+      outlook.stays[turn.cluster.pod(id).uid] =
+          span(forecast.UntilFallen(turn_to_go++ / surplus.at(workload)));
+  }
+  return outlook;
+}
+
+}  // namespace stowage::consolidator

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include <stowage/time.h>
+
+namespace stowage::planner {
+
+/// For how long a saving can be expected to last. Without one, a plan takes the cluster to stay as
+/// it is for ever.
+struct Outlook {
+  /// Of demand, as the hourly price of requests.
+  struct Rise {
+    double soon = 0;   ///< Before a node that the next plan buys would be ready.
+    double left = 0;   ///< Up to the next peak.
+    double whole = 0;  ///< From the trough to that peak.
+  };
+
+  double decay = 0;       ///< The share of a saving that the pods' turnover undoes in an hour.
+  Duration until_rise{};  ///< Then the room that a plan frees is bought again.
+  Rise rise;
+  double swing = 0;  ///< The share of peak demand that comes and goes.
+  /// By UID: until a scale-down takes the pod, and with it what its move has saved.
+  std::map<std::string, Duration> stays;
+  std::map<std::string, Time> moved;  ///< By UID: when a pod took a moved one's place, if lately.
+};
+
+}  // namespace stowage::planner

@@ -1,0 +1,113 @@
+#include "planner/payback.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "moves/nodes.h"
+
+namespace stowage::planner {
+namespace {
+
+/// An eviction is worth as much as running the average pod for this long.
+constexpr Duration kWorthOfAnEviction = std::chrono::minutes(15);
+/// For about so long a moved pod's old and new room are both paid for.
+constexpr Duration kOverlapOfAMove = std::chrono::minutes(3);
+
+/// An autoscaler's replicas are made to come and go.
+constexpr double kWeightOfPassing = 0.3;
+/// Otherwise the pods that are easiest to move would be moved again and again.
+constexpr double kWeightOfMoved = 10;
+constexpr double kWeightOfMovedPassing = 1.5;
+
+/// The gaps between pods take the rest of a node.
+constexpr double kUsualFill = 0.9;
+
+double Hours(Duration span) { return span / std::chrono::duration<double, std::ratio<3600>>(1); }
+
+/// The room that pods could take without a new node, as the price of such requests.
+double SpareOf(const Problem& problem) {
+  const engine::Cluster& cluster = problem.cluster;
+  double spare = 0;
+  for (const engine::NodeIndex node : problem.receivers) {
+    double fill = 0;
+    for (const std::string_view resource : {engine::kCpu, engine::kMemory}) {
+      fill = std::max(fill, static_cast<double>(cluster.Requested(node, resource)) /
+                                static_cast<double>(cluster.Allocatable(node, resource) + 1));
+    }
+    spare += (kUsualFill - fill) * cluster.prices().Of(cluster.node(node).allocatable);
+  }
+  return spare;
+}
+
+/// 1 for 0, 2 for 1,000 and about 4 for the largest. Negative numbers give the inverse.
+double WeightOf(std::int32_t importance) {
+  const double weight = 1 + std::log10(1 + std::abs(static_cast<double>(importance))) / 3;
+  return importance < 0 ? 1 / weight : weight;
+}
+
+/// How many evictions this one counts for.
+double WeightOf(const Outlook& outlook, const Tenant& tenant) {
+  const engine::Pod& pod = *tenant.subject.pod;
+  const double weight = WeightOf(pod.shape->priority) * WeightOf(std::max(pod.deletion_cost, 0));
+  if (outlook.moved.contains(pod.uid))
+    return weight * (tenant.passing ? kWeightOfMovedPassing : kWeightOfMoved);
+  return weight * (tenant.passing ? kWeightOfPassing : 1);
+}
+
+}  // namespace
+
+bool GoesAnyway(const Problem& problem, engine::NodeIndex index) {
+  const engine::Node& node = problem.cluster.node(index);
+  return moves::IsDraining(node) || moves::HasDrifted(problem.mobility.facts(), index) ||
+         problem.request.circumstances.revocable.contains(node.name);
+}
+
+std::optional<moves::Blocker> CheckRest(const Problem& problem, const moves::Subject& subject) {
+  const std::optional<Outlook>& outlook = problem.request.outlook;
+  if (!outlook) return std::nullopt;
+  const auto moved = outlook->moved.find(subject.pod->uid);
+  if (moved == outlook->moved.end() || GoesAnyway(problem, subject.source)) return std::nullopt;
+  const Time until = moved->second + problem.policy.rest_after_move;
+  if (until <= problem.request.circumstances.now) return std::nullopt;
+  return moves::Blocker{&kJustMoved,
+                        fmt::format("{} has just been moved, and rests until {}",
+                                    subject.pod->Key(), FormatTime(until)),
+                        problem.cluster.pod_ptr(subject.id)};
+}
+
+void SetTolls(Problem& problem) {
+  const std::optional<Outlook>& outlook = problem.request.outlook;
+  if (!outlook) return;
+  const auto size_of = [&](const Tenant& tenant) {
+    return problem.cluster.prices().Of(tenant.subject.replacement->requests);
+  };
+  // Each pod bears its part of what the nodes cost, by its requests.
+  double price = 0;
+  double size = 0;
+  double pods = 0;
+  for (const engine::NodeIndex node : problem.candidates) {
+    price += problem.PriceOf(node);
+    for (const TenantId pod : problem.tenants_on[node]) size += size_of(problem.tenants[pod]);
+    pods += static_cast<double>(problem.tenants_on[node].size());
+  }
+  if (size == 0) return;
+  const double eviction = price / pods * Hours(problem.policy.Scaled(kWorthOfAnEviction));
+  const double overlap = price / size * Hours(problem.policy.Scaled(kOverlapOfAMove));
+  double decay = outlook->decay;
+  // A rise takes back only as much room as it needs.
+  if (outlook->rise.left > std::max(SpareOf(problem), 0.0))
+    decay = std::max(decay, 1 / Hours(outlook->until_rise));
+
+  for (Tenant& tenant : problem.tenants) {
+    if (GoesAnyway(problem, tenant.subject.source)) continue;
+    const auto stay = outlook->stays.find(tenant.subject.pod->uid);
+    tenant.passing = stay != outlook->stays.end();
+    tenant.toll = (eviction * WeightOf(*outlook, tenant) + overlap * size_of(tenant)) *
+                  std::max(decay, tenant.passing ? 1 / Hours(stay->second) : 0);
+  }
+}
+
+}  // namespace stowage::planner

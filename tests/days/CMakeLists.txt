@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_library(test_days STATIC ${sources})
+target_link_libraries(test_days PUBLIC test_model)
+target_compile_options(test_days PRIVATE $<$<CONFIG:Release>:-O2>)
+stowage_warnings(test_days)
