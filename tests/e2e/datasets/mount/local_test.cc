@@ -63,13 +63,26 @@ TEST_F(LocalFolder, WhatIsPrivateOrLeadsAwayIsRefusedAndNamed) {
   EXPECT_THAT(*master.Report().gaps, HasSubstr("/key: not every user may read it"));
 }
 
-TEST_F(LocalFolder, AFileThatBecomesPrivateIsNoLongerServed) {
-  const auto path = local_.Write("file", "public");
+TEST_F(LocalFolder, WhatBecomesPrivateIsNoLongerServed) {
+  const std::map<std::string, std::string> closed_by = {
+      {"/file", "top/file"}, {"/a/b/file", "top/a"}, {"/last", "top"}};
+  for (const auto& file : closed_by) local_.Write("top" + file.first, "public");
   config_.refresh_seconds = 1;
+  ServeBelow("/top");
+  for (const auto& [file, closed] : closed_by) {
+    const std::string path = root_ + file;
+    ASSERT_TRUE(Holds(path, "public"));
+    fs::permissions(local_.path() / closed, fs::perms(0700));
+    EXPECT_TRUE(Eventually([&] { return !ReadAnew(path).ok(); })) << file;
+  }
+}
+
+TEST_F(LocalFolder, TheLostAndFoundOfAVolumeFailsNoLoad) {
+  local_.Write("file", "data");
+  fs::permissions(local_.Write("lost+found/#12", "").parent_path(), fs::perms(0700));
   ServeBelow("");
-  ASSERT_TRUE(Holds(root_ + "/file", "public"));
-  fs::permissions(path, fs::perms(0600));
-  EXPECT_TRUE(Eventually([&] { return !ReadAnew(root_ + "/file").ok(); }));
+  Must(agents_->Load({{"/"}}));
+  EXPECT_THAT(NamesIn(root_), testing::ElementsAre("file"));
 }
 
 TEST_F(LocalFolder, AWorkerDoesNotStartOnANodeThatLacksIt) {

@@ -134,8 +134,16 @@ Result<std::shared_ptr<FileTree::Folder>> FileTree::Fetch(const std::string& pat
   if (known != 0) folder.fresh_until = Now() + lifetime_;
   lock.unlock();
   auto listed = workers_.List(path, known, known == 0 ? patience : Patience{Now(), stop_});
-  if (!listed && known == 0) return listed.error();
   lock.lock();
+  if (!listed && (known == 0 || listed.error().code == ErrorCode::kNotFound ||
+                  listed.error().code == ErrorCode::kForbidden)) {
+    // The folder has gone or has become private, and its files must not stay within reach.
+    if (known != 0) {
+      folders_.erase(path);
+      recent_.Forget(path);
+    }
+    return listed.error();
+  }
   if (listed && *listed) {
     if (!std::ranges::equal(folder.state.entries, (*listed)->entries, {}, &Entry::name,
                             &Entry::name))

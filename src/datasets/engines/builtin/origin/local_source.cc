@@ -68,6 +68,10 @@ Result<Found> FindIn(int folder, const std::string& name) {
 
 Error Private() { return {ErrorCode::kForbidden, "not every user may read it at the origin"}; }
 
+bool IsOpenFolder(const struct stat& status) {
+  return (status.st_mode & S_IROTH) != 0 && (status.st_mode & S_IXOTH) != 0;
+}
+
 Result<Version> VersionOfFile(const struct stat& status) {
   if (!S_ISREG(status.st_mode)) return Invalid("it is not a regular file");
   if ((status.st_mode & S_IROTH) == 0) return Private();
@@ -99,6 +103,8 @@ class LocalSource final : public Source {
       auto found = FindIn(*folder.handle, entry.name);
       if (found && S_ISLNK(found->status.st_mode)) found = Resolve(path + "/" + entry.name);
       entry.folder = found && S_ISDIR(found->status.st_mode);
+      // Every volume with ext4 has this one, and it is no part of the data.
+      if (entry.folder && entry.name == "lost+found" && !IsOpenFolder(found->status)) continue;
       if (const auto version = found ? VersionOfFile(found->status) : found.error())
         entry.version = *version;
       entries.push_back(std::move(entry));
@@ -131,7 +137,6 @@ class LocalSource final : public Source {
   /// folder of root's.
   Result<Found> Resolve(const std::string& path) const {
     constexpr int kMostLinks = 40;
-    constexpr mode_t kOpenFolder = S_IROTH | S_IXOTH;
     std::deque<std::string> names = absl::StrSplit(subpath_ + "/" + path, '/');
     std::vector<Found> way;
     way.push_back(STOWAGE_TRY(FindIn(AT_FDCWD, root_ + "/")));
@@ -146,7 +151,7 @@ class LocalSource final : public Source {
       }
       Found found = STOWAGE_TRY(FindIn(*way.back().handle, name));
       const mode_t mode = found.status.st_mode;
-      if (S_ISDIR(mode) && (mode & kOpenFolder) != kOpenFolder) return Private();
+      if (S_ISDIR(mode) && !IsOpenFolder(found.status)) return Private();
       if (!S_ISLNK(mode)) {
         way.push_back(std::move(found));
         continue;
