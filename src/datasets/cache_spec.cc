@@ -170,7 +170,7 @@ Result<> Locate(std::string_view mount_point, const Settings& settings, Origin& 
   origin.backend = "http";
   origin.writable = false;
   origin.location = std::string(mount_point) + (rest.ends_with('/') ? "" : "/");
-  return CheckOriginHost(origin.location, Names::kAsWritten);
+  return CheckOriginHost(origin.location);
 }
 
 /// Gives an origin the options that are allowed, under rclone's names where it has them.
@@ -251,7 +251,7 @@ Result<> AddOrigin(const Mount& mount, const DatasetSpec& dataset, const Setting
   STOWAGE_TRY(reader.Read(mount.options, mount.encrypt_options, false));
   if (const auto endpoint = origin.options.find("endpoint");
       endpoint != origin.options.end() && !endpoint->second.empty()) {
-    const auto allowed = CheckOriginHost(endpoint->second, Names::kAsWritten);
+    const auto allowed = CheckOriginHost(endpoint->second);
     if (!allowed) return allowed.error().In("endpoint");
   }
   cache.origins.push_back(std::move(origin));

@@ -6,27 +6,28 @@
 #include <memory>
 #include <utility>
 
-#include <absl/strings/ascii.h>
 #include <arpa/inet.h>
-#include <curl/curl.h>
 #include <linux/fib_rules.h>
 #include <linux/rtnetlink.h>
 #include <netdb.h>
 
 #include "datasets/agent/descriptor.h"
+#include "datasets/agent/fetch.h"
 
 namespace stowage::datasets {
 namespace {
 
 /// IPv4 in its mapped form, with the length of the prefix in bits.
-constexpr std::array<std::pair<const char*, int>, 7> kLocalNetworks = {
+constexpr std::array<std::pair<const char*, int>, 9> kLocalNetworks = {
     {{"::ffff:0.0.0.0", 104},
      {"::ffff:127.0.0.0", 104},
      {"::ffff:169.254.0.0", 112},
      {"::ffff:100.100.100.200", 128},  // Alibaba Cloud's metadata.
+     {"::ffff:168.63.129.16", 128},    // Azure's WireServer.
      {"::", 127},
      {"fe80::", 10},
-     {"fd00:ec2::", 32}}};  // EC2's metadata.
+     {"fd20:ce::254", 128},  // Compute Engine's metadata.
+     {"fd00:ec2::", 32}}};   // EC2's metadata.
 
 bool IsInNetwork(const in6_addr& address, const char* network, int bits) {
   in6_addr prefix{};
@@ -39,7 +40,7 @@ bool IsInNetwork(const in6_addr& address, const char* network, int bits) {
 }
 
 Error LocalOrigin() {
-  return {ErrorCode::kForbidden, "a loopback, link-local or metadata address cannot be an origin"};
+  return Invalid("a loopback, link-local or metadata address cannot be an origin");
 }
 
 /// `ip rule add to NETWORK ipproto tcp prohibit`. Returns 0 or an errno.
@@ -98,20 +99,12 @@ Result<> CheckOriginAddress(const sockaddr& address) {
   return local ? LocalOrigin() : Result<>();
 }
 
-Result<> CheckOriginHost(const std::string& url, Names names) {
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parts(curl_url(), &curl_url_cleanup);
-  char* text = nullptr;
-  if (curl_url_set(parts.get(), CURLUPART_URL, url.c_str(), CURLU_DEFAULT_SCHEME) != CURLUE_OK ||
-      curl_url_get(parts.get(), CURLUPART_HOST, &text, 0) != CURLUE_OK) {
-    return Invalid("expected a URL with a host");
-  }
-  std::string host = absl::AsciiStrToLower(text);
-  curl_free(text);
-  std::erase_if(host, [](char c) { return c == '[' || c == ']'; });
+Result<> CheckOriginHost(const std::string& url) {
+  std::string host = STOWAGE_TRY(ServerOf(url)).host;
   if (host.ends_with('.')) host.pop_back();
   if (("." + host).ends_with(".localhost")) return LocalOrigin();
 
-  const addrinfo hints{.ai_flags = names == Names::kAsWritten ? AI_NUMERICHOST : 0};
+  const addrinfo hints{.ai_flags = AI_NUMERICHOST};
   addrinfo* found = nullptr;
   if (getaddrinfo(host.c_str(), nullptr, &hints, &found) != 0) return {};
   const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(found, &freeaddrinfo);

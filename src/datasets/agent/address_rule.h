@@ -11,12 +11,11 @@
 
 namespace stowage::datasets {
 
-/// Errors have the code `kForbidden`. Nothing here dials.
+/// Errors have the code `kInvalid`. Nothing here dials.
 Result<> CheckOriginAddress(const sockaddr& address);
 
-enum class Names { kAsWritten, kResolved };
-/// Checks the host in `url`, which may lack a scheme. A name that does not resolve passes.
-Result<> CheckOriginHost(const std::string& url, Names names);
+/// Checks the host in `url`, which may lack a scheme, as it is written. Names are not resolved.
+Result<> CheckOriginHost(const std::string& url);
 
 /// Holds programs that know nothing of the rule to it: routing rules make the kernel refuse TCP to
 /// those addresses, in this network namespace. Its own loopback stays open, and so does UDP, since

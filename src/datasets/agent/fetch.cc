@@ -174,6 +174,16 @@ class CurlDownload final : public Download {
   Result<> allowed_;  ///< Of the last address that was tried.
 };
 
+using ParsedUrl = std::unique_ptr<CURLU, decltype(&curl_url_cleanup)>;
+
+/// Empty if it has none.
+std::string PartOf(const ParsedUrl& url, CURLUPart part, unsigned flags) {
+  char* text = nullptr;
+  if (curl_url_get(url.get(), part, &text, flags) != CURLUE_OK) return {};
+  const std::unique_ptr<char, decltype(&curl_free)> owner(text, &curl_free);
+  return text;
+}
+
 /// The same scheme, host and port, or the same host once it is reached over TLS.
 bool IsSameServer(const std::string& base, const std::string& other) {
   return absl::EqualsIgnoreCase(base, other) ||
@@ -188,21 +198,28 @@ std::string HeaderOf(const Headers& headers, const std::string& name) {
 }
 
 std::string ResolveUrl(const std::string& url, const std::string& link) {
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parts(curl_url(), &curl_url_cleanup);
-  char* whole = nullptr;
+  const ParsedUrl parts(curl_url(), &curl_url_cleanup);
   if (curl_url_set(parts.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK ||
       curl_url_set(parts.get(), CURLUPART_URL, absl::StrReplaceAll(link, {{" ", "%20"}}).c_str(),
-                   0) != CURLUE_OK ||
-      curl_url_get(parts.get(), CURLUPART_URL, &whole, CURLU_NO_DEFAULT_PORT) != CURLUE_OK) {
+                   0) != CURLUE_OK) {
     return {};
   }
-  const std::unique_ptr<char, decltype(&curl_free)> owner(whole, &curl_free);
-  const std::string_view target = whole;
-  return std::string(target.substr(0, target.find('#')));
+  const std::string target = PartOf(parts, CURLUPART_URL, CURLU_NO_DEFAULT_PORT);
+  return target.substr(0, target.find('#'));
 }
 
 std::string BaseOf(const std::string& url) {
   return url.substr(0, url.find('/', url.find("://") + 3));
+}
+
+Result<Server> ServerOf(const std::string& url) {
+  const ParsedUrl parts(curl_url(), &curl_url_cleanup);
+  curl_url_set(parts.get(), CURLUPART_URL, url.c_str(), CURLU_DEFAULT_SCHEME);
+  Server server{absl::AsciiStrToLower(PartOf(parts, CURLUPART_HOST, 0)),
+                PartOf(parts, CURLUPART_PORT, CURLU_DEFAULT_PORT)};
+  if (server.host.empty()) return Invalid("expected a URL with a host");
+  std::erase_if(server.host, [](char c) { return c == '[' || c == ']'; });
+  return server;
 }
 
 Result<std::unique_ptr<Download>> Download::Start(const std::string& base,

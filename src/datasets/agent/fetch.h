@@ -62,7 +62,7 @@ class Body {
 };
 
 /// An HTTP answer. Its connection is used again if it is read to the end. Errors have the code
-/// `kUnavailable`, `kCancelled`, or `kForbidden` for a server out of reach.
+/// `kUnavailable`, `kCancelled`, or `kInvalid` for a server out of reach.
 class Download : public Body {
  public:
   /// Sends `request` to `base` ("https://host:port"), follows redirects, and waits for the head.
@@ -77,6 +77,13 @@ class Download : public Body {
 std::string ResolveUrl(const std::string& url, const std::string& link);
 /// "https://host:port" of a URL.
 std::string BaseOf(const std::string& url);
+
+struct Server {
+  std::string host;  ///< In lower case, and without brackets.
+  std::string port;
+};
+/// A URL without a scheme counts as one of HTTPS.
+Result<Server> ServerOf(const std::string& url);
 
 struct WholeResponse {
   ResponseHead head;

@@ -112,6 +112,18 @@ TEST(WebSourceFaults, APlainAnswerToEveryNameIsNoFile) {
   EXPECT_THAT(ErrorOf(source->Stat("/data.tar", {}, {})), HasSubstr("maintenance"));
 }
 
+TEST(WebSourceFaults, AnyIndexPageThatHidesAListingIsNamed) {
+  for (const std::string name : {"index.html", "index.htm", "default.htm"}) {
+    const auto server =
+        Must(ScriptedServer::Start([&](const auto& request, auto& reply, const auto&) {
+          reply.Send(request.target == "/" || request.target == "/" + name ? 200 : 404,
+                     "<h1>Welcome</h1>", {{"content-type", "text/html"}});
+        }));
+    const auto source = Must(datasets::MakeHttpSource(server->url() + "/", {}));
+    EXPECT_THAT(Must(source->List("", {})).gap, HasSubstr("sends its " + name + ","));
+  }
+}
+
 TEST(WebSourceOptions, HeadersAreSentAsWritten) {
   const auto server = Must(ScriptedServer::Start([](const auto& request, auto& reply, const auto&) {
     reply.Send(datasets::HeaderOf(request.headers, "x-key") == "a,\"b\"" ? 200 : 403, "x",
@@ -127,11 +139,12 @@ TEST(WebSourceOptions, HeadersAreSentAsWritten) {
 
 TEST(AddressRule, RefusesWhatIsLocalHoweverItIsWritten) {
   const auto allows = [](const std::string& host) {
-    return datasets::CheckOriginHost("http://" + host + ":81/d/", datasets::Names::kAsWritten).ok();
+    return datasets::CheckOriginHost("http://" + host + ":81/d/").ok();
   };
-  for (const char* host : {"127.0.0.1", "127.9.9.9", "2130706433", "0x7f.1", "0.0.0.0", "localhost",
-                           "A.LocalHost.", "169.254.1.1", "100.100.100.200", "[::1]", "[::]",
-                           "[::ffff:127.0.0.1]", "[fe80::1]", "[febf::1]", "[fd00:ec2::254]"})
+  for (const char* host :
+       {"127.0.0.1", "127.9.9.9", "2130706433", "0x7f.1", "0.0.0.0", "localhost", "A.LocalHost.",
+        "169.254.1.1", "100.100.100.200", "[::1]", "[::]", "[::ffff:127.0.0.1]", "[fe80::1]",
+        "[febf::1]", "[fd00:ec2::254]", "168.63.129.16", "[fd20:ce::254]"})
     EXPECT_FALSE(allows(host)) << host;
   for (const char* host :
        {"10.0.0.1", "128.0.0.1", "169.255.0.1", "100.100.100.201", "[2001:db8::1]", "[fd00::1]",

@@ -8,6 +8,7 @@
 #include <sys/un.h>
 
 #include "client/waiting.h"
+#include "datasets/agent/sockets.h"
 
 namespace stowage::datasets {
 namespace {
@@ -16,12 +17,6 @@ constexpr std::size_t kLongestPacket = 160 << 10;
 
 Descriptor NewPacketSocket() {
   return Descriptor(socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0));
-}
-
-void LimitWaits(const Descriptor& connection, Duration patience) {
-  const timeval limit{.tv_sec = std::chrono::ceil<std::chrono::seconds>(patience).count()};
-  setsockopt(*connection, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
-  setsockopt(*connection, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
 }
 
 /// Calls `bind` or `connect`.

@@ -131,6 +131,25 @@ TEST_F(OriginFaults, CachedFilesOutlastTheOriginARelistingAndARestartOfAFullWork
   EXPECT_TRUE(ReadsRight("/d/kept"));
 }
 
+TEST_F(OriginFaults, CachedFilesOutlastAnOriginThatRedirectsOutOfReach) {
+  AddFiles(1, 1000);
+  const HttpOrigin local({}, "127.0.0.1");
+  std::atomic<const HttpOrigin*> behind = &origin_;
+  const auto front = Must(ScriptedServer::Start(
+      [&](const auto& request, auto& reply, const auto&) {
+        reply.Send(302, "", {{"location", behind.load()->url() + request.target}});
+      },
+      kNearAddress));
+  config_.origins[0].location = front->url() + "/";
+  Serve();
+  ASSERT_TRUE(ReadsRight("/0"));
+  behind = &local;
+  EXPECT_THAT(ErrorOf(agents_->Load({{"/"}}, true)), HasSubstr("loopback"));
+  EXPECT_EQ(local.requests(), 0);
+  root_ = agents_->Mount();
+  EXPECT_TRUE(ReadsRight("/0"));
+}
+
 TEST_F(OriginFaults, AFileReplacedUnderItsReaderIsAnErrorAndThenTheNewOne) {
   AddFiles(2, 9 * kMiB);
   origin_.Set("/1", Mood::kGivesNoTags);

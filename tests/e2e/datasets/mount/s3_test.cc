@@ -1,5 +1,6 @@
 // A bucket behind a real S3 server, which checks signatures.
 
+#include "datasets/engines/builtin/worker_pool.h"
 #include "fixture.h"
 #include "runtime/certificates.h"
 
@@ -65,6 +66,128 @@ TEST_F(S3, APrivateBucketIsReadWithItsKeyAndARefusalIsNoFault) {
   EXPECT_TRUE(Holds(root_ + "/a b+%", Noise(5 * kMiB, 1)));
   StartServer("another-secret-key");
   EXPECT_EQ(ErrorOf(ReadAnew(root_ + "/later")), "EACCES");
+}
+
+/// A bucket "b" with keys that the real server cannot hold. Each object is an "x" that was uploaded
+/// in parts, with its MD5 in its metadata.
+class ScriptedBucket : public Mounted {
+ protected:
+  void StartServer(const std::set<std::string>& keys) {
+    keys_ = keys;
+    server_ = Must(ScriptedServer::Start(
+        [this](const auto& request, auto& reply, const auto&) { Answer(request.target, reply); },
+        kNearAddress));
+    config_.origins = {
+        {"s3", "s3", "b", {}, {{"endpoint", server_->url()}, {"provider", "Other"}}}};
+  }
+
+  void Answer(const std::string& target, Reply& reply) {
+    if (const int status = status_of_proxy_; status != 0)
+      return reply.Send(status, "<h1>Back soon</h1>",
+                        {{"content-type", "text/html"}, {"etag", "page"}});
+    const std::string path = datasets::Unescape(target.substr(0, target.find('?')));
+    if (path.size() > 3) {
+      if (!keys_.contains(path.substr(3))) return reply.Send(404, "");
+      return reply.Send(200, "x",
+                        {{"etag", "ab-1"},
+                         {"last-modified", "Tue, 14 Nov 2023 22:13:20 GMT"},
+                         {"x-amz-meta-md5chksum", "ndTkYSaMgDT1yFZOFVxnpg=="}});
+    }
+    const std::size_t start = target.find("prefix=") + 7;
+    const std::string prefix =
+        datasets::Unescape(target.substr(start, target.find('&', start) - start));
+    std::string items;
+    for (const std::string& key : keys_) {
+      if (!key.starts_with(prefix)) continue;
+      const std::size_t slash = key.find('/', prefix.size());
+      items += slash != std::string::npos
+                   ? fmt::format("<CommonPrefixes><Prefix>{}</Prefix></CommonPrefixes>",
+                                 key.substr(0, slash + 1))
+                   : fmt::format(
+                         "<Contents><Key>{}</Key><Size>1</Size><ETag>ab-1</"
+                         "ETag><LastModified>2023-11-14T22:13:20Z</LastModified></Contents>",
+                         key);
+    }
+    reply.Send(200, "<ListBucketResult>" + items + "</ListBucketResult>");
+  }
+
+  std::set<std::string> keys_;
+  std::atomic<int> status_of_proxy_ = 0;  ///< Unless it is 0, a page stands in for the server.
+  std::unique_ptr<ScriptedServer> server_;
+};
+
+TEST_F(ScriptedBucket, KeysThatRcloneWouldRespellKeepTheirNames) {
+  StartServer({"tab\t", "line\nbreak", "‛quoted", "␊", "．", "a／b"});
+  Serve();
+  EXPECT_EQ(NamesIn(root_), keys_);
+  for (const std::string& key : keys_) EXPECT_TRUE(Holds(root_ + "/" + key, "x")) << key;
+}
+
+TEST_F(ScriptedBucket, FoldersWithKeysThatAreNoPathsAreNamed) {
+  StartServer({"dot/./file", "empty//file"});
+  const Agents::Running& master = agents_.emplace(config_).AddMaster();
+  ASSERT_TRUE(Eventually([&] { return master.Report().gaps.has_value(); }));
+  for (const std::string folder : {"/dot/", "/empty/"})
+    EXPECT_THAT(*master.Report().gaps,
+                testing::HasSubstr(folder + ": some keys are no file's name"));
+}
+
+TEST_F(ScriptedBucket, AnObjectListedUnderAnotherTagStaysCachedThroughARefresh) {
+  StartServer({"file"});
+  config_.origin_patience_millis = 1000;
+  Serve();
+  ASSERT_TRUE(Eventually([&] { return Holds(root_ + "/file", "x"); }));
+  datasets::WorkerPool workers(agents_->fuse().config.workers_file, Agents::kPassword);
+  Must(workers.Refresh({}));
+  server_.reset();
+  EXPECT_TRUE(Holds(agents_->Mount() + "/file", "x"));
+}
+
+TEST_F(ScriptedBucket, AProxysPageIsNeitherAnObjectNorAnEmptyBucket) {
+  StartServer({"cached", "unread"});
+  config_.origin_patience_millis = 1000;
+  Serve();
+  ASSERT_TRUE(Eventually([&] { return Holds(root_ + "/cached", "x"); }));
+  datasets::WorkerPool workers(agents_->fuse().config.workers_file, Agents::kPassword);
+  for (const int status : {200, 404}) {
+    status_of_proxy_ = status;
+    EXPECT_FALSE(ReadAnew(root_ + "/unread").ok()) << status;
+    EXPECT_TRUE(Eventually([&] { return !workers.Refresh({}).ok(); })) << status;
+    EXPECT_TRUE(Holds(agents_->Mount() + "/cached", "x")) << status;
+  }
+}
+
+TEST_F(S3, AListingIsNeverRedirectedToAnotherServer) {
+  for (const char* address : {kNearAddress, "127.0.0.1"}) {
+    const HttpOrigin other({}, address);
+    const auto endpoint = Must(ScriptedServer::Start(
+        [&](const auto& request, auto& reply, const auto&) {
+          reply.Send(307, "", {{"location", other.url() + request.target}});
+        },
+        kNearAddress));
+    config_.origins = {{"s3",
+                        "s3",
+                        "bucket",
+                        {},
+                        {{"endpoint", endpoint->url()},
+                         {"provider", "Other"},
+                         {"access_key_id", "id"},
+                         {"secret_access_key", "key"},
+                         {"session_token", "token"}}}};
+    EXPECT_THAT(agents_.emplace(config_).AddMaster().Report().problem,
+                testing::HasSubstr("the endpoint redirects to another server"));
+    EXPECT_EQ(other.requests(), 0);
+  }
+}
+
+// The controller cannot check an endpoint that comes from a Secret, nor where a name leads.
+TEST_F(S3, AnEndpointOnLoopbackIsNotDialled) {
+  const HttpOrigin local({}, "127.0.0.1");
+  config_.origins = {
+      {"s3", "s3", "bucket", {}, {{"endpoint", local.url()}, {"provider", "Other"}}}};
+  EXPECT_THAT(agents_.emplace(config_).AddMaster().Report().problem,
+              testing::HasSubstr("loopback"));
+  EXPECT_EQ(local.requests(), 0);
 }
 
 TEST_F(S3, TheProviderOfOssMountsListsAndSigns) {

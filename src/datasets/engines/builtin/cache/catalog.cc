@@ -21,6 +21,13 @@ bool SameEntry(const Entry& a, const Entry& b) {
          (a.version && b.version ? a.version->SameAs(*b.version) : !a.version && !b.version);
 }
 
+/// Only a lookup tells whether the file has changed then. For an object that was uploaded in parts,
+/// rclone lists an MD5 from its metadata in place of the ETag.
+bool DifferInTagAlone(const std::optional<Version>& a, const std::optional<Version>& b) {
+  return a && b && a->origin == b->origin && a->size == b->size && a->modified == b->modified &&
+         a->tag != b->tag;
+}
+
 /// A server that refuses may only have lost its credentials, and what is cached of it stays
 /// readable.
 bool IsWithdrawn(const Error& error) {
@@ -111,15 +118,18 @@ std::optional<Result<Entry>> Catalog::Recall(const std::string& path) {
   return Error{ErrorCode::kNotFound, "its folder does not list it"};
 }
 
-/// Returns the entries as the origin gave them. Versions that it did not give stay as they were.
+/// Returns the entries as the origin gave them. Versions that it did not give, or that are in
+/// doubt, stay as they were.
 Result<Entries> Catalog::ListOrigin(const std::string& path) {
   Entries listed = STOWAGE_TRY(source_.List(path, limits_)).entries;
   Entries entries = listed;
   const std::lock_guard lock(mutex_);
   FolderState& folder = folders_[path];
-  for (Entry& entry : entries) {
-    const Entry* before = FindEntry(folder.entries, entry.name);
-    if (before != nullptr && !entry.folder && !entry.version) entry.version = before->version;
+  for (std::size_t i = 0; i < listed.size(); ++i) {
+    const Entry* before = FindEntry(folder.entries, listed[i].name);
+    if (before == nullptr || listed[i].folder) continue;
+    if (DifferInTagAlone(before->version, listed[i].version)) listed[i].version.reset();
+    if (!listed[i].version) entries[i].version = before->version;
   }
   if (folder.generation == 0 || !std::ranges::equal(entries, folder.entries, &SameEntry))
     Keep(path, std::move(entries));

@@ -84,6 +84,10 @@ bool IsHtml(const ResponseHead& head) {
   return absl::StartsWithIgnoreCase(HeaderOf(head.headers, "content-type"), "text/html");
 }
 
+Error StandInPage() {
+  return Unavailable("the origin sent a page, such as one for maintenance, in its place");
+}
+
 std::optional<Version> VersionIn(const ResponseHead& head) {
   const auto range = ContentRangeIn(head);
   if (IsPartial(head) ? !range : !head.length) return std::nullopt;

@@ -17,6 +17,10 @@ Error ErrorOfStatus(int status);
 
 bool IsHtml(const ResponseHead& head);
 
+/// A server that has this path answers any request alike, as one under maintenance does.
+inline constexpr const char* kNoSuchFile = "/stowage-no-such-file";
+Error StandInPage();
+
 /// The version of the file that an answer holds all or part of. Nothing if it gives no size.
 std::optional<Version> VersionIn(const ResponseHead& head);
 

@@ -1,6 +1,7 @@
 #include "datasets/engines/builtin/origin/http_source.h"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <utility>
 #include <vector>
@@ -30,10 +31,8 @@ Result<Headers> HeadersOfOption(std::string_view line) {
 }
 
 constexpr std::size_t kMostLinksInAStandIn = 32;
-
-Error StandInPage() {
-  return Unavailable("the origin sent a page, such as one for maintenance, in its place");
-}
+/// The files that web servers send in place of a listing, by default.
+constexpr std::array kIndexPages = {"index.html", "index.htm", "default.htm"};
 
 class HttpSource final : public Source {
  public:
@@ -52,9 +51,12 @@ class HttpSource final : public Source {
     if (absl::StrContains(page, "<title>Index of ")) return listing;
 
     if (STOWAGE_TRY(IsSentForAnyName(path, std::ssize(page), limits))) return StandInPage();
-    const ResponseHead index = STOWAGE_TRY(Head(path + "/index.html", limits));
-    if (index.status == 200 && index.length == std::ssize(page))
-      listing.gap = "the server sends its index.html, so only what that links to is seen";
+    for (const std::string name : kIndexPages) {
+      const ResponseHead index = STOWAGE_TRY(Head(path + "/" + name, limits));
+      if (index.status != 200 || index.length != std::ssize(page)) continue;
+      listing.gap = "the server sends its " + name + ", so only what that links to is seen";
+      break;
+    }
     // The server may have come back between the page and the check.
     if (listing.entries.size() <= kMostLinksInAStandIn &&
         !std::ranges::equal(listing.entries, EntriesOf(path, STOWAGE_TRY(PageOf(path, limits))), {},
@@ -128,7 +130,7 @@ class HttpSource final : public Source {
   Result<bool> IsSentForAnyName(const std::string& folder, std::int64_t size,
                                 const Limits& limits) const {
     const auto other =
-        STOWAGE_TRY(FetchWhole(base_, RequestFor("GET", folder + "/stowage-no-such-file"), limits));
+        STOWAGE_TRY(FetchWhole(base_, RequestFor("GET", folder + kNoSuchFile), limits));
     return other.head.status == 200 && std::ssize(other.body) == size;
   }
 

@@ -34,6 +34,8 @@ Result<std::unique_ptr<Rclone>> StartRclone(const AgentConfig& config,
     if (origins[i].backend != "s3") continue;
     auto options = OptionsOf(origins[i]);
     options["type"] = "s3";
+    // That of rclone's own names, under which it leaves every key as it is.
+    options.emplace("encoding", "Slash,Ctl,Del,Dot");
     authorities += options[kAuthoritiesOption] + "\n";
     options.erase(kAuthoritiesOption);
     for (const auto& [name, value] : options)
@@ -44,7 +46,7 @@ Result<std::unique_ptr<Rclone>> StartRclone(const AgentConfig& config,
 }
 
 Result<std::unique_ptr<Source>> SourceOf(const Origin& origin, std::size_t index,
-                                         const Rclone* rclone) {
+                                         const Rclone* rclone, Duration patience) {
   if (origin.backend == "local") return MakeLocalSource(origin.location, origin.subpath);
   auto options = OptionsOf(origin);
   const Reach reach{.origins_only = true, .authorities = options[kAuthoritiesOption]};
@@ -52,8 +54,14 @@ Result<std::unique_ptr<Source>> SourceOf(const Origin& origin, std::size_t index
   bool from_pod = false;
   if (options.contains(kCloudRoleOption) && !absl::SimpleAtob(options[kCloudRoleOption], &from_pod))
     return Invalid("env_auth: expected true or false");
-  return MakeS3Source(*rclone, {RemoteName(index), origin.location,
-                                !from_pod && options["access_key_id"].empty(), reach});
+  Bucket bucket{RemoteName(index), origin.location, !from_pod && options["access_key_id"].empty(),
+                reach};
+  if (const std::string& endpoint = options["endpoint"]; !endpoint.empty()) {
+    const std::string name = origin.location.substr(0, origin.location.find('/'));
+    // rclone must still be waiting, to hear why.
+    bucket.proxy = STOWAGE_TRY(EndpointProxy::Start(endpoint, name, patience / 4));
+  }
+  return MakeS3Source(*rclone, std::move(bucket));
 }
 
 /// Two folders can hold different files of one size, time and ETag.
@@ -74,7 +82,8 @@ Result<std::unique_ptr<OriginTree>> OriginTree::Start(const AgentConfig& config,
   auto tree = std::make_unique<OriginTree>();
   tree->rclone_ = STOWAGE_TRY(StartRclone(config, stop));
   for (const Origin& origin : config.origins) {
-    auto source = SourceOf(origin, tree->branches_.size(), tree->rclone_.get());
+    auto source =
+        SourceOf(origin, tree->branches_.size(), tree->rclone_.get(), config.origin_patience());
     if (!source) return source.error().In("mount " + origin.name);
     tree->branches_.push_back({PathOf(origin), IdentityOf(origin), *std::move(source)});
   }

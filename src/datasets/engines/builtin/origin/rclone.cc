@@ -1,35 +1,20 @@
 #include "datasets/engines/builtin/origin/rclone.h"
 
 #include <fmt/format.h>
-#include <netinet/in.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include "api/json.h"
 #include "client/json_access.h"
 #include "datasets/agent/agent.h"
-#include "datasets/agent/descriptor.h"
 #include "datasets/agent/password.h"
 #include "datasets/agent/protocol.h"
+#include "datasets/agent/sockets.h"
 
 namespace stowage::datasets {
-namespace {
-
-Result<int> UnusedLoopbackPort() {
-  const Descriptor probe(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  socklen_t size = sizeof address;
-  auto* const generic = reinterpret_cast<sockaddr*>(&address);
-  if (bind(*probe, generic, size) != 0 || getsockname(*probe, generic, &size) != 0)
-    return SystemFailure("find a port for rclone");
-  return ntohs(address.sin_port);
-}
-
-}  // namespace
 
 Result<std::unique_ptr<Rclone>> Rclone::Start(Environment environment, std::string_view authorities,
                                               Duration silence, const std::stop_token& stop) {
-  const std::string address = fmt::format("127.0.0.1:{}", STOWAGE_TRY(UnusedLoopbackPort()));
+  // The port is free again once the listener has gone.
+  const std::string address = STOWAGE_TRY(ListenOnLoopback()).address;
   const std::string password = STOWAGE_TRY(NewPassword());
   environment.insert({{"HOME", "/"},
                       {"SSL_CERT_FILE", "/proc/self/fd/0"},
@@ -71,8 +56,9 @@ Result<boost::json::value> Rclone::Call(const std::string& method,
       FetchWhole(url_, {"POST", "/" + method, headers, api::ToJson(arguments)}, limits));
   boost::json::value answer = STOWAGE_TRY(api::ParseJson(response.body));
   if (response.head.status == 200) return answer;
-  return Error{response.head.status == 404 ? ErrorCode::kNotFound : ErrorCode::kUnavailable,
-               WithoutSecrets(client::TextAt(answer, {"error"}))};
+  const std::string message = WithoutSecrets(client::TextAt(answer, {"error"}));
+  return response.head.status == 404 ? Error{ErrorCode::kNotFound, message, 404}
+                                     : Unavailable(message);
 }
 
 }  // namespace stowage::datasets

@@ -8,7 +8,6 @@
 
 #include "api/text.h"
 #include "client/json_access.h"
-#include "datasets/agent/address_rule.h"
 #include "datasets/engines/builtin/origin/http_answers.h"
 
 namespace stowage::datasets {
@@ -21,14 +20,18 @@ class S3Source final : public Source {
   /// rclone gives an ETag only if it is an MD5, and asks S3 about each object whose ETag is not. So
   /// large objects, which are uploaded in parts, are left to `Stat`.
   Result<Listing> List(const std::string& path, const Limits& limits) override {
-    // rclone makes its own connections.
-    if (bucket_.reach.origins_only)
-      STOWAGE_TRY(CheckOriginHost(STOWAGE_TRY(UrlOf("/any", "", limits)), Names::kResolved));
-    const auto all = STOWAGE_TRY(ListItems(path, false, limits));
+    auto all = STOWAGE_TRY(ListItems(path, false, limits));
+    // rclone takes any page with status 200 for an empty listing.
+    if (client::ArrayAt(all, {"list"}).empty()) {
+      STOWAGE_TRY(CheckForStandIn(limits));
+      all = STOWAGE_TRY(ListItems(path, false, limits));
+    }
     Entries entries;
     bool any_small = false;
     for (const auto& item : client::ArrayAt(all, {"list"})) {
-      entries.push_back({client::TextAt(item, {"Name"}), client::At(item, {"IsDir"}) == true});
+      // The folder between two slashes of a key has no name, and rclone gives it its parent's.
+      entries.push_back({std::string(NameOf(client::TextAt(item, {"Path"}))),
+                         client::At(item, {"IsDir"}) == true});
       any_small |= !entries.back().folder && client::IntAt(item, {"Size"}) <= kBlockSize;
     }
     const std::size_t count = entries.size();
@@ -44,16 +47,14 @@ class S3Source final : public Source {
     return listing;
   }
 
-  Result<Version> Stat(const std::string& path, const std::optional<Version>& /*known*/,
+  Result<Version> Stat(const std::string& path, const std::optional<Version>& known,
                        const Limits& limits) override {
-    // A URL is signed for GET alone. An empty object has no first byte, so it is asked for whole.
-    ResponseHead head = STOWAGE_TRY(Get(path, {{"range", ByteRange(0, 1)}}, limits))->head();
-    if (head.status == 416 || (head.status < 300 && !VersionIn(head)))
-      head = STOWAGE_TRY(Get(path, {}, limits))->head();
-    if (head.status != 200 && head.status != 206) return ErrorOfStatus(head.status);
-    const auto version = VersionIn(head);
-    if (!version) return Unavailable("the origin's answer gives no size");
-    return OfObject(*version);
+    const Version version = STOWAGE_TRY(Describe(path, limits));
+    if ((!version.html && !version.tag.empty()) || (known && known->SameAs(OfObject(version))))
+      return OfObject(version);
+    STOWAGE_TRY(CheckForStandIn(limits));
+    if (!STOWAGE_TRY(Describe(path, limits)).SameAs(version)) return StandInPage();
+    return OfObject(version);
   }
 
   Result<OriginStream> Open(const std::string& path, std::int64_t offset, std::int64_t length,
@@ -65,10 +66,28 @@ class S3Source final : public Source {
   }
 
  private:
+  Result<Version> Describe(const std::string& path, const Limits& limits) {
+    // A URL is signed for GET alone. An empty object has no first byte, so it is asked for whole.
+    ResponseHead head = STOWAGE_TRY(Get(path, {{"range", ByteRange(0, 1)}}, limits))->head();
+    if (head.status == 416 || (head.status < 300 && !VersionIn(head)))
+      head = STOWAGE_TRY(Get(path, {}, limits))->head();
+    if (head.status != 200 && head.status != 206) return ErrorOfStatus(head.status);
+    if (const auto version = VersionIn(head)) return *version;
+    return Unavailable("the origin's answer gives no size");
+  }
+
+  /// S3 sends no maintenance pages, but a proxy before it may. It can come back just before this
+  /// check, so ask again afterwards.
+  Result<> CheckForStandIn(const Limits& limits) {
+    if (STOWAGE_TRY(Get(kNoSuchFile, {}, limits))->head().status == 200) return StandInPage();
+    return {};
+  }
+
   /// `options` override those of the remote.
   boost::json::object Arguments(const std::string& path, boost::json::object options = {}) const {
     options["_name"] = bucket_.remote;
     options["_root"] = bucket_.location + "/";
+    if (bucket_.proxy) options["override.http_proxy"] = bucket_.proxy->url();
     return {{"fs", std::move(options)}, {"remote", path.empty() ? "" : path.substr(1)}};
   }
 
@@ -80,7 +99,9 @@ class S3Source final : public Source {
     arguments["opt"] = boost::json::object{
         {"noMimeType", true}, {"filesOnly", small_with_tags}, {"showHash", small_with_tags}};
     if (small_with_tags) arguments["_filter"] = boost::json::object{{"MaxSize", kBlockSize}};
-    return rclone_.Call("operations/list", arguments, limits);
+    auto listed = rclone_.Call("operations/list", arguments, limits);
+    if (listed || listed.error().code != ErrorCode::kUnavailable || !bucket_.proxy) return listed;
+    return Unavailable(bucket_.proxy->refusal().value_or(listed.error().message));
   }
 
   Result<std::string> UrlOf(const std::string& path, const std::string& region,
@@ -115,7 +136,7 @@ class S3Source final : public Source {
     return Unavailable("the bucket is in region " + api::Quoted(actual));
   }
 
-  /// A listing does not tell an object's content type, and S3 sends no maintenance pages.
+  /// A listing does not tell an object's content type.
   static Version OfObject(Version version) {
     std::erase(version.tag, '"');
     absl::AsciiStrToLower(&version.tag);

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "datasets/engines/builtin/origin/endpoint_proxy.h"
 #include "datasets/engines/builtin/origin/rclone.h"
 #include "datasets/engines/builtin/origin/source.h"
 
@@ -13,6 +14,7 @@ struct Bucket {
   std::string location;  ///< "bucket/prefix".
   bool anonymous = false;
   Reach reach;
+  std::unique_ptr<EndpointProxy> proxy;  ///< Null for AWS's own endpoints.
 };
 
 /// rclone finds the credentials, lists, and signs URLs. Objects are read from those URLs, whose
