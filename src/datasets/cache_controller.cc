@@ -145,6 +145,7 @@ class CacheController {
                                    runtime.spec.fuse.clean_policy != "OnDemand"));
     const Engine& engine = EngineOf(state, runtime.spec, settings_);
     STOWAGE_TRY(writer_.Announce(engine.Announce(state)));
+    STOWAGE_TRY(writer_.ReplaceEndingFuses(state));
     if (dataset == nullptr)
       return Hindrance{"NoDataset", "create a Dataset named " + runtime.metadata.name};
     auto resolved = ResolveCache(*dataset, runtime, engine, settings_);
@@ -177,18 +178,24 @@ class CacheController {
   ReportCollector reports_;
 };
 
+bool EndsItsMounts(const Pod* before, const Pod* after) {
+  if (before == nullptr || before->finished()) return false;
+  if (before->metadata.annotations.contains(kHandoverAnnotation))
+    return before->status.phase == "Running" &&
+           (after == nullptr || after->status.phase == "Failed");
+  return !before->metadata.deletion_timestamp &&
+         (after == nullptr || after->metadata.deletion_timestamp || after->finished());
+}
+
 void WarnReadersOfLostMount(Manager& manager, const ClusterView& view, const Pod* before,
                             const Pod* after) {
-  const auto is_ending = [](const Pod* pod) {
-    return pod == nullptr || pod->metadata.deletion_timestamp || pod->finished();
-  };
-  if (is_ending(before) || !is_ending(after)) return;
+  if (!EndsItsMounts(before, after)) return;
   const auto id = Identity::OfMade(before->metadata);
   const Labels& labels = before->metadata.labels;
   // Alluxio's mounts end with its master.
   const bool everywhere =
       labels.Get(kRoleLabel) == "master" && labels.Get(kEngineLabel) == AlluxioEngine().name();
-  if (!id || (!everywhere && labels.Get(kRoleLabel) != "fuse")) return;
+  if (!id || (!everywhere && !IsFusePod(labels))) return;
   for (const auto& reader : view.ReadersOf(id->key())) {
     if (reader->status.phase != "Running") continue;
     if (!everywhere && reader->spec.node_name != before->spec.node_name) continue;

@@ -1,5 +1,7 @@
 #include "datasets/cache_writer.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "api/json.h"
@@ -134,6 +136,26 @@ Result<> CacheWriter::Announce(const Announcement& news) const {
     if (told != pod->metadata.annotations.end() && told->second == news.text) continue;
     STOWAGE_TRY(IgnoreNotFound(Api<Pod>(client_, pod->metadata.namespace_)
                                    .Patch(pod->metadata.name, PatchType::kMerge, patch)));
+  }
+  return {};
+}
+
+// A DaemonSet replaces a pod only once it has gone, or no longer matches the selector.
+Result<> CacheWriter::ReplaceEndingFuses(const CacheState& state) const {
+  for (const auto& pod : state.fuse_pods) {
+    const ObjectMeta& fuse = pod->metadata;
+    const auto is_served = [&](const auto& reader) {
+      return reader->spec.node_name == pod->spec.node_name;
+    };
+    if (!fuse.deletion_timestamp || !fuse.annotations.contains(kHandoverAnnotation) ||
+        fuse.labels.Get(kRoleLabel) == kOutgoingFuseRole ||
+        std::ranges::none_of(state.readers, is_served)) {
+      continue;
+    }
+    STOWAGE_TRY(IgnoreNotFound(
+        Api<Pod>(client_, fuse.namespace_)
+            .Patch(fuse.name, PatchType::kMerge,
+                   MetadataPatch({{"labels", ToJson(TextMap{{kRoleLabel, kOutgoingFuseRole}})}}))));
   }
   return {};
 }

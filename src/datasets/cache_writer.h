@@ -28,6 +28,8 @@ class CacheWriter {
   /// `keep_fuses`.
   Result<> LabelNodes(const Identity& id, const CacheState& state, bool keep_fuses) const;
   Result<> Announce(const Announcement& news) const;
+  /// Has a successor started for each fuse pod that is ending under its readers and can hand over.
+  Result<> ReplaceEndingFuses(const CacheState& state) const;
 
   /// Takes the next step in removing a cache that has no readers. Returns whether all is gone but
   /// the node labels and the volume.

@@ -72,7 +72,7 @@ CacheState ClusterView::StateOf(const Identity& id) const {
     const auto role = pod->metadata.labels.Get(kRoleLabel);
     if (role == "master") state.master_pods.push_back(pod);
     if (role == "worker") state.worker_pods.push_back(pod);
-    if (role == "fuse") state.fuse_pods.push_back(pod);
+    if (IsFusePod(pod->metadata.labels)) state.fuse_pods.push_back(pod);
     if (role == "loader") state.loader_pods.push_back(pod);
   }
   if (state.claim) state.readers = ReadersOf(id.key());

@@ -48,6 +48,11 @@ std::string Identity::NodeKey(std::string_view prefix) const {
   return std::string(prefix) + (fits ? volume() : uid);
 }
 
+bool IsFusePod(const Labels& labels) {
+  const auto role = labels.Get(kRoleLabel);
+  return role == "fuse" || role == kOutgoingFuseRole;
+}
+
 bool BelongsToFluid(const ObjectMeta& metadata) {
   const auto creator = metadata.annotations.find("CreatedBy");
   return (creator != metadata.annotations.end() && creator->second == "fluid") ||

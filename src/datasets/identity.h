@@ -16,6 +16,8 @@ inline constexpr const char* kUidLabel = "stowage.dev/runtime-uid";
 inline constexpr const char* kNameLabel = "stowage.dev/runtime";
 inline constexpr const char* kNamespaceLabel = "stowage.dev/runtime-namespace";
 inline constexpr const char* kRoleLabel = "stowage.dev/role";
+/// The role of a fuse pod that is ending, and that its DaemonSet need not wait for.
+inline constexpr const char* kOutgoingFuseRole = "outgoing-fuse";
 inline constexpr const char* kEngineLabel = "stowage.dev/engine";
 
 inline constexpr const char* kPlacementLabel = "fluid.io/dataset-placement";
@@ -25,6 +27,8 @@ inline constexpr const char* kMediumAnnotation = "stowage.dev/medium";
 inline constexpr const char* kWorkersAnnotation = "stowage.dev/workers";
 /// Likewise on Alluxio's worker, fuse and loader pods: where the master is.
 inline constexpr const char* kMasterAnnotation = "stowage.dev/master";
+/// On a fuse pod that can pass its mount to the next. It fails if it ends under its readers.
+inline constexpr const char* kHandoverAnnotation = "stowage.dev/hands-over";
 /// On a volume: the fuse node selector that it was made with, since its affinity cannot change.
 inline constexpr const char* kSelectorAnnotation = "stowage.dev/fuse-node-selector";
 
@@ -61,6 +65,9 @@ struct Identity {
  private:
   std::string NodeKey(std::string_view prefix) const;
 };
+
+/// Also one that is outgoing.
+bool IsFusePod(const Labels& labels);
 
 /// Whether a real Fluid has taken the object.
 bool BelongsToFluid(const ObjectMeta& metadata);

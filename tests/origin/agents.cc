@@ -133,13 +133,23 @@ void Agents::Restart(Running& agent) {
 
 Agents::Running& Agents::AddMaster() { return Start("master", Node::kNear, config_); }
 
-std::string Agents::Mount() {
+void Agents::StartFusePod(const std::string& mount_root) {
   datasets::AgentConfig config = config_;
   config.state_folder = folder_.path() / fmt::format("state-{}", running_.size());
   std::filesystem::create_directory(config.state_folder);
   keeper_ = &Start("keeper", Node::kNear, config);
+  config.folder = mount_root;
   fuse_ = &Start("fuse", Node::kNear, config);
+}
+
+std::string Agents::Mount() {
+  StartFusePod({});
   return fmt::format("{}/{}/{}", fuse_->config.folder, config_.id, datasets::kDataFolder);
+}
+
+void Agents::ReplaceFusePod() {
+  for (const Running* container : {keeper_, fuse_}) container->process->Signal(SIGTERM);
+  StartFusePod(fuse_->config.folder);
 }
 
 Result<std::string> Agents::Load(std::vector<datasets::LoadTarget> targets, bool load_metadata) {

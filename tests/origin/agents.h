@@ -53,7 +53,9 @@ class Agents {
   Running& AddMaster();
   /// Starts a fuse pod on the near node, and returns the path of the dataset's root.
   std::string Mount();
-  /// The last that `Mount` started.
+  /// Tells both containers of the last fuse pod to end, and starts a pod that takes its place.
+  void ReplaceFusePod();
+  /// Those of the last fuse pod.
   Running& fuse() const { return *fuse_; }
   Running& keeper() const { return *keeper_; }
   /// Runs a loader. An error holds its output.
@@ -63,6 +65,7 @@ class Agents {
   std::string Logs() const;
 
  private:
+  void StartFusePod(const std::string& mount_root);
   Running& Start(const std::string& role, Node node, datasets::AgentConfig config);
 
   const TempDir folder_{"/run"};

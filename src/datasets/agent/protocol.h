@@ -110,6 +110,8 @@ struct AgentConfig {
   int data_port = kDataPort;
   int report_port = kReportPort;
   std::int64_t most_names = 2'000'000;  ///< That a worker or a fuse pod keeps of its listings.
+  /// How long a fuse pod that is told to end waits for its readers to go, or for a successor.
+  std::int64_t handover_seconds = 10;
   std::optional<Preparation> preparation;
   std::optional<AlluxioConfig> alluxio;  ///< Set in the pods of that engine.
 
@@ -121,7 +123,7 @@ BOOST_DESCRIBE_STRUCT(AgentConfig, (),
                       (id, origins, folder, socket_folder, state_folder, cache_bytes,
                        refresh_seconds, origin_patience_millis, workers_file, targets,
                        load_metadata, listen_address, data_port, report_port, most_names,
-                       preparation, alluxio))
+                       handover_seconds, preparation, alluxio))
 
 struct WorkerAddress {
   std::string ip;

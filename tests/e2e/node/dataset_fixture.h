@@ -180,22 +180,13 @@ spec:
                              "--kubeconfig=" + node_.plane().kubeconfig().string()}));
   }
 
-  void KillContainerOf(const std::string& role) {
+  void KillContainerOf(const std::string& role, const std::string& signal = "SIGKILL") {
     const std::string id =
         Must(Kubectl({"get", "pods", "-l", "stowage.dev/role=" + role,
                       "-o=jsonpath={.items[0].status.containerStatuses[?(@.name=='alluxio-" + role +
                           "')].containerID}"}));
-    Must(ChildProcess::Run({"ctr", "-n", "k8s.io", "tasks", "kill", "--signal=SIGKILL",
+    Must(ChildProcess::Run({"ctr", "-n", "k8s.io", "tasks", "kill", "--signal=" + signal,
                             id.substr(id.rfind('/') + 1)}));
-  }
-
-  /// What the kernel would do with a connection from the worker to a link-local address. Nothing is
-  /// sent.
-  static Result<std::string> WorkersRouteToLinkLocal() {
-    return ChildProcess::Run({"sh", "-c", R"(for process in /proc/[0-9]*; do
-      grep -qa 'dataset-agent.worker.$' $process/cmdline &&
-        exec nsenter --net=$process/ns/net ip route get 169.254.0.9 ipproto tcp
-    done)"});
   }
 
   /// For a reader that holds a file open and half read while something is replaced.

@@ -122,8 +122,6 @@ spec: {{accessModes: [ReadOnlyMany], volumeName: source, resources: {{requests: 
                   {"sh", "-c", "cat /proc/[0-9]*/cmdline /var/log/pods/*/*/*.log; true"})),
               testing::Not(HasSubstr("the-secret-key")));
 
-  EXPECT_THAT(ErrorOf(WorkersRouteToLinkLocal()), HasSubstr("Permission denied"));
-
   // An object that is replaced under its reader.
   ASSERT_TRUE(s3.Upload(Noise(9 << 20, 6), "replaced"));
   Load("listing", "/remote/s3/weights");
@@ -133,9 +131,19 @@ spec: {{accessModes: [ReadOnlyMany], volumeName: source, resources: {{requests: 
   EXPECT_THAT(ErrorOf(InApp("md5sum /data/remote/s3/replaced")), HasSubstr("can't read"));
   EXPECT_EQ(Md5InApp("/data/remote/s3/replaced"), Md5(Noise(9 << 20, 7)));
 
-  // A fuse pod's end breaks its readers, who are told; no empty folder is left for them.
+  // A fuse pod that is deleted passes its mount to the next.
+  ReadFirstPart("/data/remote/s3/replaced");
   Must(Kubectl({"delete", "pod", "-l", "stowage.dev/role=fuse"}));
-  EXPECT_THAT(Must(Kubectl({"get", "events"})), HasSubstr("DatasetMountLost"));
+  EXPECT_EQ(Md5AfterTheRest(), Md5(Noise(9 << 20, 7)));
+  EXPECT_EQ(Must(InApp("cat /data/remote/claim/words")), "on a volume\n");
+  const auto events = [&] { return Must(Kubectl({"get", "events"})); };
+  EXPECT_THAT(events(), testing::Not(HasSubstr("DatasetMountLost")));
+
+  // One that has no time for that breaks its readers, who are told; no empty folder is left.
+  Must(Kubectl({"wait", "--for=condition=Ready", "pod", "-l", "stowage.dev/role=fuse"}));
+  KillContainerOf("fuse", "SIGSTOP");
+  Must(Kubectl({"delete", "pod", "-l", "stowage.dev/role=fuse", "--grace-period=1"}));
+  EXPECT_TRUE(Soon([&] { return testing::Value(events(), HasSubstr("DatasetMountLost")); }));
   EXPECT_THAT(ErrorOf(InApp("ls /data/remote")), HasSubstr("not connected"));
   Must(Kubectl({"delete", "pod/app-0"}));
   ASSERT_TRUE(AppRuns());

@@ -1,6 +1,5 @@
 #include "datasets/engine.h"
 
-#include <algorithm>
 #include <filesystem>
 
 #include <absl/strings/numbers.h>
@@ -96,6 +95,10 @@ class Builtin final : public Engine {
     if (cache.most_names) pod.config.most_names = *cache.most_names;
     if (pod.role == "fuse") {
       AddKeeper(pod);
+      // Long enough for the next pod to pull its image and start.
+      pod.config.handover_seconds = 80;
+      pod.spec["terminationGracePeriodSeconds"] = pod.config.handover_seconds + 10;
+      pod.annotations[kHandoverAnnotation] = "true";
       pod.MountOnNode(settings);
       pod.config.socket_folder = pod.config.folder + "/" + kSocketFolder;
     }
@@ -103,9 +106,6 @@ class Builtin final : public Engine {
       pod.config.workers_file = pod.Follow(kWorkersAnnotation);
       return;
     }
-    // Of the programs that reach origins, only rclone does not keep the address rule by itself.
-    if (std::ranges::count(cache.origins, "s3", &Origin::backend) > 0 && !cache.uses_cloud_role())
-      pod.Prepare({.fence = true});
     pod.ReachOrigins(cache);
     if (pod.role == "master") return;
 

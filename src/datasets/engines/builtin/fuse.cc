@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <stowage/log.h>
@@ -10,6 +11,7 @@
 #include "datasets/agent/report_server.h"
 #include "datasets/engines/builtin/agents.h"
 #include "datasets/engines/builtin/mount/file_system.h"
+#include "datasets/engines/builtin/mount/handover.h"
 #include "datasets/engines/builtin/packets.h"
 
 namespace stowage::datasets {
@@ -27,18 +29,34 @@ Descriptor VisitKeeper(const AgentConfig& config, int device) {
   return Exchange(KeeperSocket(config), "device", device, std::chrono::seconds(10)).descriptor;
 }
 
-/// That of the mount which an earlier process left to the keeper, or else of a new one.
-Result<Descriptor> DeviceOfMount(const AgentConfig& config, const std::string& path) {
-  if (Descriptor kept = VisitKeeper(config, -1); kept && IsFuse(path)) {
+/// That of the mount which an earlier process or pod has left, or else of a new one. None if it is
+/// stopped first.
+Result<Descriptor> DeviceOfMount(const AgentConfig& config, const std::string& path,
+                                 const std::stop_token& stop) {
+  Descriptor device = VisitKeeper(config, -1);
+  if (!device || !IsFuse(path)) device = InheritMount(path, config.state_folder, stop);
+  if (device) {
     LogInfo("Taking over the mount");
-    return kept;
+  } else if (!stop.stop_requested()) {
+    STOWAGE_TRY(LayBarrier(path));
+    unlink(SlotsFile(config).c_str());
+    unlink(InodesFile(config).c_str());
+    device = Descriptor(open("/dev/fuse", O_RDWR | O_CLOEXEC | O_NONBLOCK));
+    if (!device) return SystemFailure("open /dev/fuse");
+    STOWAGE_TRY(MountFuse(path, device));
   }
-  STOWAGE_TRY(LayBarrier(path));
-  unlink(SlotsFile(config).c_str());
-  unlink(InodesFile(config).c_str());
-  Descriptor device = STOWAGE_TRY(MountFuse(path));
   VisitKeeper(config, *device);
   return device;
+}
+
+/// Returns whether no container uses the mount any longer, unless a successor takes it first.
+bool AwaitLastReader(FuseChannel& channel, Handover& handover, Duration patience) {
+  handover.Offer();
+  for (const Deadline deadline = Now() + patience; Now() < deadline;) {
+    if (channel.AwaitEnd(std::chrono::milliseconds(50))) return true;
+    handover.ExitIfTaken();
+  }
+  return false;
 }
 
 }  // namespace
@@ -58,7 +76,9 @@ Result<> RunFuse(const AgentConfig& config, const std::stop_token& stop) {
   const std::string path = std::filesystem::path(config.folder) / config.id;
   ReportServer reports;
   STOWAGE_TRY(reports.Start(config));
-  const Descriptor device = STOWAGE_TRY(DeviceOfMount(config, path));
+  const Descriptor device = STOWAGE_TRY(DeviceOfMount(config, path, stop));
+  if (!device) return {};
+  const auto handover = STOWAGE_TRY(Handover::Start(path, device, config.state_folder));
 
   const std::string password = Variable(kPasswordVariable);
   std::stop_source ending;
@@ -80,11 +100,13 @@ Result<> RunFuse(const AgentConfig& config, const std::stop_token& stop) {
     local.Tidy();
   }
   const Result<> detached = DetachFuse(path);
-  const bool unused = channel->AwaitEnd(std::chrono::seconds(10));
+  const bool unused = detached && AwaitLastReader(*channel, *handover,
+                                                  std::chrono::seconds(config.handover_seconds));
   ending.request_stop();
-  STOWAGE_TRY(detached);
+  STOWAGE_TRY(Result<>(detached));
   if (!stop.stop_requested()) return Failure(path + " was unmounted");
-  return LeaveNode(path, !unused);
+  if (!unused) return Failure("containers still use the mount, and no pod has taken it over");
+  return LeaveNode(path, false);
 }
 
 }  // namespace stowage::datasets

@@ -1,5 +1,6 @@
-// Readers survive the death of the process that serves their mount.
+// Readers survive the death of the process that serves their mount, and the end of its pod.
 
+#include <csignal>
 #include <future>
 
 #include "datasets/engines/builtin/packets.h"
@@ -10,7 +11,20 @@ namespace {
 
 using FuseRestart = Mounted;
 
-TEST_F(FuseRestart, OpenFilesFoldersAndWaitingCallsGoOn) {
+class FuseSuccession : public Mounted, public testing::WithParamInterface<bool> {
+ protected:
+  void StartNextProcess() {
+    if (!GetParam()) return Agents::Restart(agents_->fuse());
+    const Agents::Running& outgoing = agents_->fuse();
+    agents_->ReplaceFusePod();
+    EXPECT_EQ(outgoing.process->Wait(), 0);
+  }
+};
+INSTANTIATE_TEST_SUITE_P(In, FuseSuccession, testing::Bool(),
+                         [](const auto& one) { return one.param ? "TheNextPod" : "TheSamePod"; });
+
+TEST_P(FuseSuccession, OpenFilesFoldersAndWaitingCallsGoOn) {
+  config_.handover_seconds = 120;
   origin_.Put("/d/open", Noise(9 * kMiB, 1));
   origin_.Put("/slow/file", "slow");
   for (int i = 0; i < 3000; ++i) origin_.Put(fmt::format("/many/{}/x", i), "");
@@ -23,12 +37,37 @@ TEST_F(FuseRestart, OpenFilesFoldersAndWaitingCallsGoOn) {
   auto waiting = std::async([this] { return ReadsRight("/slow/file"); });
   EXPECT_TRUE(Eventually([&] { return origin_.held() > 0; }));
 
-  Agents::Restart(agents_->fuse());
-  Agents::Restart(agents_->fuse());
+  StartNextProcess();
+  StartNextProcess();
   origin_.Set("/slow/", Mood::kSound);
   EXPECT_TRUE(waiting.get());
   EXPECT_TRUE(Must(ReadRest(file)) == origin_.file("/d/open").substr(1));
   EXPECT_EQ(std::distance(folder, {}), 3000);
+  EXPECT_TRUE(ReadsRight("/d/open"));
+}
+
+TEST_F(FuseRestart, APodThatEndsUnderAReaderWithoutASuccessorFails) {
+  AddFiles(1, 9 * kMiB);
+  config_.handover_seconds = 1;
+  Serve();
+  const Descriptor file = OpenAndBegin(root_ + "/0");
+  for (const auto* container : {&agents_->keeper(), &agents_->fuse()})
+    container->process->Signal(SIGTERM);
+  EXPECT_EQ(agents_->keeper().process->Wait(), 0);
+  EXPECT_NE(agents_->fuse().process->Wait(), 0);
+  EXPECT_EQ(ErrorOf(ReadRest(file)), "ENOTCONN");
+  agents_->ReplaceFusePod();
+  EXPECT_TRUE(ReadsRight("/0"));
+}
+
+TEST_F(FuseRestart, APodWithoutReadersLeavesTheNodeToItsSuccessor) {
+  AddFiles(1, 1000);
+  Serve();
+  ASSERT_TRUE(ReadsRight("/0"));
+  const Agents::Running& outgoing = agents_->fuse();
+  agents_->ReplaceFusePod();
+  EXPECT_EQ(outgoing.process->Wait(), 0);
+  EXPECT_TRUE(ReadsRight("/0"));
 }
 
 TEST_F(FuseRestart, TheKeeperMayRestartToo) {

@@ -54,16 +54,14 @@ bool FuseRequest::Send(int error, std::string_view bytes) const {
   return writev(device, pieces.data(), pieces.size()) > 0;
 }
 
-Result<Descriptor> MountFuse(const std::string& path) {
-  Descriptor device(open("/dev/fuse", O_RDWR | O_CLOEXEC | O_NONBLOCK));
-  if (!device) return SystemFailure("open /dev/fuse");
+Result<> MountFuse(const std::string& path, const Descriptor& device) {
   const std::string options =
       fmt::format("fd={},rootmode=40000,user_id=0,group_id=0,allow_other", *device);
   if (mount("stowage", path.c_str(), "fuse.stowage", MS_RDONLY | MS_NOSUID | MS_NODEV,
             options.c_str()) != 0) {
     return SystemFailure("mount " + path);
   }
-  return device;
+  return {};
 }
 
 struct FuseChannel::Slot {

@@ -44,9 +44,9 @@ struct FuseRequest {
   std::string_view body;
 };
 
-/// Mounts a read-only FUSE file system, and returns the device that serves it. Once nobody holds
-/// that, readers get ENOTCONN.
-Result<Descriptor> MountFuse(const std::string& path);
+/// Mounts the read-only FUSE file system that `device` serves. Once nobody holds that, readers get
+/// ENOTCONN. Since Linux 5.15, a device that has a file system already can be mounted again.
+Result<> MountFuse(const std::string& path, const Descriptor& device);
 
 /// Serves a device from `Start` until destruction. A thread is free for the next request until 512
 /// wait for an origin.
