@@ -115,6 +115,46 @@ const engine::Node* ChooseOrigin(const Turn& turn, const PurchaseState& purchase
   return stays_spread ? &cluster.node(chosen) : nullptr;
 }
 
+// A plan takes the room of a node that it may not drain for free, whatever that node costs.
+bool IsUnwanted(const Turn& turn, engine::NodeIndex index) {
+  const engine::Node& node = turn.cluster.node(index);
+  if (!node.annotations.Get(kPurchaseAnnotation) || moves::HasPodsToMove(turn.cluster, index))
+    return false;
+  const auto purchase = std::ranges::find(turn.state.purchases, node.name, &PurchaseState::node);
+  return purchase == turn.state.purchases.end() || purchase->stage == PurchaseStage::kDiscarding ||
+         turn.state.backoffs.BackedOffUntil(node.name) > turn.seen.time;
+}
+
+// The pass that has bought a node may fill it as it likes. Later ones could make the swap
+// impossible to take back, for a saving that is less than what it still owes.
+void DescribeSwaps(const Turn& turn, moves::Circumstances& circumstances) {
+  std::set<std::string_view> unwanted;
+  for (const engine::NodeIndex index : turn.cluster.nodes()) {
+    if (!IsUnwanted(turn, index)) continue;
+    unwanted.insert(turn.cluster.node(index).name);
+    circumstances.swaps.try_emplace(turn.cluster.node(index).name);
+  }
+  const State& state = turn.state;
+  const bool in_pass = std::ranges::any_of(state.drains, &DrainState::IsInPass);
+  // Where the pods that a workload had on an old node may be by now.
+  std::map<std::pair<std::string, engine::ObjectName>, std::set<std::string>> places;
+  for (const PurchaseState& purchase : state.purchases) {
+    if (purchase.stage != PurchaseStage::kReady || purchase.tried_both ||
+        unwanted.contains(purchase.node) || (in_pass && !purchase.name.empty()))
+      continue;
+    for (const auto& [old, workloads] : purchase.replaces) {
+      circumstances.swaps.try_emplace(old);
+      circumstances.swaps.try_emplace(purchase.node);
+      for (const engine::ObjectName& workload : workloads)
+        places[{old, workload}].insert({old, purchase.node});
+    }
+  }
+  for (const auto& [origin, nodes] : places) {
+    for (const std::string& node : nodes)
+      circumstances.swaps[node][origin.second].insert(nodes.begin(), nodes.end());
+  }
+}
+
 }  // namespace
 
 void NoteReplaced(Turn& turn, PurchaseState& purchase, const engine::Node& old,
@@ -205,24 +245,6 @@ void AwaitPayoff(Turn& turn, PurchaseState& purchase, engine::NodeIndex node) {
     MakeRevocable(turn, purchase, Revocable::kByTheRules);
 }
 
-void PutTakingBackFirst(const Turn& turn, planner::Request& request) {
-  std::set<std::string> sources;
-  bool is_stuck = false;
-  for (const PurchaseState& purchase : turn.state.purchases) {
-    const engine::NodeIndex node = turn.cluster.FindNode(purchase.node);
-    if (purchase.revocable == Revocable::kNo || node == engine::kNoNode) continue;
-    is_stuck |= !purchase.tried_both && purchase.idle_since &&
-                turn.seen.now - *purchase.idle_since < PatienceOf(turn.policy) &&
-                moves::HasPodsToMove(turn.cluster, node) &&
-                DelayOfSwap(turn, purchase) > Duration();
-    sources.insert(purchase.node);
-    for (const auto& [name, workloads] : purchase.replaces) sources.insert(name);
-  }
-  if (!is_stuck) return;
-  request.sources = std::move(sources);
-  request.may_buy = false;
-}
-
 void JudgePurchases(Turn& turn, std::span<const planner::Kept> kept) {
   State& state = turn.state;
   for (PurchaseState& purchase : state.purchases) {
@@ -258,6 +280,7 @@ void JudgePurchases(Turn& turn, std::span<const planner::Kept> kept) {
 }
 
 void DescribeRevocable(const Turn& turn, moves::Circumstances& circumstances) {
+  DescribeSwaps(turn, circumstances);
   for (const PurchaseState& purchase : turn.state.purchases) {
     if (purchase.revocable == Revocable::kNo) continue;
     circumstances.resting.erase(purchase.node);

@@ -2,7 +2,8 @@
 
 // A bought node has paid once the nodes that it replaces have gone, or as many as make up for its
 // price. If they return to service instead, the bought node becomes revocable: plans then either
-// finish the swap or drain that node again, whichever they find cheaper.
+// finish the swap or drain that node again, whichever they find cheaper. No other pod is moved to
+// the swap's nodes until it has paid, or has proved impossible to take back.
 
 #include <optional>
 #include <span>
@@ -27,10 +28,6 @@ double CreditOf(const Turn& turn, const PurchaseState& purchase);
 
 /// For a purchase that is ready, and to which no move goes.
 void AwaitPayoff(Turn& turn, PurchaseState& purchase, engine::NodeIndex node);
-
-/// While a swap cannot finish, lets a plan drain only the nodes of revocable purchases. Otherwise
-/// it would give the old nodes' room to other pods.
-void PutTakingBackFirst(const Turn& turn, planner::Request& request);
 
 /// Gives up the empty revocable nodes that the latest plan does not fill. For one that it cannot
 /// drain, the next plan tries the other way.

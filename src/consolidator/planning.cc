@@ -117,7 +117,6 @@ class Planning {
     state_.looked = now_;
     planner::Request request = MakeRequest();
     LimitPurchases(turn_, request);
-    PutTakingBackFirst(turn_, request);
     const moves::Circumstances& present = request.circumstances;
     const std::size_t backoffs = present.backoffs.size() + present.resting.size() +
                                  present.set_aside.size() + request.unavailable.size() +

@@ -313,6 +313,10 @@ void AdoptMachines(Turn& turn) {
                                      moves::HasPodsToMove(turn.cluster, node));
       purchase.Enter(used ? PurchaseStage::kReady : PurchaseStage::kLaunching, turn.seen.now);
       purchase.accepted = true;
+      // A creation that lands late has no room under the cap beside what was planned without it.
+      if (!used &&
+          std::ranges::any_of(purchases, [](const auto& other) { return other.plan.has_value(); }))
+        purchase.Enter(PurchaseStage::kDiscarding, turn.seen.now);
       if (draining) purchase.revocable = PurchaseState::Revocable::kToOrigins;
       turn.Tell(Notice::Kind::kMachineTakenOver, purchase, "");
     }

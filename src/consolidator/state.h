@@ -181,7 +181,6 @@ struct PurchaseState {
   void Resume() {
     idle_since.reset();
     revocable = Revocable::kNo;
-    tried_both = false;
   }
   bool IsAwaited() const { return stage <= PurchaseStage::kLaunching; }
   /// Whether its Node may be there without being one that pods can count on.

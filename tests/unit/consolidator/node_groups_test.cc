@@ -101,6 +101,18 @@ TEST_F(Groups, ASwapIsTakenBackWhereTheOldGroupDoesNotShrink) {
   EXPECT_THAT(NodesOf("app0"), ElementsAre("dear-0", "dear-0"));
 }
 
+TEST_F(Groups, NoDrainFillsANodeThatWasTooDearAndThatNothingRemoves) {
+  Sell({{16, 8}});
+  AddGroups(1);
+  model_.other_cpus = 16;
+  LetLaunches(Launch::kOtherType);
+  policy_.removal_timeout = 1min;
+  Lead();
+  Pass(6min);
+  ASSERT_EQ(FleetCost(), 13) << Told();
+  EXPECT_THAT(Calls("evict"), IsEmpty());
+}
+
 TEST_F(Groups, ANodeThatIsNoLongerWantedWhenItComesIsLetGo) {
   AddGroups(1);
   Lead();

@@ -37,6 +37,31 @@ TEST_F(Payoff, ASwapWithAPodThatCanNeverMoveIsTakenBack) {
   EXPECT_THAT(process_->RenderMetrics(), HasSubstr("{reason=\"TakenBack\"} 1"));
 }
 
+// The guests would fit on the bought node, for less than that costs, and in the room that was left.
+TEST_F(Payoff, OtherDrainsKeepOffTheNodesOfASwapUntilItIsTakenBack) {
+  Sell({{2, 2.5}, {6, 3}, {8, 4}});
+  model_.AddNode("old", 8, InPool(8));
+  AddApp("free", {"old", "old"}, 2);
+  AddApp("stuck", {"old", "old"}, 1);
+  const Fault refusal = {Error{ErrorCode::kForbidden, "a webhook says no"}};
+  wiring_.fault = [&](std::string_view call) {
+    const bool leaves = call.starts_with("evict free-0") || call.starts_with("evict free-1");
+    return call.starts_with("evict") && !leaves && !call.starts_with("evict guest") ? refusal
+                                                                                    : Fault();
+  };
+  policy_.removal_timeout = 1min;
+  Lead();
+  Pass(3min);
+  ASSERT_THAT(NodesOf("free"), Contains(Not("old")));
+  model_.AddNode("other", 2, InPool(2));
+  AddApp("guest", {"other", "other"}, 1);
+  Pass(3min);
+  EXPECT_THAT(Calls("evict guest"), IsEmpty());
+  Fail("evict stuck", refusal);
+  PassRemoving(12min);
+  EXPECT_EQ(FleetCost(), 4) << Told();
+}
+
 TEST_F(Payoff, ReplicasThatCameFromSeveralNodesDoNotGatherOnOneWhenTheyGoBack) {
   Sell({{6, 3}, {8, 4}});
   for (const char* name : {"a", "b"}) model_.AddNode(name, 8, InPool(8));

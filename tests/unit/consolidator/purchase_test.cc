@@ -153,6 +153,25 @@ TEST_F(Purchases, ANewLeaderKeepsAnEmptyNodeUntilItsOwnClockLetsItDrain) {
   EXPECT_THAT(MarkedClaims(), IsEmpty());
 }
 
+TEST_F(Purchases, ACreationThatLandsAfterAnotherNodeWasAskedForIsDeletedAtOnce) {
+  AddDearNodes(1);
+  Sell({{7, 2}});
+  policy_.interval = 10s;
+  // The first request lands long after the second, whose claim has failed and is gone by then.
+  bool first = true;
+  wiring_.fault = [&](std::string_view call) {
+    if (!call.starts_with("buy") || !std::exchange(first, false)) return Fault();
+    return Fault{Error{ErrorCode::kUnavailable, "no answer"}, 20s};
+  };
+  LetLaunches(Launch::kSoldOut);
+  Lead();
+  Pass(5s);
+  LetLaunches(Launch::kWorks);
+  EXPECT_EQ(PassRemoving(2min), 6) << Told();
+  EXPECT_THAT(Calls("buy"), ElementsAre("buy m.6", "buy m.6", "buy m.7"));
+  EXPECT_EQ(FleetCost(), 2);
+}
+
 TEST_F(Purchases, ARevisionKeepsTheNodesThatAreLaunching) {
   AddDearNodes(2);
   Lead();
