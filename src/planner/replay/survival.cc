@@ -23,6 +23,10 @@ using engine::NodeSet;
 using engine::PodId;
 using Survive = moves::Policy::Survive;
 
+/// Lost Nodes stay until something deletes them. Meanwhile a hard topology spread still counts
+/// their domains, and so holds some pods back and leaves others fewer places.
+enum class Lost { kUnreachable, kDeleted };
+
 /// The cluster as it is after an outcome's repairs and its first drains, for as long as this lives.
 class Aftermath {
  public:
@@ -53,7 +57,7 @@ class Aftermath {
 
   /// The pods of these nodes that find no place on the others, the excused ones aside. With
   /// `spares`, it goes on to add the drained nodes that would take them, and counts on those.
-  std::vector<PodId> Lose(const NodeSet& lost, const std::set<PodId>& excused,
+  std::vector<PodId> Lose(const NodeSet& lost, Lost how, const std::set<PodId>& excused,
                           NodeSet* spares = nullptr) {
     std::vector<PodId> pods;
     for (const NodeIndex node : lost) {
@@ -63,15 +67,28 @@ class Aftermath {
     }
     if (pods.empty()) return {};
     Sort(pods);
-    return Seat(std::move(pods), lost, spares);
+    return Seat(std::move(pods), spares, lost, how);
   }
 
-  /// The same for any pods, in their order.
-  std::vector<PodId> Seat(std::vector<PodId> pods, const NodeSet& lost, NodeSet* spares) {
+  /// Whether it matters to the pods of these nodes how they are lost.
+  bool HasHardSpread(const NodeSet& nodes) const {
+    for (const NodeIndex node : nodes) {
+      for (const PodId id : cluster_.PodsOn(node)) {
+        if (std::ranges::any_of(cluster_.pod(id).shape->spread, &engine::SpreadConstraint::hard))
+          return true;
+      }
+    }
+    return false;
+  }
+
+  /// As `Lose`, for any pods in their order.
+  std::vector<PodId> Seat(std::vector<PodId> pods, NodeSet* spares, const NodeSet& lost = {},
+                          Lost how = Lost::kDeleted) {
     const engine::Trial trial(cluster_);
     NodeSet left = left_;
     for (const PodId id : pods) cluster_.Unplace(id);
-    for (const NodeIndex node : lost) Remove(node, left);
+    for (const NodeIndex node : lost)
+      how == Lost::kDeleted ? Remove(node, left) : CutOff(node, left);
     seating_.PlaceAll(pods, left);
     if (pods.empty() || spares == nullptr) return pods;
 
@@ -157,6 +174,13 @@ class Aftermath {
     left.Remove(index);
   }
 
+  void CutOff(NodeIndex index, NodeSet& left) {
+    auto unreachable = std::make_shared<engine::Node>(cluster_.node(index));
+    unreachable->taints.push_back({"node.kubernetes.io/unreachable"});
+    cluster_.SetNode(std::move(unreachable));
+    left.Remove(index);
+  }
+
   const Problem& problem_;
   engine::Cluster& cluster_;
   engine::Trial trial_;
@@ -165,14 +189,40 @@ class Aftermath {
   Seating seating_{problem_};
 };
 
+/// The excused pods, and all replicas of those that would wait for lost Nodes to be deleted even
+/// today.
+std::set<PodId> FindHeldBack(const Problem& problem, std::set<PodId> excused) {
+  if (problem.policy.survive == Survive::kNone) return excused;
+  std::set<PodId> held;
+  Aftermath today(problem, {}, 0, problem.policy.survive);
+  for (const auto& [name, nodes] : today.domains) {
+    if (!today.HasHardSpread(nodes)) continue;
+    for (const PodId id : today.Lose(nodes, Lost::kUnreachable, excused)) held.insert(id);
+  }
+  std::set<const moves::WorkloadFacts*> workloads;
+  for (const Tenant& tenant : problem.tenants) {
+    if (held.contains(tenant.subject.id) && tenant.subject.workload != nullptr)
+      workloads.insert(tenant.subject.workload);
+  }
+  for (const Tenant& tenant : problem.tenants) {
+    if (workloads.contains(tenant.subject.workload)) held.insert(tenant.subject.id);
+  }
+  excused.merge(held);
+  return excused;
+}
+
 std::optional<NodeSet> FindSparesAfter(const Problem& problem, const std::set<PodId>& excused,
-                                       const Outcome& outcome, std::size_t drains) {
+                                       const std::set<PodId>& held_back, const Outcome& outcome,
+                                       std::size_t drains) {
   if (!problem.KeepsReserve() || drains == 0) return std::nullopt;
   Aftermath after(problem, outcome, drains, problem.policy.survive);
   NodeSet spares;
-  bool suffices = after.Seat(problem.headroom.arrivals(), {}, &spares).empty();
-  for (const auto& [name, nodes] : after.domains)
-    suffices &= after.Lose(nodes, excused, &spares).empty();
+  bool suffices = after.Seat(problem.headroom.arrivals(), &spares).empty();
+  for (const auto& [name, nodes] : after.domains) {
+    suffices &= after.Lose(nodes, Lost::kDeleted, excused, &spares).empty();
+    if (after.HasHardSpread(nodes))
+      suffices &= after.Lose(nodes, Lost::kUnreachable, held_back, &spares).empty();
+  }
   return suffices ? std::nullopt : std::optional(spares);
 }
 
@@ -183,21 +233,23 @@ std::set<PodId> FindExcused(const Problem& problem) {
   std::set<PodId> excused;
   Aftermath today(problem, {}, 0, problem.policy.survive);
   for (const auto& [name, nodes] : today.domains) {
-    for (const PodId id : today.Lose(nodes, {})) excused.insert(id);
+    for (const PodId id : today.Lose(nodes, Lost::kDeleted, {})) excused.insert(id);
   }
   return excused;
 }
 
 std::optional<NodeSet> FindSpares(const Problem& problem, const std::set<PodId>& excused,
                                   const Outcome& outcome) {
-  return FindSparesAfter(problem, excused, outcome, outcome.drains.size());
+  return FindSparesAfter(problem, excused, FindHeldBack(problem, excused), outcome,
+                         outcome.drains.size());
 }
 
 void TrimToSurvive(const Problem& problem, const std::set<PodId>& excused, Outcome& outcome) {
+  const std::set<PodId> held_back = FindHeldBack(problem, excused);
   std::size_t safe = 0;
   for (std::size_t unsafe = outcome.drains.size() + 1, count = outcome.drains.size();
        safe + 1 < unsafe; count = std::midpoint(safe, unsafe))
-    (FindSparesAfter(problem, excused, outcome, count) ? unsafe : safe) = count;
+    (FindSparesAfter(problem, excused, held_back, outcome, count) ? unsafe : safe) = count;
   outcome.Trim(safe, InReserve(problem));
 }
 
@@ -213,7 +265,9 @@ std::optional<ZoneLoss> WorstZoneLoss(const Problem& problem, const Outcome& out
   Aftermath after(problem, outcome, outcome.drains.size(), Survive::kZone);
   std::optional<ZoneLoss> worst;
   for (const auto& [zone, nodes] : after.domains) {
-    const std::size_t pods = after.Lose(nodes, {}).size();
+    std::size_t pods = after.Lose(nodes, Lost::kDeleted, {}).size();
+    if (after.HasHardSpread(nodes))
+      pods = std::max(pods, after.Lose(nodes, Lost::kUnreachable, {}).size());
     if (!worst || pods > worst->pods) worst = {zone, pods};
   }
   return worst;

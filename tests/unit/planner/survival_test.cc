@@ -52,6 +52,37 @@ TEST_F(ThreeZones, APodThatIsTiedToItsZoneDoesNotHoldTheWholePlanBack) {
   EXPECT_EQ(plan.zone_loss_after->pods, 1);
 }
 
+std::string HardSpread(std::string_view key, std::string_view more = "") {
+  return fmt::format(
+      "spec: {{topologySpreadConstraints: [{{maxSkew: 1, topologyKey: {}, whenUnsatisfiable: "
+      "DoNotSchedule, "
+      "labelSelector: {{matchLabels: {{app: api}}}}, {}}}]}}",
+      key, more);
+}
+
+TEST_F(ThreeZones, ALostZoneStillCountsForAHardSpreadButThatKeepsNoMoreNodes) {
+  for (const char* node : {"a0", "b0", "c0"})
+    world.Replica("api", node, "cpu: 0", HardSpread(engine::kZoneLabel));
+  policy.survive = Policy::Survive::kZone;
+  EXPECT_EQ(Plan().nodes_after, 5);
+  EXPECT_EQ(plan.zone_loss_before->pods, 1);
+  EXPECT_EQ(plan.zone_loss_after->pods, 1);
+}
+
+TEST_F(ThreeZones, ASpreadThatHonoursTaintsOverlooksALostZone) {
+  for (const char* node : {"a0", "b0", "c0"})
+    world.Replica("api", node, "cpu: 0", HardSpread(engine::kZoneLabel, "nodeTaintsPolicy: Honor"));
+  EXPECT_EQ(Plan().zone_loss_before->pods, 0);
+}
+
+// Four nodes have the room, but each would hold a replica, beside a lost one that holds none.
+TEST_F(ThreeZones, SurvivingANodeKeepsOneThatAHardSpreadWouldAllow) {
+  for (const char* node : {"a0", "a1", "b0", "c0"})
+    world.Replica("api", node, "cpu: 0", HardSpread(engine::kHostnameLabel));
+  policy.survive = Policy::Survive::kNode;
+  EXPECT_EQ(Plan().nodes_after, 5);
+}
+
 TEST_F(ThreeZones, APodFollowsASmallerOneThatItMustBeNear) {
   world.Replica("cache", "a0", "cpu: 100m");
   world.Replica("client", "a0", "cpu: 500m",
