@@ -57,9 +57,13 @@ class ObjectAdmitter {
     // A status also counts the objects that the input lacks.
     for (const auto& [quota, stated] : statuses_) quota->used.Max(stated);
 
+    // The inventory has a change in the place of the object that it replaces.
+    std::multimap<std::size_t, const kube::Record*> manifests;
     for (const kube::Record& record : inventory_.records()) {
-      if (IsCounted(record) && record.InCluster() != &record) STOWAGE_TRY(Apply(record));
+      if (IsCounted(record) && record.InCluster() != &record)
+        manifests.emplace(record.serial, &record);
     }
+    for (const auto& [serial, record] : manifests) STOWAGE_TRY(Apply(*record));
     for (const kube::UnreadObject& object : inventory_.unread()) {
       if (!object.stored && IsLimited(object)) Apply(object);
     }

@@ -187,6 +187,7 @@ class ObjectReader {
     }
     record.id = IsNamespaced(kind.kind) ? DecodeName(object, context_.default_namespace)
                                         : DecodeName(object);
+    record.serial = position_.serial;
     Fill(kind, object, record);
     if (const Result<> sound = context_.document.TakeComplaint(); !sound) {
       return Invalid(Locate(kind.kind, object, sound.error().message));

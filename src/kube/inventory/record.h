@@ -58,6 +58,7 @@ struct Record {
   /// JSON, of what can be decoded only when all objects are in: new pods, workloads' templates,
   /// and what admits them.
   std::string text;
+  std::size_t serial = 0;  ///< Its place in the input.
 
   /// The object as a cluster has it; null for one that is yet to be created.
   const Record* InCluster() const {

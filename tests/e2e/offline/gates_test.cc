@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -94,6 +96,21 @@ TEST(Gates, AQuotaCountsLimitsAsTheApiServerDoes) {
        "containers: [{name: a, image: a}]", 1},
       {"hard: {pods: 9, limits.example.com/gpu: 1}",
        "containers: [{name: a, image: a, resources: {limits: {example.com/gpu: 1}}}]", 3},
+      {"hard: {pods: 1}, scopes: [CrossNamespacePodAffinity]",
+       "containers: [{name: a, image: a}], affinity: {podAntiAffinity: "
+       "{requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone, namespaceSelector: "
+       "{}}]}}",
+       1},
+      {"hard: {pods: 1}, scopes: [CrossNamespacePodAffinity]",
+       "containers: [{name: a, image: a}], affinity: {podAffinity: "
+       "{preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, podAffinityTerm: "
+       "{topologyKey: zone, namespaces: [OWN]}}]}}",
+       1},
+      {"hard: {pods: 1}, scopes: [CrossNamespacePodAffinity]",
+       "containers: [{name: a, image: a}], affinity: {podAntiAffinity: "
+       "{requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone}]}}",
+       3},
+      {"hard: {count/pods: 1, pods: 2}", "containers: [{name: a, image: a}]", 1},
       {"hard: {pods: 1}, scopes: [BestEffort]",
        "containers: [{name: a, image: a, resources: {requests: {cpu: 0}, limits: {cpu: 1}}}]", 3}};
   const std::string classes = scheduling->folder().Write(
@@ -117,7 +134,8 @@ TEST(Gates, AQuotaCountsLimitsAsTheApiServerDoes) {
     for (const char* name : {"a", "b", "c"})
       pods += fmt::format(
           "---\n{{apiVersion: v1, kind: Pod, metadata: {{name: {}}}, spec: {{{}}}}}\n", name, pod);
-    const std::string file = scheduling->folder().Write("pods.yaml", pods);
+    const std::string file = scheduling->folder().Write(
+        "pods.yaml", absl::StrReplaceAll(pods, {{"OWN", stage.namespace_name()}}));
     const boost::json::value foretold = StowageJson(Simulating(stage) + Arguments{"-f", file});
     const auto is_refused = [](const boost::json::value& one) { return one.at("refused") == true; };
     EXPECT_EQ(std::ranges::count_if(foretold.at("unplaced").as_array(), is_refused), 3 - admitted);
@@ -126,6 +144,100 @@ TEST(Gates, AQuotaCountsLimitsAsTheApiServerDoes) {
     EXPECT_EQ(std::ssize(stage.Pods()), admitted);
   }
   EXPECT_TRUE(scheduling->Kubectl({"delete", "-f", classes}).ok());
+}
+
+TEST(Gates, AQuotaRefusesTheObjectsThatTheApiServerDoesInItsWords) {
+  const auto object = [](std::string_view type, std::string_view name, std::string_view rest = "") {
+    return fmt::format("---\n{{apiVersion: {}, metadata: {{name: {}}}, {}}}\n", type, name, rest);
+  };
+  const auto claim = [&](std::string_view name, std::string_view size, std::string_view more = "") {
+    return object(
+        "v1, kind: PersistentVolumeClaim", name,
+        fmt::format(
+            "spec: {{accessModes: [ReadWriteOnce], resources: {{requests: {{storage: {}}}}}, {}}}",
+            size, more));
+  };
+  const auto service = [&](std::string_view name, std::string_view spec) {
+    return object(
+        "v1, kind: Service", name,
+        fmt::format("spec: {{ports: [{{name: a, port: 1}}, {{name: b, port: 2}}], {}}}", spec));
+  };
+  const auto devices = [&](std::string_view name, std::string_view request) {
+    return object("resource.k8s.io/v1, kind: ResourceClaim", name,
+                  fmt::format("spec: {{devices: {{requests: [{{name: r, {}}}]}}}}", request));
+  };
+  const std::string_view secret = "v1, kind: Secret";
+  const std::string_view policy = "networking.k8s.io/v1, kind: NetworkPolicy";
+  const std::string_view role = "rbac.authorization.k8s.io/v1, kind: Role";
+  struct Case {
+    std::string quota, existing, applied;
+    std::vector<std::string> refused;
+  };
+  const std::vector<Case> cases = {
+      {"hard: {requests.storage: 3Gi, persistentvolumeclaims: 2}",
+       claim("a", "1Gi"),
+       claim("a", "1Gi") + claim("b", "3Gi") + claim("c", "2Gi") + claim("d", "1Gi"),
+       {"b", "d"}},
+      {"hard: {gold.storageclass.storage.k8s.io/requests.storage: 1Gi}",
+       "",
+       claim("a", "2Gi", "storageClassName: gold") + claim("b", "2Gi", "storageClassName: tin"),
+       {"a"}},
+      {"hard: {persistentvolumeclaims: 0}, scopeSelector: {matchExpressions: [{scopeName: "
+       "VolumeAttributesClass, operator: In, values: [fast]}]}",
+       "",
+       claim("a", "1Gi") + claim("b", "1Gi", "volumeAttributesClassName: fast"),
+       {"b"}},
+      {"hard: {services.nodeports: 3, services.loadbalancers: 1}",
+       service("a", ""),
+       service("b", "type: NodePort") + service("a", "type: NodePort") +
+           service("c", "type: LoadBalancer, allocateLoadBalancerNodePorts: false") +
+           service("d", "type: LoadBalancer"),
+       {"a", "d"}},
+      {"hard: {secrets: 2, count/roles.rbac.authorization.k8s.io: 0, "
+       "count/networkpolicies.networking.k8s.io: 0}",
+       object(secret, "a"),
+       object(secret, "b") + object(secret, "a") + object(secret, "c") + object(role, "d") +
+           object(policy, "e", "spec: {podSelector: {}}"),
+       {"e", "d", "c"}},
+      {"hard: {gpu.deviceclass.resource.k8s.io/devices: 4}",
+       "",
+       devices("a",
+               "firstAvailable: [{name: x, deviceClassName: gpu, count: 3}, {name: z, "
+               "deviceClassName: gpu, count: 2}]") +
+           devices("b", "exactly: {deviceClassName: gpu, allocationMode: All}") +
+           devices("c", "exactly: {deviceClassName: gpu}"),
+       {"b"}}};
+  for (const auto& [quota, existing, applied, refused] : cases) {
+    SCOPED_TRACE(quota);
+    const Stage stage(*scheduling);
+    stage.AddNode("large", "8");
+    const auto apply = [&](const std::string& manifests) {
+      return scheduling->Kubectl({"apply", "-n", stage.namespace_name(), "-f", "-"}, manifests);
+    };
+    Must(apply(existing + object("v1, kind: ResourceQuota", "q", "spec: {" + quota + "}")));
+    ASSERT_TRUE(Eventually([&] {
+      const boost::json::value stored =
+          stage.Get("/api/v1/namespaces/" + stage.namespace_name() + "/resourcequotas/q");
+      const auto* used = stored.at("status").as_object().if_contains("used");
+      return used != nullptr &&
+             used->as_object().size() == stored.at_pointer("/spec/hard").as_object().size();
+    }));
+    const Arguments command =
+        Simulating(stage) + Arguments{"-f", scheduling->folder().Write("objects.yaml", applied)};
+    EXPECT_EQ(Stowage(command + Arguments{"--fail-on-unplaced"}).code, 3);
+    const boost::json::value foretold = StowageJson(command).at("refusedObjects");
+    std::vector<std::string> names = Each(foretold, "object");
+    for (std::string& name : names) name.erase(0, name.find('/') + 1);
+    EXPECT_EQ(names, refused);
+
+    const Result<std::string> answer = apply(applied);
+    ASSERT_FALSE(answer.ok());
+    const std::vector<std::string> pieces =
+        absl::StrSplit(answer.error().message, "is forbidden: exceeded");
+    EXPECT_EQ(pieces.size(), refused.size() + 1) << answer.error().message;
+    for (const std::string& message : Each(foretold, "message"))
+      EXPECT_THAT(answer.error().message, testing::HasSubstr(message));
+  }
 }
 
 TEST(Gates, ALostZoneHoldsBackWhatItDoesForKubeScheduler) {
