@@ -52,9 +52,12 @@ bool RolloutController::Step(std::vector<PodId>& created, std::vector<PodPtr>& d
         (position >= new_.size() || cluster_.NodeOf(new_[position]) == kNoNode)) {
       break;
     }
-    deleted.push_back(cluster_.pod_ptr(old_.back()));
-    ReleaseClaims(cluster_, *deleted.back());
-    quotas_.Release(*deleted.back());
+    const PodPtr pod = cluster_.pod_ptr(old_.back());
+    const bool was_preempted =
+        cluster_.NodeOf(old_.back()) == kNoNode && cluster_.FindNode(pod->node_name) != kNoNode;
+    if (!was_preempted) deleted.push_back(pod);
+    ReleaseClaims(cluster_, *pod);
+    quotas_.Release(*pod);
     cluster_.ErasePod(old_.back());
   }
   return old_.size() < before;

@@ -225,6 +225,18 @@ TEST(Loss, StillCountsForASpreadUnlessThatHonoursTaints) {
   EXPECT_THAT(lose("nodeTaintsPolicy: Honor"), ElementsAre("p0@n1"));
 }
 
+TEST(Rollout, DoNotRemoveAPodThatWasPreempted) {
+  const Played played = Must(
+      Play(Running("Deployment", Asking("1")) + App("Deployment", "", Asking("1", "image: 'a:2'")) +
+           Manifest("scheduling.k8s.io/v1", "PriorityClass", "high", "value: 9") +
+           Manifest("v1", "Pod", "urgent",
+                    fmt::format("spec: {{priorityClassName: high, nodeSelector: {{zone: z0}}, "
+                                "containers: [{}]}}",
+                                Asking("4")))));
+  EXPECT_THAT(played.placed, Contains("urgent@n0"));
+  EXPECT_THAT(played.removed, ElementsAre("web-1"));
+}
+
 std::string Quota(std::string_view hard, std::string_view more = "") {
   return Manifest("v1", "ResourceQuota", "q",
                   fmt::format("spec: {{hard: {{{}}}}}, {}", hard, more));
