@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -26,7 +27,7 @@ using testing::HasSubstr;
 
 inline SharedPlane& plane = SharedPlane::Register(
     {.controllers = {"statefulset", "daemonset", "garbagecollector", "persistentvolume-binder",
-                     "pvc-protection", "pv-protection"}});
+                     "pvc-protection", "pv-protection", "deployment", "replicaset"}});
 
 inline Words Split(const std::string& text) { return absl::StrSplit(text, ' ', absl::SkipEmpty()); }
 
@@ -74,6 +75,14 @@ inline bool Includes(const Json& now, const Json& then) {
     return std::abs(then.to_number<double>() - now.to_number<double>()) < 1e-9;
   return now == then;
 }
+
+/// Creates the objects of a JSON array as they were stored, and as if that had been just now. The
+/// server gives new UIDs, which replace the stored ones. List pods before their controllers, which
+/// would otherwise make others.
+void Restore(std::string_view stored);
+
+/// Waits, and meanwhile starts and ends pods as a kubelet would.
+[[nodiscard]] bool Until(const std::function<bool()>& condition);
 
 /// Removes all nodes and the default namespace's pods when a test ends.
 class OnCluster : public testing::Test {
