@@ -1,6 +1,7 @@
 #include "kube/inventory/record.h"
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <tuple>
 #include <utility>
@@ -9,6 +10,7 @@
 #include <boost/json/value.hpp>
 #include <fmt/format.h>
 
+#include "api/file.h"
 #include "api/json.h"
 #include "api/yaml.h"
 #include "kube/decode_common.h"
@@ -66,6 +68,26 @@ bool IsDefaultClass(Field object) {
 bool MayHaveNodePorts(Field service) {
   const std::string_view type = service["spec"]["type"].View();
   return type == "NodePort" || type == "LoadBalancer";
+}
+
+/// Where a field of the object at `origin` is. Reading keeps no lines, for speed, so this reads the
+/// file again. A pipe cannot be, and a large file is not: they give the object's first line.
+Origin OriginOfField(const Origin& origin, bool is_item, const std::string& path) {
+  constexpr std::uintmax_t kLargestFile = 4 << 20;
+  std::error_code unknown;
+  if (origin.live() || std::filesystem::file_size(*origin.file, unknown) > kLargestFile)
+    return origin;
+  const auto text = api::ReadFile(*origin.file);
+  const auto documents = api::ParseYaml(text ? *text : "", {.keep_lines = true});
+  if (!documents) return origin;
+  for (const api::Document& document : *documents) {
+    if (!is_item && document.line == origin.line) return {origin.file, document.LineOf(path)};
+    for (std::size_t i = 0; is_item && document.lines.contains(fmt::format("items[{}]", i)); ++i) {
+      if (document.LineOf(fmt::format("items[{}]", i)) == origin.line)
+        return {origin.file, document.LineOf(fmt::format("items[{}].{}", i, path))};
+    }
+  }
+  return origin;
 }
 
 class ObjectReader {
@@ -190,7 +212,10 @@ class ObjectReader {
     record.serial = position_.serial;
     Fill(kind, object, record);
     if (const Result<> sound = context_.document.TakeComplaint(); !sound) {
-      return Invalid(Locate(kind.kind, object, sound.error().message));
+      const std::string& complaint = sound.error().message;
+      const Origin origin = OriginOfField(position_.origin, position_.is_item || position_.was_item,
+                                          complaint.substr(0, complaint.find(": ")));
+      return Invalid(origin.Locate(fmt::format("{}: {}", Describe(kind.kind, object), complaint)));
     }
     if (record.pod) {
       for (const std::string& path : record.pod->shape->unknown_fields) {

@@ -138,6 +138,11 @@ TEST(Reading, BadInputNamesItsCauseAndItsFix) {
       {PodWith("containers: []"), "needs at least one container"},
       {PodWith("containers: [{}], nodeselector: {}"),
        "line 2: Pod p: spec.nodeselector: unknown field; did you mean nodeSelector?"},
+      {"---\napiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  containers:\n  - imag: a\n",
+       "line 7: Pod p: spec.containers[0].imag: unknown field"},
+      {"kind: List\nitems:\n- apiVersion: v1\n  kind: Node\n  metadata: {name: n1}\n  spec:\n    "
+       "taint: []\n",
+       "line 7: Node n1: spec.taint: unknown field"},
       {PodWith("containers: [{requests: {cpu: 1}}]"), "it belongs under resources"},
       {PodWith("containers: [{tolerations: []}]"), "check its indentation"},
       {PodWith("containers: [{resources: {requests: {memory: 1GB}}}]"),
