@@ -38,7 +38,7 @@ struct CrontabSpec {
     schema.Of(concurrency_policy)
         .Default("Allow")
         .Description("What to do if a Job is still active.");
-    schema.Of(suspend).Default(false).Description("Start no more Jobs.");
+    schema.Of(suspend).Description("Start no more Jobs.");
     schema.Of(successful_jobs_history_limit).Minimum(0);
     schema.Of(failed_jobs_history_limit).Minimum(0);
   }

@@ -13,8 +13,6 @@ stowage::Result<> SetDefaults(stowage::Admission<Crontab>& request) {
 
 stowage::Result<> Validate(stowage::Admission<Crontab>& request) {
   const CrontabSpec& spec = request.object.spec;
-  // A Crontab that got in before the webhook did must still be able to lose its finalizers.
-  if (request.object.metadata.deletion_timestamp) return {};
   if (const auto schedule = spec.ParseSchedule(); !schedule) return schedule.error().In("spec");
 
   const auto& restart = spec.job_template.spec.template_.spec.restart_policy;

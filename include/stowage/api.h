@@ -28,6 +28,9 @@ struct WriteOptions {
   bool force = false;         ///< For an apply: take over fields that others manage.
   bool dry_run = false;
   std::string subresource;
+  /// Fail with `kInvalid` on a field that the server does not know. Otherwise it drops the field,
+  /// and its warning is logged.
+  bool strict = false;
 };
 
 enum class PatchType { kMerge, kJson, kStrategicMerge, kApply };
@@ -79,12 +82,14 @@ struct JsonApi {
   Result<Json> SetFinalizer(const ObjectMeta& metadata, std::string_view finalizer,
                             bool present) const;
   Result<> Delete(std::string_view name, const DeleteOptions& options) const;
+  Result<> DeleteCollection(const ListOptions& which, const DeleteOptions& options) const;
   Result<Scale> GetScale(std::string_view name) const;
   Result<Scale> SetScale(std::string_view name, std::int32_t replicas) const;
 
   Client client;
   std::string namespace_;
   Resource resource;
+  bool partial = false;  // Whether reads ask for PartialObjectMetadata.
 };
 
 }  // namespace detail
@@ -96,7 +101,8 @@ template <Object K>
 class Api {
  public:
   explicit Api(Client client, std::string namespace_ = {}, Resource resource = K::Kind())
-      : json_{std::move(client), std::move(namespace_), std::move(resource)} {}
+      : json_{std::move(client), std::move(namespace_), std::move(resource),
+              detail::kMetadataOnly<K>} {}
 
   Result<K> Get(std::string_view name) const { return Typed(json_.Get(name)); }
   Result<ObjectList<K>> List(const ListOptions& options = {}) const { return ListOf<K>(options); }
@@ -121,10 +127,13 @@ class Api {
   }
   /// Fails with `kConflict` if the object has changed since it was read.
   Result<K> Update(const K& object, const WriteOptions& options = {}) const {
+    static_assert(!detail::kMetadataOnly<K>,
+                  "an update would erase all but the metadata; patch it");
     return Typed(json_.Update(ToJson(object), options));
   }
-  Result<K> UpdateStatus(const K& object) const {
-    return Update(object, {.subresource = "status"});
+  Result<K> UpdateStatus(const K& object, WriteOptions options = {}) const {
+    options.subresource = "status";
+    return Update(object, options);
   }
 
   /// Server-side apply: creates the object, or sets the fields that `object` has and removes
@@ -141,8 +150,10 @@ class Api {
                       const WriteOptions& options = {}) const {
     return Typed(json_.ApplyOnly(detail::ShapeOf<K>(), ToJson(object), fields, options));
   }
-  Result<K> ApplyStatus(const K& object) const {
-    return ApplyOnly(object, {"status"}, {.force = true, .subresource = "status"});
+  Result<K> ApplyStatus(const K& object, WriteOptions options = {}) const {
+    options.force = true;
+    options.subresource = "status";
+    return ApplyOnly(object, {"status"}, options);
   }
 
   Result<K> Patch(std::string_view name, PatchType type, const boost::json::value& patch,
@@ -160,6 +171,11 @@ class Api {
 
   Result<> Delete(std::string_view name, const DeleteOptions& options = {}) const {
     return json_.Delete(name, options);
+  }
+  /// Deletes the objects that the selectors match, and all without any. It acts in one namespace:
+  /// the given one, else the client's default.
+  Result<> DeleteCollection(const ListOptions& which, const DeleteOptions& options = {}) const {
+    return json_.DeleteCollection(which, options);
   }
 
   Result<Scale> GetScale(std::string_view name) const { return json_.GetScale(name); }

@@ -57,6 +57,10 @@ class Boxed {
   }
   void reset() { box_.Reset(nullptr, nullptr); }
 
+  friend bool operator==(const Boxed& a, const Boxed& b) {
+    return a && b ? *a == *b : a.has_value() == b.has_value();
+  }
+
  private:
   static void* Copy(const void* value) { return new T(*static_cast<const T*>(value)); }
   static void Destroy(void* value) { delete static_cast<T*>(value); }

@@ -18,6 +18,7 @@ namespace stowage {
 namespace client {
 struct Config;
 struct Session;
+class WebSocket;
 }  // namespace client
 
 /// Which cluster to reach, and as whom. A plain value.
@@ -55,6 +56,7 @@ struct Request {
 /// the connection, which closes with the last of them. Thread-safe.
 ///
 /// A write that fails with `kUnavailable` may have happened. With any other code, it did not.
+/// Each of the server's warnings, as of an unknown field or a deprecated API, is logged once.
 class Client {
  public:
   using Callback = std::function<void(Result<std::string>)>;
@@ -89,6 +91,8 @@ class Client {
   const std::string& default_namespace() const;
 
  private:
+  friend class client::WebSocket;
+
   std::shared_ptr<client::Session> session_;
   std::shared_ptr<const std::function<bool()>> may_write_;
 };

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -29,6 +30,10 @@ struct Action {
 template <typename K>
 using Predicate = std::function<bool(const K* before, const K* after)>;
 
+/// The objects to reconcile when this one changes.
+template <typename K>
+using KeysOf = std::function<std::vector<ObjectKey>(const K&)>;
+
 /// A predicate that passes over changes to status, labels and annotations.
 inline constexpr auto kGenerationChanged = [](const auto* before, const auto* after) {
   return before == nullptr || after == nullptr ||
@@ -37,16 +42,6 @@ inline constexpr auto kGenerationChanged = [](const auto* before, const auto* af
 };
 
 namespace detail {
-
-struct ObjectType {
-  Resource resource;
-  ObjectDecoder decode;
-};
-
-template <Object K>
-ObjectType TypeOf() {
-  return {K::Kind(), &DecodeObject<K>};
-}
 
 using AnyPredicate = std::function<bool(const AnyObject&, const AnyObject&)>;
 
@@ -86,9 +81,10 @@ void AddController(Manager& manager, ControllerSpec spec);
 template <Object K>
 class [[nodiscard]] ControllerBuilder {
  public:
-  ControllerBuilder(Manager& manager, std::string name) : manager_(manager) {
+  ControllerBuilder(Manager& manager, std::string name, Resource kind = K::Kind())
+      : manager_(manager) {
     spec_.name = std::move(name);
-    spec_.type = detail::TypeOf<K>();
+    spec_.type = detail::TypeOf<K>(std::move(kind));
   }
 
   /// Passes over the changes to a `K` that the predicate refuses.
@@ -100,19 +96,24 @@ class [[nodiscard]] ControllerBuilder {
   /// A change to a `Child` reconciles the `K` that controls it.
   template <Object Child>
   ControllerBuilder& Owns(Predicate<Child> predicate = {}) {
-    spec_.triggers.push_back(
-        {detail::TypeOf<Child>(), detail::Erase<Child>(std::move(predicate)), nullptr});
-    return *this;
+    return AddTrigger<Child>(Child::Kind(), nullptr, std::move(predicate));
+  }
+  /// The same for a kind that is known only at run time.
+  template <DynamicObject Child = Unstructured>
+  ControllerBuilder& Owns(Resource kind, std::type_identity_t<Predicate<Child>> predicate = {}) {
+    return AddTrigger<Child>(std::move(kind), nullptr, std::move(predicate));
   }
 
   /// A change to an `Other` reconciles the keys of its old version and of its new one.
   template <Object Other>
-  ControllerBuilder& Watches(std::function<std::vector<ObjectKey>(const Other&)> keys,
-                             Predicate<Other> predicate = {}) {
-    spec_.triggers.push_back(
-        {detail::TypeOf<Other>(), detail::Erase<Other>(std::move(predicate)),
-         [keys = std::move(keys)](const auto& any) { return keys(*any.template As<Other>()); }});
-    return *this;
+  ControllerBuilder& Watches(KeysOf<Other> keys, Predicate<Other> predicate = {}) {
+    return AddTrigger<Other>(Other::Kind(), std::move(keys), std::move(predicate));
+  }
+  /// The same for a kind that is known only at run time.
+  template <DynamicObject Other = Unstructured>
+  ControllerBuilder& Watches(Resource kind, std::type_identity_t<KeysOf<Other>> keys,
+                             std::type_identity_t<Predicate<Other>> predicate = {}) {
+    return AddTrigger<Other>(std::move(kind), std::move(keys), std::move(predicate));
   }
 
   /// How many different objects may be reconciled at once.
@@ -156,6 +157,18 @@ class [[nodiscard]] ControllerBuilder {
   }
 
  private:
+  template <Object Other>
+  ControllerBuilder& AddTrigger(Resource kind, KeysOf<Other> keys, Predicate<Other> predicate) {
+    spec_.triggers.push_back({detail::TypeOf<Other>(std::move(kind)),
+                              detail::Erase<Other>(std::move(predicate)), nullptr});
+    if (keys) {
+      spec_.triggers.back().keys = [keys = std::move(keys)](const auto& any) {
+        return keys(*any.template As<Other>());
+      };
+    }
+    return *this;
+  }
+
   Manager& manager_;
   detail::ControllerSpec spec_;
 };

@@ -15,9 +15,10 @@ namespace stowage {
 
 /// Which objects to cache. A plain value.
 struct InformerOptions {
-  std::string namespace_;  ///< If empty, all.
+  std::string namespace_;  ///< If this and `namespaces` are empty, all.
   std::string label_selector;
   std::string field_selector;
+  std::vector<std::string> namespaces = {};  ///< Several, each with a watch of its own.
 
   bool operator==(const InformerOptions&) const = default;
 };
@@ -46,10 +47,21 @@ Result<AnyObject> DecodeObject(const boost::json::value& json) {
   return AnyObject{object, &object->metadata};
 }
 
+struct ObjectType {
+  Resource resource;
+  ObjectDecoder decode = nullptr;
+  bool metadata_only = false;
+};
+
+template <Object K>
+ObjectType TypeOf(Resource resource = K::Kind()) {
+  return {std::move(resource), &DecodeObject<K>, kMetadataOnly<K>};
+}
+
 /// `Informer` without its type.
 class AnyInformer {
  public:
-  AnyInformer(Client client, InformerOptions options, Resource resource, ObjectDecoder decode);
+  AnyInformer(Client client, InformerOptions options, ObjectType type);
 
   void Start() const;
   void Stop() const;
@@ -80,8 +92,7 @@ class Informer {
   using Pointer = std::shared_ptr<const K>;
 
   explicit Informer(Client client, InformerOptions options = {}, Resource resource = K::Kind())
-      : any_(std::move(client), std::move(options), std::move(resource), &detail::DecodeObject<K>) {
-  }
+      : any_(std::move(client), std::move(options), detail::TypeOf<K>(std::move(resource))) {}
   explicit Informer(detail::AnyInformer any) : any_(std::move(any)) {}
 
   void Start() const { any_.Start(); }

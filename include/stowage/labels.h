@@ -1,7 +1,9 @@
 #pragma once
 
 #include <compare>
+#include <concepts>
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,13 +14,40 @@
 
 namespace stowage {
 
-/// An object's labels, sorted by key. A plain value.
+/// An object's labels, sorted by key. They convert to and from the maps in generated structs, such
+/// as `match_labels`. A plain value.
 class Labels {
  public:
   using Entry = std::pair<std::string, std::string>;
+  using Map = std::map<std::string, std::string>;
+
+  /// What `labels[key]` gives. It is no `std::string&`, which adding a label would leave dangling.
+  class Reference {
+   public:
+    Reference(const Reference&) = default;
+    Reference& operator=(std::string_view value);
+    Reference& operator=(const Reference& other) { return *this = std::string(other); }
+    operator std::string() const { return std::string(std::as_const(labels_)[key_]); }
+    bool operator==(std::string_view value) const { return std::as_const(labels_)[key_] == value; }
+    bool operator==(const Reference& other) const { return *this == std::string(other); }
+
+   private:
+    friend class Labels;
+    Reference(Labels& labels, std::string_view key) : labels_(labels), key_(key) {}
+
+    Labels& labels_;
+    std::string key_;
+  };
 
   Labels() = default;
   Labels(std::initializer_list<Entry> entries);
+  template <std::same_as<Map> Entries>
+  Labels(const Entries& entries) : entries_(entries.begin(), entries.end()) {}
+  operator Map() const;
+
+  /// As in Go, a missing label reads as empty, and only an assignment adds it.
+  Reference operator[](std::string_view key) { return {*this, key}; }
+  std::string_view operator[](std::string_view key) const { return Get(key).value_or(""); }
 
   std::optional<std::string_view> Get(std::string_view key) const;
   void Set(std::string key, std::string value);

@@ -49,6 +49,9 @@ struct ManagerOptions {
 
   /// If set, used in place of the manager's own. It must outlive the manager.
   Metrics* metrics = nullptr;
+
+  /// As `watch_namespace`, for several.
+  std::vector<std::string> watch_namespaces = {};
 };
 
 /// Runs an operator's caches, controllers and webhooks, and knows the manifests that they need.
@@ -68,8 +71,10 @@ class Manager {
 
   template <Object K>
   void Record(const K& object, EventType type, std::string reason, std::string note) {
-    const Resource kind = K::Kind();
-    const ObjectMeta& meta = object.metadata;
+    Record(K::Kind(), object.metadata, type, std::move(reason), std::move(note));
+  }
+  void Record(const Resource& kind, const ObjectMeta& meta, EventType type, std::string reason,
+              std::string note) {
     events().Record({{kind.api_version, kind.kind, meta.namespace_, meta.name, meta.uid},
                      type,
                      std::move(reason),
@@ -83,11 +88,22 @@ class Manager {
   Informer<K> Cache(const std::optional<InformerOptions>& options = {}) {
     return Informer<K>(AnyCache(detail::TypeOf<K>(), options));
   }
+  /// The same for a kind that is known only at run time.
+  template <DynamicObject K = Unstructured>
+  Informer<K> Cache(Resource kind, const std::optional<InformerOptions>& options = {}) {
+    return Informer<K>(AnyCache(detail::TypeOf<K>(std::move(kind)), options));
+  }
 
   /// Begins a controller of `K`. `name` labels its logs and metrics; if empty, it is the plural.
   template <Object K>
   ControllerBuilder<K> For(std::string name = {}) {
     return {*this, std::move(name)};
+  }
+  /// The same for a kind that is known only at run time. For one that turns up after `Run`, have a
+  /// task run a further manager on `client()`.
+  template <DynamicObject K = Unstructured>
+  ControllerBuilder<K> For(Resource kind, std::string name = {}) {
+    return {*this, std::move(name), std::move(kind)};
   }
 
   template <Object K>
@@ -131,6 +147,14 @@ class Manager {
   template <Object K>
   void Allow(std::vector<std::string> verbs) {
     AllowKind(K::Kind(), {}, std::move(verbs));
+  }
+  /// The same for a part of it: `Allow<Pod>("log", {"get"})`.
+  template <Object K>
+  void Allow(const std::string& subresource, std::vector<std::string> verbs) {
+    AllowKind(K::Kind(), "/" + subresource, std::move(verbs));
+  }
+  void Allow(const Resource& kind, std::vector<std::string> verbs) {
+    AllowKind(kind, {}, std::move(verbs));
   }
 
   /// Runs until `stop`, lets reconciles in progress finish, and releases the Lease. Fails if

@@ -80,7 +80,32 @@ struct Unstructured {
   boost::json::object content;  ///< Every field but `metadata`.
 
   void Describe(Schema& schema) const;
+  bool operator==(const Unstructured&) const = default;
 };
+
+/// An object of any kind, of which the server is asked to send only the metadata.
+struct PartialObjectMetadata {
+  ObjectMeta metadata;
+
+  void Describe(Schema& schema) const;
+  bool operator==(const PartialObjectMetadata&) const = default;
+};
+
+/// The same for a `K`: `Owns<MetadataOf<Secret>>()` caches no Secret's data.
+template <Object K>
+struct MetadataOf : PartialObjectMetadata {
+  static Resource Kind() { return K::Kind(); }
+};
+
+/// A struct without `Kind()`, such as `Unstructured`, which goes with a `Resource` given at run
+/// time.
+template <typename K>
+concept DynamicObject = Object<K> && !requires { K::Kind(); };
+
+namespace detail {
+template <typename K>
+inline constexpr bool kMetadataOnly = std::derived_from<K, PartialObjectMetadata>;
+}
 
 /// Makes `controller` manage `child`, which is then deleted with it. Fails if another does, or if
 /// the two are in different namespaces.

@@ -16,6 +16,12 @@ namespace stowage {
 
 enum class Operation { kCreate, kUpdate, kDelete };
 
+/// What is wrong with one field.
+struct FieldError {
+  std::string field;  ///< As in JSON: "spec.ports[0].name".
+  std::string message;
+};
+
 struct AdmissionContext {
   Operation operation = Operation::kCreate;
   std::string user;
@@ -23,6 +29,8 @@ struct AdmissionContext {
   bool dry_run = false;
   /// What a webhook adds here, kubectl shows.
   std::vector<std::string> warnings;
+  /// Any that a webhook adds refuse the request as invalid, and kubectl lists them all.
+  std::vector<FieldError> field_errors = {};
 };
 
 template <Object K>
@@ -32,6 +40,10 @@ struct Admission : AdmissionContext {
 };
 
 /// An error refuses the request, and the user sees its message. Called from several threads.
+///
+/// An object that has become invalid can still be deleted. An update that only removes finalizers
+/// or owners is not mutated, and passes if the webhook, asked again as a dry run, refuses the
+/// unchanged object too. An error with `kForbidden` always holds.
 template <Object K>
 using Webhook = std::function<Result<>(Admission<K>&)>;
 
@@ -39,6 +51,12 @@ struct WebhookOptions {
   std::vector<Operation> operations = {Operation::kCreate, Operation::kUpdate};
   /// Whether requests go through while the webhook cannot be reached.
   bool fail_open = false;
+  /// The server calls the webhook only where the namespace's labels, and the object's, match these.
+  /// They are in kubectl's syntax: "team=shop,!legacy".
+  std::string namespace_selector = {};
+  std::string object_selector = {};
+  /// CEL expressions over `object`, `oldObject` and `request`, which must all hold too.
+  std::vector<std::string> match_conditions = {};
 };
 
 /// Fills in another version of a custom resource. `to` comes with the metadata of `from`, of which
@@ -96,6 +114,7 @@ WebhookSpec MakeWebhook(bool mutating, Webhook<K> webhook, WebhookOptions option
     if (mutating) mutation.first = ToJson(admission.object);
     const Result<> verdict = webhook(admission);
     context.warnings = std::move(admission.warnings);
+    context.field_errors = std::move(admission.field_errors);
     if (!verdict) return verdict.error();
     if (mutating) mutation.second = ToJson(admission.object);
     return mutation;

@@ -27,6 +27,13 @@ Labels::Labels(std::initializer_list<Entry> entries) {
   for (const auto& [key, value] : entries) Set(key, value);
 }
 
+Labels::operator Map() const { return {entries_.begin(), entries_.end()}; }
+
+Labels::Reference& Labels::Reference::operator=(std::string_view value) {
+  labels_.Set(key_, std::string(value));
+  return *this;
+}
+
 std::optional<std::string_view> Labels::Get(std::string_view key) const {
   const auto found = FirstNotBefore(entries_, key);
   if (found == entries_.end() || found->first != key) return std::nullopt;

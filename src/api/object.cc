@@ -53,6 +53,11 @@ void Unstructured::Describe(Schema& schema) const {
   schema.Rest(content);
 }
 
+void PartialObjectMetadata::Describe(Schema& schema) const {
+  schema.Field("metadata", metadata);
+  schema.DropUnknown();
+}
+
 Result<> SetController(ObjectMeta& child, const ObjectMeta& controller, const Resource& kind) {
   if (controller.uid.empty()) return Invalid("an owner needs its UID: read it from the server");
   if (kind.scope == Scope::kNamespaced && child.namespace_ != controller.namespace_) {

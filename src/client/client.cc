@@ -5,21 +5,10 @@
 
 #include "api/json.h"
 #include "client/config.h"
-#include "client/credentials.h"
-#include "client/dispatcher.h"
 #include "client/json_access.h"
-#include "client/streamer.h"
+#include "client/session.h"
 
 namespace stowage {
-
-struct client::Session {
-  explicit Session(const std::shared_ptr<Credentials>& shared)
-      : credentials(shared), streamer(shared), dispatcher(shared) {}
-
-  const std::shared_ptr<Credentials> credentials;
-  Streamer streamer;
-  Dispatcher dispatcher;
-};
 
 Result<Client> Client::Connect(const ClientOptions& options) {
   return Client(STOWAGE_TRY(client::LoadConfig(options)));

@@ -6,11 +6,11 @@
 #include <stowage/api.h>
 
 #include "api/json.h"
-#include "api/text.h"
 #include "client/apply.h"
 #include "client/framing.h"
 #include "client/json_access.h"
 #include "client/list.h"
+#include "client/object_requests.h"
 #include "client/status.h"
 #include "client/url.h"
 #include "client/waiting.h"
@@ -20,29 +20,8 @@ namespace stowage::detail {
 namespace {
 
 using Json = boost::json::value;
-
-Result<> CheckSegment(std::string_view what, std::string_view text) {
-  // An empty name would address the whole collection, and a delete would then empty it.
-  if (!text.empty() && text != "." && text != ".." && text.find_first_of("/%") == text.npos)
-    return {};
-  return Invalid(fmt::format("{} is not a valid {}", api::Quoted(text), what));
-}
-
-Result<std::string> NamespaceFor(const JsonApi& api, const std::string& own) {
-  const std::string& chosen = !own.empty()              ? own
-                              : !api.namespace_.empty() ? api.namespace_
-                                                        : api.client.default_namespace();
-  STOWAGE_TRY(CheckSegment("namespace", chosen));
-  return chosen;
-}
-
-Result<std::string> ObjectPath(const JsonApi& api, const ObjectKey& key,
-                               std::string_view subresource = {}) {
-  STOWAGE_TRY(CheckSegment("name", key.name));
-  std::string path = api.resource.Path(STOWAGE_TRY(NamespaceFor(api, key.namespace_)), key.name);
-  if (!subresource.empty()) path.append("/").append(client::Escape(subresource));
-  return path;
-}
+using client::NamespaceFor;
+using client::ObjectPath;
 
 ObjectKey KeyOfJson(const Json& object) {
   return {client::TextAt(object, {"metadata", "namespace"}),
@@ -52,6 +31,7 @@ ObjectKey KeyOfJson(const Json& object) {
 std::string WithOptions(std::string path, const WriteOptions& options) {
   client::AddParameter(path, "fieldManager", options.field_manager);
   if (options.dry_run) client::AddParameter(path, "dryRun", "All");
+  if (options.strict) client::AddParameter(path, "fieldValidation", "Strict");
   return path;
 }
 
@@ -63,13 +43,21 @@ Json WithKind(Json object, const Resource& resource) {
 }
 
 client::ListQuery QueryOf(const JsonApi& api, const ListOptions& options) {
-  return {api.resource.Path(api.namespace_), options.label_selector, options.field_selector};
+  return {api.resource.Path(api.namespace_), options.label_selector, options.field_selector,
+          api.partial};
 }
 
 Result<Json> Call(const JsonApi& api, Request request) {
   Result<Json> answer = api.client.SendForJson(std::move(request));
   if (!answer) return client::NameMissingKind(answer.error(), api.resource);
   return answer;
+}
+
+Result<> DeletePath(const JsonApi& api, const std::string& path, const DeleteOptions& options) {
+  const auto deleted =
+      api.client.Send({"DELETE", path, api::ToJson(client::DeleteOptionsJson(options))});
+  if (!deleted) return client::NameMissingKind(deleted.error(), api.resource);
+  return {};
 }
 
 Scale ScaleOf(const Json& scale) {
@@ -82,14 +70,16 @@ Scale ScaleOf(const Json& scale) {
 
 Result<Json> JsonApi::Get(std::string_view name) const {
   const std::string path = STOWAGE_TRY(ObjectPath(*this, {{}, std::string(name)}));
-  return Call(*this, {.path = path});
+  Request request{.path = path};
+  if (partial) request.accept = client::kPartialObject;
+  return Call(*this, std::move(request));
 }
 
 Result<std::string> JsonApi::List(const ListOptions& options, bool metadata_only,
                                   const std::function<Result<>(const Json&)>& add,
                                   const std::function<void()>& clear) const {
   client::ListQuery query = QueryOf(*this, options);
-  query.metadata_only = metadata_only;
+  query.metadata_only |= metadata_only;
   const auto decode = [&](std::string_view item) -> Result<> {
     if (metadata_only) return add(STOWAGE_TRY(api::ParseJson(client::RawMember(item, "metadata"))));
     return add(WithKind(STOWAGE_TRY(api::ParseJson(item)), resource));
@@ -184,18 +174,14 @@ Result<Json> JsonApi::SetFinalizer(const ObjectMeta& metadata, std::string_view 
 }
 
 Result<> JsonApi::Delete(std::string_view name, const DeleteOptions& options) const {
-  constexpr std::array kPolicies = {"Background", "Foreground", "Orphan"};
-  boost::json::object body{
-      {"propagationPolicy", kPolicies.at(static_cast<std::size_t>(options.dependents))}};
-  if (!options.uid.empty()) client::ObjectIn(body, "preconditions")["uid"] = options.uid;
-  if (!options.resource_version.empty())
-    client::ObjectIn(body, "preconditions")["resourceVersion"] = options.resource_version;
-  if (options.grace_period_seconds) body["gracePeriodSeconds"] = *options.grace_period_seconds;
-  if (options.dry_run) body["dryRun"].emplace_array().emplace_back("All");
   const std::string path = STOWAGE_TRY(ObjectPath(*this, {{}, std::string(name)}));
-  const auto deleted = client.Send({"DELETE", path, api::ToJson(body)});
-  if (!deleted) return client::NameMissingKind(deleted.error(), resource);
-  return {};
+  return DeletePath(*this, path, options);
+}
+
+Result<> JsonApi::DeleteCollection(const ListOptions& which, const DeleteOptions& options) const {
+  client::ListQuery query = QueryOf(*this, which);
+  query.path = resource.Path(STOWAGE_TRY(NamespaceFor(*this)));
+  return DeletePath(*this, query.Url(), options);
 }
 
 Result<Scale> JsonApi::GetScale(std::string_view name) const {

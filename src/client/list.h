@@ -12,6 +12,10 @@
 
 namespace stowage::client {
 
+/// The `Accept` that asks for one object's metadata alone.
+inline constexpr const char* kPartialObject =
+    "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
+
 /// A collection of objects. A plain value.
 struct ListQuery {
   std::string path;  ///< "/api/v1/pods", without a query.

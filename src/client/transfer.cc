@@ -12,6 +12,7 @@
 #include "client/status.h"
 #include "client/url.h"
 #include "client/waiting.h"
+#include "client/warnings.h"
 
 namespace stowage::client {
 namespace {
@@ -110,6 +111,7 @@ Transfer::Transfer(const Config& config, IdentityPtr identity, Mode mode)
   curl_easy_setopt(easy_, CURLOPT_ERRORBUFFER, error_.data());
   curl_easy_setopt(easy_, CURLOPT_WRITEFUNCTION, &OnBody);
   curl_easy_setopt(easy_, CURLOPT_WRITEDATA, this);
+  curl_easy_setopt(easy_, CURLOPT_HEADERFUNCTION, &OnHeader);
   curl_easy_setopt(easy_, CURLOPT_PREREQFUNCTION, &OnSend);
   curl_easy_setopt(easy_, CURLOPT_PREREQDATA, this);
   curl_easy_setopt(easy_, CURLOPT_NOSIGNAL, 1L);
@@ -230,6 +232,25 @@ void Transfer::Begin(void* multi, const Request& request, const std::function<bo
   curl_multi_add_handle(multi_, easy_);
 }
 
+Result<std::string> Transfer::Connect(const std::string& path) {
+  curl_easy_setopt(easy_, CURLOPT_URL, base_url_.c_str());
+  curl_easy_setopt(easy_, CURLOPT_CONNECT_ONLY, 1L);
+  curl_easy_setopt(easy_, CURLOPT_HTTPPROXYTUNNEL, 1L);
+  if (const CURLcode code = curl_easy_perform(easy_); code != CURLE_OK) return Broken(code).result;
+
+  const std::string address = base_url_.substr(base_url_.find("://") + 3);
+  const std::string authority = address.substr(0, address.find('/'));
+  std::string head =
+      fmt::format("GET {}{} HTTP/1.1\r\nHost: {}\r\n", address.substr(authority.size()), path,
+                  authority.substr(authority.find('@') + 1));
+  SetHeaders({.content_type = "", .accept = "*/*"});
+  for (const curl_slist* header = headers_; header != nullptr; header = header->next) {
+    // One without a value only turns off libcurl's own.
+    if (!std::string_view(header->data).ends_with(':')) head.append(header->data).append("\r\n");
+  }
+  return head;
+}
+
 void Transfer::Abandon() {
   if (multi_ != nullptr) curl_multi_remove_handle(multi_, easy_);
   multi_ = nullptr;
@@ -276,6 +297,13 @@ bool Transfer::used_http1() const {
   long version = 0;
   curl_easy_getinfo(easy_, CURLINFO_HTTP_VERSION, &version);
   return version == CURL_HTTP_VERSION_1_0 || version == CURL_HTTP_VERSION_1_1;
+}
+
+std::size_t Transfer::OnHeader(char* data, std::size_t, std::size_t size, void*) {
+  constexpr std::string_view kName = "warning:";
+  if (absl::StartsWithIgnoreCase({data, size}, {kName.data(), kName.size()}))
+    LogServerWarning(std::string_view(data, size).substr(kName.size()));
+  return size;
 }
 
 std::size_t Transfer::OnBody(char* data, std::size_t, std::size_t size, void* self) {

@@ -51,6 +51,10 @@ class Transfer {
   Outcome Finish(int code);
   void Abandon();
 
+  /// In place of `Begin`: only connects, for `curl_easy_send` and `curl_easy_recv`. Returns the
+  /// request line and the headers of a GET of `path`, to which the caller adds its own.
+  Result<std::string> Connect(const std::string& path);
+
   void* handle() const { return easy_; }
   const IdentityPtr& identity() const { return identity_; }
   /// The body so far. A stream's reader empties it.
@@ -65,6 +69,7 @@ class Transfer {
   void SetTls();
   void SetHeaders(const Request& request);
   Outcome Broken(int code) const;
+  static std::size_t OnHeader(char* data, std::size_t, std::size_t size, void*);
   static std::size_t OnBody(char* data, std::size_t, std::size_t size, void* self);
   static int OnSend(void* self, char*, char*, int, int);
 

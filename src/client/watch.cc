@@ -36,8 +36,7 @@ Result<> WatchOnce(const Client& client, const ListQuery& query, std::string& ve
                    const std::stop_token& stop) {
   Request request{.path = query.Url(), .timeout = length + grace, .stop = stop};
   if (!query.projection.empty()) request.accept = kProtobufOrJson;
-  if (query.metadata_only)
-    request.accept = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
+  if (query.metadata_only) request.accept = kPartialObject;
   AddParameter(request.path, "watch", "true");
   AddParameter(request.path, "allowWatchBookmarks", "true");
   AddParameter(request.path, "resourceVersion", version);

@@ -1,3 +1,3 @@
 stowage_layer(runtime
   PUBLIC stowage::client
-  PRIVATE absl::strings fmt::fmt OpenSSL::SSL PkgConfig::prometheus spdlog::spdlog)
+  PRIVATE absl::strings fmt::fmt OpenSSL::SSL PkgConfig::prometheus)

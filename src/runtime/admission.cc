@@ -6,6 +6,7 @@
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "api/json.h"
 #include "client/json_access.h"
@@ -64,30 +65,92 @@ AdmissionContext ContextOf(const boost::json::value& request) {
   return context;
 }
 
+/// Whether the update does nothing but remove finalizers or owners.
+bool OnlyReleases(boost::json::value object, boost::json::value old) {
+  if (!client::At(object, {"metadata"}).is_object() || !client::At(old, {"metadata"}).is_object())
+    return false;
+  bool removes = false;
+  for (const char* list : {"finalizers", "ownerReferences"}) {
+    const auto& before = client::ArrayAt(old, {"metadata", list});
+    const auto& after = client::ArrayAt(object, {"metadata", list});
+    if (!std::ranges::all_of(
+            after, [&](const auto& entry) { return std::ranges::count(before, entry) > 0; }))
+      return false;
+    removes |= after.size() < before.size();
+  }
+  for (const char* field : {"finalizers", "ownerReferences", "managedFields"}) {
+    object.at("metadata").get_object().erase(field);
+    old.at("metadata").get_object().erase(field);
+  }
+  return removes && object == old;
+}
+
+/// What a webhook made of a request.
+struct Review {
+  Review(const detail::WebhookSpec& webhook, const boost::json::value& object,
+         const boost::json::value& old, AdmissionContext given)
+      : context(std::move(given)), mutation(GuardedCall([&]() -> Result<detail::Mutation> {
+          if (!object.is_object()) return Invalid("the request holds no object");
+          return webhook.review(object, old, context);
+        })) {}
+
+  bool allowed() const { return mutation && context.field_errors.empty(); }
+  bool forbidden() const { return !mutation && mutation.error().code == ErrorCode::kForbidden; }
+
+  AdmissionContext context;
+  Result<detail::Mutation> mutation;
+};
+
+boost::json::object RefusalStatus(const Resource& kind, const boost::json::value& object,
+                                  const Review& review) {
+  if (review.context.field_errors.empty()) {
+    const Error& error = review.mutation.error();
+    // Whoever evicts tries again after a 429, which is how a disruption budget refuses.
+    const bool later = kind.kind == "Eviction" && error.code == ErrorCode::kThrottled;
+    return {{"code", later ? 429 : 403},
+            {"reason", later ? "TooManyRequests" : "Forbidden"},
+            {"message", error.message}};
+  }
+  std::vector<FieldError> errors = review.context.field_errors;
+  if (!review.mutation) errors.push_back({"", review.mutation.error().message});
+  boost::json::array causes;
+  std::vector<std::string> lines;
+  for (const auto& [field, message] : errors) {
+    causes.push_back(boost::json::object{
+        {"reason", "FieldValueInvalid"}, {"field", field}, {"message", message}});
+    lines.push_back(field.empty() ? message : fmt::format("{}: {}", field, message));
+  }
+  const std::string name = client::TextAt(object, {"metadata", "name"});
+  return {
+      {"code", 422},
+      {"reason", "Invalid"},
+      {"message", fmt::format("{} \"{}\" is invalid: {}", kind.kind, name, fmt::join(lines, "; "))},
+      {"details",
+       {{"group", kind.group()}, {"kind", kind.kind}, {"name", name}, {"causes", causes}}}};
+}
+
 boost::json::object ReviewRequest(const detail::WebhookSpec& webhook,
                                   const boost::json::value& request) {
   AdmissionContext context = ContextOf(request);
   const bool deletion = context.operation == Operation::kDelete;
   const auto& object = client::At(request, {deletion ? "oldObject" : "object"});
-  const auto mutation = GuardedCall([&]() -> Result<detail::Mutation> {
-    if (!object.is_object()) return Invalid("the request holds no object");
-    if (deletion) return webhook.review(object, nullptr, context);
-    return webhook.review(object, client::At(request, {"oldObject"}), context);
-  });
+  const boost::json::value none;
+  const auto& old = deletion ? none : client::At(request, {"oldObject"});
+  const Review review(webhook, object, old, context);
 
-  boost::json::object response{{"uid", client::TextAt(request, {"uid"})},
-                               {"allowed", mutation.ok()}};
-  if (!context.warnings.empty())
-    response["warnings"] = boost::json::array(context.warnings.begin(), context.warnings.end());
-  if (!mutation) {
-    // Whoever evicts tries again after a 429, which is how a disruption budget refuses.
-    const bool later =
-        webhook.resource.kind == "Eviction" && mutation.error().code == ErrorCode::kThrottled;
-    response["status"] = {{"code", later ? 429 : 403},
-                          {"reason", later ? "TooManyRequests" : "Forbidden"},
-                          {"message", mutation.error().message}};
-  } else if (const auto patch = PatchOf(object, mutation->first, mutation->second);
-             !patch.empty() && !deletion) {
+  // An object that was stored before a rule came must not be stuck with its finalizers.
+  const bool releases = old.is_object() && OnlyReleases(object, old);
+  context.dry_run = true;
+  const bool allowed = review.allowed() || (releases && !review.forbidden() &&
+                                            !Review(webhook, old, old, context).allowed());
+
+  boost::json::object response{{"uid", client::TextAt(request, {"uid"})}, {"allowed", allowed}};
+  if (const auto& warnings = review.context.warnings; !warnings.empty())
+    response["warnings"] = boost::json::array(warnings.begin(), warnings.end());
+  if (!allowed) response["status"] = RefusalStatus(webhook.resource, object, review);
+  if (!allowed || deletion || releases) return response;
+  if (const auto patch = PatchOf(object, review.mutation->first, review.mutation->second);
+      !patch.empty()) {
     response["patchType"] = "JSONPatch";
     response["patch"] = absl::Base64Escape(api::ToJson(patch));
   }

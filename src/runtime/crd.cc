@@ -30,6 +30,14 @@ bool HasDefaults(const boost::json::object& schema) {
          });
 }
 
+/// Whether a CEL rule might refuse a default, for which the server would refuse the whole CRD.
+bool HasValueRules(const boost::json::object& schema) {
+  const auto* rules = schema.if_contains("x-kubernetes-validations");
+  return rules != nullptr && std::ranges::any_of(client::ArrayAt(*rules), [](const auto& rule) {
+           return client::TextAt(rule, {"rule"}) != "self == oldSelf";
+         });
+}
+
 class OpenApiWriter {
  public:
   Result<boost::json::object> Of(const Shape& shape) {
@@ -75,12 +83,14 @@ class OpenApiWriter {
       if (field.name == "status") return false;
       if (property.contains("required")) return true;
       // The server applies a field's default only where its parent exists.
-      if (HasDefaults(property)) property["default"].emplace_object();
+      if (HasDefaults(property) && !HasValueRules(property)) property["default"].emplace_object();
       return false;
     }
     const boost::json::value initial = api::EncodeField(field, parent.sample);
     if (initial.is_null()) return false;
-    if (shape.form == Shape::kScalar && IsUnset(initial, property)) return true;
+    // A switch that is left out is off. No other zero is as sure to be meant.
+    const bool is_switch = initial.is_bool() && !HasValueRules(property);
+    if (shape.form == Shape::kScalar && !is_switch && IsUnset(initial, property)) return true;
     property["default"] = initial;
     return false;
   }

@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <map>
 #include <mutex>
+#include <set>
 #include <stdexcept>
 #include <thread>
 
@@ -16,6 +17,7 @@
 #include "runtime/controller_loop.h"
 #include "runtime/guarded_call.h"
 #include "runtime/manifests.h"
+#include "runtime/namespaces.h"
 #include "runtime/service_host.h"
 
 namespace stowage {
@@ -48,6 +50,7 @@ Result<> CheckSynced(const std::vector<detail::AnyInformer>& caches) {
 struct Manager::State {
   State(const Client& given_client, ManagerOptions given_options)
       : options(Completed(std::move(given_options), given_client)),
+        watched(runtime::NamespacesOf(options.watch_namespace, options.watch_namespaces)),
         unguarded(given_client),
         metrics(options.metrics != nullptr ? *options.metrics : own_metrics),
         host(given_client, options.leader_elect ? std::optional(options.election) : std::nullopt,
@@ -57,7 +60,24 @@ struct Manager::State {
         events(given_client, {.controller = options.name}) {
     if (options.name.empty()) Fail(Invalid("a manager needs a name"));
     if (options.secure_port != 0) serving.server = ServerOf(options);
-    AllowEventsIn(options.watch_namespace);
+    for (const std::string& namespace_ : watched) AllowEventsIn(namespace_);
+  }
+
+  bool narrow() const { return !watched.contains(""); }
+
+  /// Where a kind is granted. A cache may have been pointed at other namespaces.
+  std::set<std::string> GrantedNamespaces(const Resource& kind) const {
+    if (!narrow() || kind.scope == Scope::kCluster) return {""};
+    std::set<std::string> cached;
+    for (const auto& [key, cache] : caches) {
+      if (key.first == kind.Path()) cached.merge(CachedNamespaces(cache.options));
+    }
+    return cached.empty() ? watched : cached;
+  }
+
+  std::set<std::string> CachedNamespaces(const InformerOptions& asked) const {
+    const auto named = runtime::NamespacesOf(asked.namespace_, asked.namespaces);
+    return named.contains("") ? watched : named;
   }
 
   void AllowEventsIn(const std::string& namespace_) {
@@ -125,6 +145,7 @@ struct Manager::State {
   };
 
   const ManagerOptions options;
+  const std::set<std::string> watched;
   const Client unguarded;
   Metrics own_metrics;
   Metrics& metrics;
@@ -175,19 +196,17 @@ detail::AnyInformer Manager::AnyCache(const detail::ObjectType& type,
   if (state_->running)
     throw std::logic_error("ask for the cache of " + resource.kind + " before Run");
 
+  const std::set<std::string> namespaces = state_->CachedNamespaces(asked);
   InformerOptions effective = asked;
-  if (effective.namespace_.empty()) effective.namespace_ = state_->options.watch_namespace;
-  detail::AnyInformer informer(state_->unguarded, effective, resource, type.decode);
+  effective.namespaces.assign(namespaces.begin(), namespaces.end());
+  detail::AnyInformer informer(state_->unguarded, effective, type);
   state_->caches.emplace(key, State::CacheEntry{asked, informer});
-  const bool narrow = !state_->options.watch_namespace.empty();
-  const bool namespaced = resource.scope == Scope::kNamespaced;
-  Allow({resource.group(),
-         resource.plural,
-         {"get", "list", "watch"},
-         {},
-         narrow && namespaced ? effective.namespace_ : ""});
-  // Events about an object without a namespace are kept in the default one.
-  if (narrow) state_->AllowEventsIn(namespaced ? effective.namespace_ : "default");
+  AllowKind(resource, {}, {"get", "list", "watch"});
+  if (state_->narrow()) {
+    // Events about an object without a namespace are kept in the default one.
+    for (const std::string& namespace_ : state_->GrantedNamespaces(resource))
+      state_->AllowEventsIn(namespace_.empty() ? "default" : namespace_);
+  }
   return informer;
 }
 
@@ -216,6 +235,11 @@ void Manager::AddWebhook(detail::WebhookSpec spec) {
   const std::string path = runtime::WebhookPath(spec);
   if (std::ranges::count(state_->serving.webhooks, path, &runtime::WebhookPath) > 0)
     state_->Fail(Invalid("two webhooks would be served at " + path));
+  for (const std::string& selector :
+       {spec.options.namespace_selector, spec.options.object_selector}) {
+    if (const auto read = runtime::LabelSelectorOf(selector); !read)
+      return state_->Fail(read.error().In("the selector of the webhook " + path));
+  }
   state_->serving.webhooks.push_back(std::move(spec));
   state_->NeedService();
 }
@@ -261,13 +285,8 @@ void Manager::AddReadyCheck(std::string name, std::function<Result<>()> check) {
 
 void Manager::AllowKind(const Resource& kind, std::string_view subresource,
                         std::vector<std::string> verbs) {
-  std::string namespace_ = kind.scope == Scope::kNamespaced ? state_->options.watch_namespace : "";
-  // A cache may have been pointed at another namespace.
-  for (const auto& [key, cache] : state_->caches) {
-    if (!namespace_.empty() && key.first == kind.Path() && !cache.options.namespace_.empty())
-      namespace_ = cache.options.namespace_;
-  }
-  Allow({kind.group(), kind.plural + std::string(subresource), std::move(verbs), {}, namespace_});
+  for (const std::string& namespace_ : state_->GrantedNamespaces(kind))
+    Allow({kind.group(), kind.plural + std::string(subresource), verbs, {}, namespace_});
 }
 
 void Manager::AddTask(std::function<Result<>(std::stop_token)> task) {

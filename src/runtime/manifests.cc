@@ -52,14 +52,21 @@ boost::json::object WebhookEntry(const ManagerOptions& options, const detail::We
       {"failurePolicy", webhook.options.fail_open ? "Ignore" : "Fail"},
       {"clientConfig", ClientConfigFor(options, url, WebhookPath(webhook))},
       {"rules", boost::json::array(1, rule)}};
+  std::string namespaces = webhook.options.namespace_selector;
   // A webhook on pods and their like would otherwise keep its own pod from being replaced.
   if (url.empty() && resource.group().find('.') == std::string::npos) {
-    const boost::json::object elsewhere{{"key", "kubernetes.io/metadata.name"},
-                                        {"operator", "NotIn"},
-                                        {"values", ListOf({options.namespace_, "kube-system"})}};
-    entry["namespaceSelector"].emplace_object()["matchExpressions"] =
-        boost::json::array(1, elsewhere);
+    namespaces += fmt::format("{}kubernetes.io/metadata.name notin ({},kube-system)",
+                              namespaces.empty() ? "" : ",", options.namespace_);
   }
+  if (!namespaces.empty()) entry["namespaceSelector"] = *LabelSelectorOf(namespaces);
+  if (const std::string& objects = webhook.options.object_selector; !objects.empty())
+    entry["objectSelector"] = *LabelSelectorOf(objects);
+  boost::json::array conditions;
+  for (const std::string& expression : webhook.options.match_conditions) {
+    conditions.push_back(boost::json::object{
+        {"name", fmt::format("condition-{}", conditions.size() + 1)}, {"expression", expression}});
+  }
+  if (!conditions.empty()) entry["matchConditions"] = std::move(conditions);
   return entry;
 }
 
@@ -74,6 +81,20 @@ boost::json::object WebhookService(const ManagerOptions& options, bool converts)
 }
 
 }  // namespace
+
+Result<boost::json::object> LabelSelectorOf(std::string_view text) {
+  constexpr std::array kOperators = {"In", "NotIn", "Exists", "DoesNotExist"};
+  const Selector selector = STOWAGE_TRY(Selector::Parse(text));
+  boost::json::array expressions;
+  for (const Requirement& requirement : selector.requirements) {
+    const auto op = static_cast<std::size_t>(requirement.op);
+    if (op >= kOperators.size()) return Invalid("the server takes no < or > here");
+    boost::json::object expression{{"key", requirement.key}, {"operator", kOperators.at(op)}};
+    if (!requirement.values.empty()) expression["values"] = ListOf(requirement.values);
+    expressions.push_back(std::move(expression));
+  }
+  return boost::json::object{{"matchExpressions", std::move(expressions)}};
+}
 
 std::vector<boost::json::value> RbacFor(const ManagerOptions& options,
                                         const std::vector<Permission>& permissions) {

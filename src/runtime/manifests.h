@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <boost/json/value.hpp>
@@ -15,6 +16,9 @@ namespace stowage::runtime {
 /// A service account, and the roles that grant it `permissions`.
 std::vector<boost::json::value> RbacFor(const ManagerOptions& options,
                                         const std::vector<Permission>& permissions);
+
+/// A selector in kubectl's syntax, as a manifest has it.
+Result<boost::json::object> LabelSelectorOf(std::string_view text);
 
 /// The webhook configurations, and without `url` the Service that they and conversions call.
 std::vector<boost::json::value> WebhookManifestsFor(const ManagerOptions& options,

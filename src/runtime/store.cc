@@ -1,8 +1,13 @@
 #include "runtime/store.h"
 
+#include <stdexcept>
+
+#include <fmt/format.h>
+
 #include <stowage/log.h>
 
 #include "api/json.h"
+#include "api/text.h"
 #include "client/framing.h"
 #include "client/json_access.h"
 #include "runtime/guarded_call.h"
@@ -28,7 +33,23 @@ Store::Store(Resource resource, detail::ObjectDecoder decode)
   };
 }
 
-void Store::BeginList() { listed_.clear(); }
+std::ranges::subrange<Store::Objects::const_iterator> Store::Within(const Objects& objects,
+                                                                    std::string_view namespace_) {
+  if (namespace_.empty()) return {objects.begin(), objects.end()};
+  const std::string next = std::string(namespace_) + '\0';
+  return {objects.lower_bound(ByKey::Key(namespace_, "")),
+          objects.lower_bound(ByKey::Key(next, ""))};
+}
+
+Store::Objects Store::TakeListed(std::string_view namespace_) {
+  const std::lock_guard lock(listed_mutex_);
+  Objects taken;
+  for (auto [at, end] = Within(listed_, namespace_); at != end;)
+    taken.insert(taken.end(), listed_.extract(at++));
+  return taken;
+}
+
+void Store::BeginList(std::string_view namespace_) { TakeListed(namespace_); }
 
 void Store::Apply(Change change, std::string_view json) {
   const std::string_view metadata = client::RawMember(json, "metadata");
@@ -48,6 +69,7 @@ void Store::Apply(Change change, std::string_view json) {
     }
   }
   if (change == Change::kListed) {
+    const std::lock_guard lock(listed_mutex_);
     if (after.object) listed_.insert(after);
     return;
   }
@@ -65,13 +87,13 @@ void Store::Apply(Change change, std::string_view json) {
   }
 }
 
-void Store::EndList() {
-  const Objects listed = std::exchange(listed_, {});
+void Store::EndList(std::string_view namespace_) {
+  const Objects listed = TakeListed(namespace_);
   std::vector<std::pair<AnyObject, AnyObject>> changes;
   const std::lock_guard handling(handlers_mutex_);
   {
     const std::lock_guard lock(mutex_);
-    for (const AnyObject& before : objects_) {
+    for (const AnyObject& before : Within(objects_, namespace_)) {
       if (!listed.contains(before)) changes.emplace_back(before, AnyObject());
     }
     for (const AnyObject& after : listed) {
@@ -143,9 +165,8 @@ std::vector<detail::AnyObject> Store::List(std::string_view namespace_,
                                            const Selector& selector) const {
   std::vector<AnyObject> matches;
   const std::shared_lock lock(mutex_);
-  for (auto at = objects_.lower_bound(ByKey::Key(namespace_, "")); at != objects_.end(); ++at) {
-    if (!namespace_.empty() && at->metadata->namespace_ != namespace_) break;
-    if (selector.Matches(at->metadata->labels)) matches.push_back(*at);
+  for (const AnyObject& object : Within(objects_, namespace_)) {
+    if (selector.Matches(object.metadata->labels)) matches.push_back(object);
   }
   return matches;
 }
@@ -153,7 +174,14 @@ std::vector<detail::AnyObject> Store::List(std::string_view namespace_,
 std::vector<detail::AnyObject> Store::ByIndex(const std::string& name,
                                               const std::string& value) const {
   const std::shared_lock lock(mutex_);
-  return indexes_.at(name).Find(value);
+  if (const auto index = indexes_.find(name); index != indexes_.end())
+    return index->second.Find(value);
+  std::string known;
+  for (const auto& index : indexes_)
+    known += (known.empty() ? "" : ", ") + api::Quoted(index.first);
+  throw std::out_of_range(fmt::format("the cache of {} has no index {}; AddIndex has given it {}",
+                                      resource_.kind, api::Quoted(name),
+                                      known.empty() ? "none" : known));
 }
 
 std::vector<detail::AnyObject> Store::ControlledBy(const ObjectMeta& owner) const {

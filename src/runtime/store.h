@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <ranges>
 #include <set>
 #include <shared_mutex>
 #include <string>
@@ -15,17 +16,17 @@
 
 namespace stowage::runtime {
 
-/// An informer's objects, indexes and handlers. One thread feeds it what a watcher delivers;
-/// everything else is thread-safe.
+/// An informer's objects, indexes and handlers. Each namespace, or all as one, is fed by a single
+/// watcher. Thread-safe.
 class Store {
  public:
   using AnyObject = detail::AnyObject;
 
   Store(Resource resource, detail::ObjectDecoder decode);
 
-  void BeginList();
+  void BeginList(std::string_view namespace_ = {});
   void Apply(Change change, std::string_view json);
-  void EndList();
+  void EndList(std::string_view namespace_ = {});
 
   void AddHandler(detail::ChangeHandler handler);
   void AddIndex(const std::string& name, detail::Indexer indexer);
@@ -56,6 +57,10 @@ class Store {
     std::vector<AnyObject> Find(const std::string& value) const;
   };
 
+  /// Those in the namespace; all, for the empty name.
+  static std::ranges::subrange<Objects::const_iterator> Within(const Objects& objects,
+                                                               std::string_view namespace_);
+  Objects TakeListed(std::string_view namespace_);
   Result<AnyObject> Decode(std::string_view json) const;
   void Replace(const AnyObject& before, const AnyObject& after);
   void Notify(const AnyObject& before, const AnyObject& after) const;
@@ -64,7 +69,9 @@ class Store {
 
   const Resource resource_;
   const detail::ObjectDecoder decode_;
-  Objects listed_;  // The list in progress, which readers do not see.
+
+  std::mutex listed_mutex_;
+  Objects listed_;  // The lists in progress, which readers do not see.
 
   // Held from a change until its handlers have run, so that a new handler hears of each once.
   std::mutex handlers_mutex_;

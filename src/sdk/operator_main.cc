@@ -2,6 +2,8 @@
 #include <array>
 #include <cstdio>
 
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include <stowage/operator.h>
@@ -21,6 +23,7 @@ struct OperatorArguments {
   ClientOptions cluster;
   ManagerOptions manager{.secure_port = 9443};
   std::string certificate_file, key_file;
+  std::vector<std::string> watch_namespaces;
   std::string webhook_url;
   std::string logging_format = "text";
   int verbosity = 0;
@@ -32,8 +35,8 @@ std::vector<OperatorFlag> CommonFlags(OperatorArguments& to) {
           {"context", &to.cluster.context, "The kubeconfig's context"},
           {"namespace", &to.manager.namespace_,
            "Where the operator lives, with its Lease and certificate"},
-          {"watch-namespace", &to.manager.watch_namespace,
-           "Act only in this namespace; for manifests, grant only that"},
+          {"watch-namespace", &to.watch_namespaces,
+           "Act only in these namespaces, a,b; for manifests, grant only those"},
           {"leader-elect", &to.manager.leader_elect, "Run controllers in one replica at a time"},
           {"secure-port", &to.manager.secure_port,
            "For webhooks, health and metrics; 0 serves nothing"},
@@ -78,6 +81,9 @@ Result<> Settle(OperatorArguments& arguments, const std::string& name) {
   arguments.cluster.user_agent = arguments.manager.name = name;
   arguments.manager.certificate_file = arguments.certificate_file;
   arguments.manager.key_file = arguments.key_file;
+  std::vector<std::string>& watched = arguments.manager.watch_namespaces;
+  watched = absl::StrSplit(absl::StrJoin(arguments.watch_namespaces, ","), ',', absl::SkipEmpty());
+  if (watched.size() == 1) arguments.manager.watch_namespace = watched.front();
   if (arguments.certificate_file.empty() != arguments.key_file.empty())
     return Invalid("--tls-cert-file and --tls-private-key-file go together");
   if (arguments.manager.secure_port < 0 || arguments.manager.secure_port > 65535)

@@ -1,6 +1,8 @@
 #include <stowage/discovery.h>
 #include <stowage/generated/apps_v1.h>
 #include <stowage/generated/autoscaling_v1.h>
+#include <stowage/pods.h>
+#include <stowage/tokens.h>
 
 #include "e2e/sdk/fixture.h"
 
@@ -201,6 +203,105 @@ TEST_F(TypedApi, DiscoveryLeadsToADynamicClient) {
   Must(api.Create({{.name = "a"}, Yaml("data: {key: value}").as_object()}));
   EXPECT_EQ(Must(api.List()).items.at(0).content.at("kind"), "ConfigMap");
   EXPECT_EQ(Must(config_maps_.Get("a")).data.at("key"), "value");
+}
+
+TEST_F(TypedApi, AWarningIsLoggedOnceAndAStrictWriteFails) {
+  Must(deployments_.Create(Web()));
+  const auto misspelt = Yaml("spec: {replicass: 5, pausedd: true}");
+  ::testing::internal::CaptureStderr();
+  for (int i = 0; i < 3; ++i) EXPECT_TRUE(deployments_.Patch("web", PatchType::kMerge, misspelt));
+  const std::string log = ::testing::internal::GetCapturedStderr();
+  for (const char* warning : {R"(unknown field \"spec.replicass\")", "spec.pausedd"}) {
+    EXPECT_THAT(log, ::testing::HasSubstr(warning));
+    EXPECT_EQ(log.find(warning), log.rfind(warning)) << log;
+  }
+
+  const auto refused = deployments_.Patch("web", PatchType::kMerge, misspelt, {.strict = true});
+  EXPECT_THAT(ErrorOf(refused), ::testing::HasSubstr("spec.replicass"));
+  EXPECT_EQ(refused.error().code, ErrorCode::kInvalid);
+  EXPECT_TRUE(deployments_.Update(Must(deployments_.Get("web")), {.strict = true}));
+}
+
+TEST_F(TypedApi, ACollectionIsDeletedByItsSelectorAndInOneNamespace) {
+  const Api<ConfigMap> elsewhere(plane->client(), NewNamespace(plane->client()));
+  for (const auto& api : {config_maps_, elsewhere}) {
+    for (const char* name : {"a", "b"})
+      Must(api.Create({{.name = name, .labels = {{"is", name}}}}));
+  }
+  Must(config_maps_.DeleteCollection({}, {.dry_run = true}));
+  Must(config_maps_.DeleteCollection({.label_selector = "is=a"}));
+  Must(Api<ConfigMap>(plane->client()).DeleteCollection({.label_selector = "is"}));
+  const auto left = Must(config_maps_.List()).items;
+  ASSERT_EQ(left.size(), 1);
+  EXPECT_EQ(left[0].metadata.name, "b");
+  EXPECT_EQ(Must(elsewhere.List()).items.size(), 2);
+}
+
+TEST_F(TypedApi, StructsCompareAndLabelsActAsMaps) {
+  Deployment web = Web();
+  Labels& labels = web.spec.template_.metadata.labels;
+  labels["tier"] = "front";
+  labels["also"] = labels["tier"];
+  EXPECT_TRUE(labels["missing"] == "");
+  web.spec.selector.match_labels = labels;
+  web.metadata.labels = web.spec.selector.match_labels;
+
+  const Deployment made = Must(deployments_.Create(web));
+  EXPECT_EQ(made.spec.selector.match_labels,
+            (Labels::Map{{"also", "front"}, {"app", "web"}, {"tier", "front"}}));
+  EXPECT_EQ(made.metadata.labels["also"], "front");
+  Deployment read = Must(deployments_.Get("web"));
+  EXPECT_TRUE(read == made);
+  auto& context = read.spec.template_.spec.containers.at(0).security_context;
+  context->allow_privilege_escalation = true;
+  EXPECT_FALSE(read.spec == made.spec);
+  context.reset();
+  EXPECT_FALSE(read.spec == made.spec);
+}
+
+TEST_F(TypedApi, AnEvictionObeysTheBudget) {
+  Must(plane->Apply(fmt::format(R"(
+{{apiVersion: v1, kind: Pod, metadata: {{name: p, namespace: {0}}}, spec: {{containers: [{{name: a, image: a}}]}}}}
+---
+{{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {{name: all, namespace: {0}}},
+  spec: {{minAvailable: 1, selector: {{}}}}}})",
+                                namespace_)));
+  const Api<k8s::core::v1::Pod> api(plane->client(), namespace_);
+  Must(api.Patch("p", PatchType::kMerge, Yaml("status: {phase: Running}"),
+                 {.subresource = "status"}));
+  const Pods pods(plane->client(), namespace_);
+  EXPECT_EQ(pods.Evict("p").error().code, ErrorCode::kThrottled);
+  Must(plane->Kubectl({"delete", "pdb", "all", "-n", namespace_}));
+  EXPECT_EQ(pods.Evict("p", {.uid = "another"}).error().code, ErrorCode::kConflict);
+  Must(pods.Evict("p", {.dry_run = true}));
+  EXPECT_TRUE(api.Get("p"));
+  Must(pods.Evict("p"));
+  EXPECT_EQ(api.Get("p").error().code, ErrorCode::kNotFound);
+}
+
+TEST_F(TypedApi, ATokenIsForItsAccountItsAudienceAndItsObject) {
+  Must(Api<k8s::core::v1::ServiceAccount>(plane->client(), namespace_).Create({{.name = "robot"}}));
+  Must(Api<k8s::core::v1::Secret>(plane->client(), namespace_).Create({{.name = "lease"}}));
+  const Token token = Must(RequestToken(plane->client(), {namespace_, "robot"},
+                                        {.audiences = {"vault"},
+                                         .lifetime = std::chrono::minutes(20),
+                                         .bound_to = OwnerReference{"v1", "Secret", "lease"}}));
+  EXPECT_LE(token.expiry, std::chrono::system_clock::now() + std::chrono::minutes(20));
+  EXPECT_GT(token.expiry, std::chrono::system_clock::now() + std::chrono::minutes(10));
+  const auto user_for = [&](const char* audience) {
+    const auto review = Must(plane->client().SendForJson(
+        {"POST", "/apis/authentication.k8s.io/v1/tokenreviews",
+         fmt::format(R"({{"spec": {{"token": "{}", "audiences": ["{}"]}}}})", token.token,
+                     audience)}));
+    return client::TextAt(review, {"status", "user", "username"});
+  };
+  EXPECT_EQ(user_for("vault"), "system:serviceaccount:" + namespace_ + ":robot");
+  EXPECT_EQ(user_for("other"), "");
+  EXPECT_EQ(RequestToken(plane->client(), {namespace_, "robot"},
+                         {.bound_to = OwnerReference{"v1", "Secret", "lease", "another"}})
+                .error()
+                .code,
+            ErrorCode::kConflict);
 }
 
 }  // namespace

@@ -222,6 +222,118 @@ TEST_F(Installing, AWatchedNamespaceIsAllThatIsGranted) {
   }
 }
 
+TEST_F(Installing, SeveralNamespacesShareOneCacheAndNoOtherIsGranted) {
+  using k8s::core::v1::ConfigMap;
+  options_.watch_namespaces = {NewNamespace(plane->client()), NewNamespace(plane->client())};
+  const auto create_all = [&](const char* name) {
+    for (const auto& where :
+         {options_.watch_namespaces[0], options_.watch_namespaces[1], namespace_})
+      Must(Api<ConfigMap>(plane->client(), where).Create({{.name = name}}));
+  };
+  static std::atomic<int> reconciles;
+  reconciles = 0;
+  const auto set_up = [](Manager& manager) {
+    manager.For<ConfigMap>().Reconcile([](const ConfigMap&) {
+      ++reconciles;
+      return Action::AwaitChange();
+    });
+  };
+  Must(plane->Apply(Manifests(set_up)));
+  create_all("listed");
+  Start(set_up, namespace_);
+  ASSERT_TRUE(Eventually([] { return reconciles == 2; }));
+  create_all("watched");
+  EXPECT_TRUE(Eventually([] { return reconciles == 4; }));
+  EXPECT_EQ(manager_->Cache<ConfigMap>().List().size(), 4);
+  EXPECT_EQ(manager_->Cache<ConfigMap>().List(options_.watch_namespaces[1]).size(), 2);
+  EXPECT_FALSE(plane->Kubectl({"auth", "can-i", "list", "configmaps", "-n", namespace_,
+                               fmt::format("--as=system:serviceaccount:{0}:{0}", namespace_)}));
+}
+
+/// Webhooks on the ConfigMaps of the test's namespace.
+class Admitting : public Installing {
+ protected:
+  using ConfigMap = k8s::core::v1::ConfigMap;
+
+  void Serve(const Webhook<ConfigMap>& validate, WebhookOptions options = {}) {
+    options.namespace_selector = "kubernetes.io/metadata.name=" + namespace_;
+    const auto set_up = [&](Manager& manager) {
+      manager.Validate<ConfigMap>(validate, options);
+      manager.Mutate<ConfigMap>(
+          [](Admission<ConfigMap>& request) {
+            request.object.data.try_emplace("defaulted", "yes");
+            return Result<>();
+          },
+          options);
+    };
+    Must(plane->Apply(Manifests(set_up, url_)));
+    Start(set_up, namespace_);
+    ASSERT_TRUE(Eventually([&] {
+      return ErrorOf(maps_.Create(Bad("probe"), {.dry_run = true})).find("denied") !=
+             std::string::npos;
+    }));
+  }
+
+  static ConfigMap Bad(const std::string& name) {
+    return {.metadata = {.name = name, .labels = {{"checked", "yes"}}}, .data = {{"size", "-1"}}};
+  }
+
+  static Result<> CheckSize(Admission<ConfigMap>& request) {
+    if (request.object.data["size"] == "-1") {
+      request.field_errors.push_back({"data.size", "must not be negative"});
+      request.field_errors.push_back({"data.unit", "is needed with a size"});
+    }
+    return {};
+  }
+
+  const Api<ConfigMap> maps_{plane->client(), namespace_};
+};
+
+TEST_F(Admitting, SelectorsChooseTheRequestsAndEachFieldErrorIsShown) {
+  Serve(CheckSize, {.object_selector = "checked,!exempt",
+                    .match_conditions = {"object.metadata.name != 'special'"}});
+  EXPECT_EQ(maps_.Create(Bad("a")).error().code, ErrorCode::kInvalid);
+  EXPECT_THAT(ErrorOf(plane->Kubectl({"create", "-n", namespace_, "-f", "-"},
+                                     api::ToYaml(ToJson(Bad("a"))))),
+              HasSubstr("* data.size: must not be negative\n* data.unit: is needed with a size"));
+
+  ConfigMap exempt = Bad("exempt");
+  exempt.metadata.labels["exempt"] = "yes";
+  EXPECT_TRUE(maps_.Create(exempt));
+  EXPECT_TRUE(maps_.Create(Bad("special")));
+  EXPECT_TRUE(Api<ConfigMap>(plane->client(), NewNamespace(plane->client())).Create(Bad("a")));
+
+  Manager mistaken(plane->client(), options_);
+  mistaken.Validate<ConfigMap>(CheckSize, {.object_selector = "a in b"});
+  EXPECT_THAT(ErrorOf(mistaken.CrdManifests()), HasSubstr("selector \"a in b\": expected ("));
+}
+
+TEST_F(Admitting, AnObjectThatHasBecomeInvalidCanStillLoseItsFinalizers) {
+  for (const char* name : {"invalid", "guarded", "locked"}) {
+    ConfigMap stored = Bad(name);
+    stored.metadata.finalizers = {"example.com/hold"};
+    if (stored.metadata.name == "guarded") stored.data.clear();
+    Must(maps_.Create(stored));
+    Must(maps_.Delete(name));
+  }
+  Serve([](Admission<ConfigMap>& request) -> Result<> {
+    const ObjectMeta& metadata = request.object.metadata;
+    if (metadata.name == "locked") return Error{ErrorCode::kForbidden, "it is locked"};
+    if (metadata.name == "guarded" && metadata.finalizers.empty()) return Invalid("it is in use");
+    return CheckSize(request);
+  });
+  const auto release = [&](const char* name) {
+    return ErrorOf(maps_.RemoveFinalizer(Must(maps_.Get(name)), "example.com/hold"));
+  };
+  EXPECT_THAT(release("guarded"), HasSubstr("it is in use"));
+  EXPECT_THAT(release("locked"), HasSubstr("it is locked"));
+  EXPECT_THAT(ErrorOf(maps_.Patch("invalid", PatchType::kMerge,
+                                  Yaml("{metadata: {finalizers: null}, data: {more: a}}"))),
+              HasSubstr("must not be negative"));
+  EXPECT_EQ(release("invalid"), "(no error)");
+  EXPECT_EQ(maps_.Get("invalid").error().code, ErrorCode::kNotFound);
+}
+
 TEST_F(Installing, ProbesRunTheOperatorsOwnChecksAndNameAKindThatIsMissing) {
   static std::atomic<bool> well;
   well = true;

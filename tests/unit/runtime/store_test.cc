@@ -91,5 +91,23 @@ TEST_F(StoreTest, ALateHandlerHearsOfWhatIsThereAndMayThrow) {
   EXPECT_EQ(calls, 2);
 }
 
+TEST_F(StoreTest, TheListsOfSeveralNamespacesLeaveEachOtherAlone) {
+  const auto list = [&](const char* namespace_, char uid) {
+    store_.BeginList(namespace_);
+    store_.Apply(
+        Change::kListed,
+        fmt::format(R"({{"metadata": {{"namespace": "{0}", "name": "{1}", "uid": "{1}"}}}})",
+                    namespace_, uid));
+  };
+  list("n", 'a');
+  list("n-2", 'b');
+  store_.EndList("n-2");
+  EXPECT_THAT(heard_, ElementsAre(">b"));
+  store_.EndList("n");
+  list("n", 'c');
+  store_.EndList("n");
+  EXPECT_THAT(heard_, ElementsAre(">b", ">a", "a>", ">c"));
+}
+
 }  // namespace
 }  // namespace stowage::test

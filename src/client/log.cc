@@ -1,4 +1,5 @@
 #include <atomic>
+#include <chrono>
 #include <memory>
 #include <string>
 
@@ -11,7 +12,6 @@
 
 #include "api/json.h"
 #include "api/text.h"
-#include "runtime/host.h"
 
 namespace stowage {
 namespace {
@@ -30,7 +30,8 @@ spdlog::logger& Logger() {
 }
 
 void WriteLog(std::string_view level, std::string_view message, LogFields fields) {
-  const std::string time = FormatMicroTime(runtime::WallClock());
+  const std::string time =
+      FormatMicroTime(std::chrono::floor<Duration>(std::chrono::system_clock::now()));
   const bool json = log_format == LogFormat::kJson;
   std::string line = json ? fmt::format(R"({{"time":"{}","level":"{}","msg":{})", time, level,
                                         api::ToJson(boost::json::string(message)))
