@@ -10,6 +10,7 @@ include(GNUInstallDirs)
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
+include(cmake/image.cmake)
 
 # Inside another project, build only the layers that it links, each as one unit.
 if(NOT PROJECT_IS_TOP_LEVEL)

@@ -1,25 +1,19 @@
 # The scheduler:      docker build -t stowage:0.2.0 .
 # The caches' pods:   docker build -t stowage-datasets:0.2.0 --target datasets .
 #
-# The tests assemble their images from the FROM, COPY, USER and ENTRYPOINT lines here.
+# For a machine that has only Docker. It follows the recipe of scripts/release's images.
 
-FROM debian:12-slim AS build
+FROM debian:12 AS build
 WORKDIR /src
 COPY scripts/setup scripts/setup
 RUN scripts/setup build
 COPY . .
-RUN cmake -S . -B /build -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON \
-      -DSTOWAGE_DEVELOPER=OFF \
-    && cmake --build /build --target stowage \
-    && strip /build/stowage
+RUN cmake -S . -B /build -G Ninja -DCMAKE_UNITY_BUILD=ON -DSTOWAGE_DEVELOPER=OFF \
+    && cmake --build /build --target stowage stowage_launcher \
+    && cmake/image.sh image_root /image /build/stowage /build/stowage_launcher
 
-FROM debian:12-slim AS base
-RUN apt-get update && apt-get install -y --no-install-recommends \
-      ca-certificates tzdata libabsl20220623 libboost-json1.81.0 libcurl4 libfmt9 libhwy1 \
-      libprometheus-cpp-core1.0 libre2-9 libsimdjson14 libspdlog1.10 libssl3 libyaml-0-2 zlib1g \
-      coinor-libclp1 coinor-libcoinutils3v5 libcsv3 libxml2 \
-    && rm -rf /var/lib/apt/lists/*
-COPY --from=build /build/stowage /usr/local/bin/stowage
+FROM scratch AS base
+COPY --from=build /image /
 USER 65532:65532
 ENTRYPOINT ["stowage"]
 

@@ -13,6 +13,7 @@
 #include "api/yaml.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "codegen/crd_check.h"
 #include "codegen/structs.h"
 
 namespace stowage::cli {
@@ -44,10 +45,12 @@ Result<std::vector<std::string>> WithFoldersOpened(const std::vector<std::string
 Result<codegen::Catalog> ReadSchemas(const GenerateFlags& flags) {
   codegen::Catalog catalog;
   for (const std::string& file : STOWAGE_TRY(WithFoldersOpened(flags.files))) {
-    const auto documents =
-        api::ParseYaml(STOWAGE_TRY(api::ReadFile(file == "-" ? "/dev/stdin" : file)));
+    const auto documents = api::ParseYaml(
+        STOWAGE_TRY(api::ReadFile(file == "-" ? "/dev/stdin" : file)), {.keep_lines = true});
     if (!documents) return documents.error().In(file);
     for (const api::Document& document : *documents) {
+      if (const auto checked = codegen::CheckCrds(document); !checked)
+        return checked.error().In(file);
       if (const auto added = catalog.Add(document.value); !added) {
         return added.error().In(fmt::format("{}: line {}", file, document.line));
       }

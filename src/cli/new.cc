@@ -69,7 +69,8 @@ Command NewApiCommand() {
         .help = "Such as shop.example.com",
         .value_name = "GROUP",
         .required = true},
-       {"--version", &flags->api.version, "The API's version", "VERSION"},
+       {"--version", &flags->api.version,
+        "The API's version. For a kind that the project has, it adds that version", "VERSION"},
        {"--plural", &flags->api.plural, "The resource's name, if English would get it wrong",
         "NAME"},
        {"--cluster-scoped", &flags->api.cluster_scoped, "Its objects are in no namespace"}});
@@ -101,6 +102,7 @@ Command NewCommand() {
               "  stowage new plugin rack-aware\n"
               "  stowage new operator shop && cd shop\n"
               "  stowage new api --kind Widget --group shop.example.com\n"
+              "  stowage new api --kind Widget --group shop.example.com --version v2\n"
               "  stowage new webhook --kind Widget",
           .subcommands = {
               NewProjectCommand("plugin", "Start a scheduler with a plugin of your own",

@@ -184,7 +184,7 @@ class PackageBuilder {
 
   Result<CppType> AddStruct(const boost::json::value& schema, const std::string& stem,
                             const std::string& name, const Resource* resource) {
-    Struct result{name};
+    Struct result{.name = name, .description = TextAt(schema, {"description"})};
     std::set<std::string> used;
     if (resource != nullptr) {
       result.resource = *resource;
@@ -198,6 +198,7 @@ class PackageBuilder {
         continue;
       const CppType type = STOWAGE_TRY(TypeOf(property.value(), stem, name + UpperCamelCase(key)));
       Member member{key, Unused(used, SnakeCase(key)), type.name};
+      member.description = TextAt(property.value(), {"description"});
       member.required = std::ranges::find(required, boost::json::value(key)) != required.end();
       // The default {} marks what Go holds by value, and so cannot tell from absent either.
       const bool always_there = type.form == CppType::kStruct &&

@@ -17,12 +17,14 @@ struct Member {
   std::string type;
   std::string initializer;
   bool required = false;
+  std::string description;
 };
 
 struct Struct {
   std::string name;
   std::vector<Member> members;
   std::optional<Resource> resource;
+  std::string description;
 };
 
 /// One version of one group: a namespace, a header and a source file.

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "api/file.h"
 #include "api/text.h"
 #include "codegen/names.h"
 #include "codegen/sdk_structs.h"
@@ -60,7 +61,7 @@ Result<> CheckLabel(std::string_view what, const std::string& text) {
 Result<> CheckProjectName(const std::string& name) {
   // CMake, the SDK and the project itself have targets or build folders of these names.
   for (const std::string_view taken :
-       {"all", "clean", "help", "install", "manifests", "package", "stowage", "test"}) {
+       {"all", "clean", "help", "image", "install", "manifests", "package", "stowage", "test"}) {
     if (name == taken)
       return Invalid(fmt::format("the build needs the name \"{0}\" itself; try my-{0}", name));
   }
@@ -80,6 +81,38 @@ Result<Substitutions> KindValues(const fs::path& folder, const std::string& kind
                     api::Quoted(folder.string())));
   }
   return Substitutions{{"%KIND%", kind}, {"%FILE%", SnakeCase(kind)}};
+}
+
+fs::path TypesHeader(const fs::path& folder, const std::string& kind) {
+  return folder / "src" / (SnakeCase(kind) + "_types.h");
+}
+
+/// The new version starts as a copy of the stored one's structs, as the user has them by now.
+Result<Files> ScaffoldVersion(const fs::path& folder, const ApiOptions& options,
+                              Substitutions values) {
+  const fs::path header = TypesHeader(folder, options.kind);
+  std::string structs = STOWAGE_TRY(api::ReadFile(header));
+  const std::string group = '"' + options.group + '/';
+  const std::size_t named = structs.find(group);
+  if (named == structs.npos) {
+    return Invalid(
+        fmt::format("{} has a {} that is not of the group {}; give its group, or another kind",
+                    header.string(), options.kind, options.group));
+  }
+  const std::size_t version = named + group.size();
+  const std::size_t length = structs.find('"', version) - version;
+  if (structs.compare(version, length, options.version) == 0) {
+    return Invalid(fmt::format("{} has {} {} already; --version adds another", header.string(),
+                               options.kind, options.version));
+  }
+  structs.replace(version, length, options.version);
+
+  const std::size_t body = structs.find('\n', structs.rfind("\n#include") + 1) + 1;
+  values["%INCLUDES%"] = structs.substr(0, body);
+  values["%STRUCTS%"] = structs.substr(body);
+  values["%VERSION%"] = Identifier(SnakeCase(options.version));
+  values["%NAME%"] = options.kind + UpperCamelCase(options.version);
+  return Expand(folder, {"version"}, values);
 }
 
 Result<const SdkStruct*> BuiltInKind(const std::string& kind, const std::string& api_version) {
@@ -129,14 +162,15 @@ Result<Files> ScaffoldApi(const fs::path& folder, const ApiOptions& options) {
   values["%API_VERSION%"] = options.group + "/" + options.version;
   values["%PLURAL%"] = plural;
   values["%SCOPE%"] = options.cluster_scoped ? "kCluster" : "kNamespaced";
+  if (std::error_code error; fs::exists(TypesHeader(folder, options.kind), error))
+    return ScaffoldVersion(folder, options, std::move(values));
   return Expand(folder, {"api"}, values);
 }
 
 Result<Files> ScaffoldWebhook(const fs::path& folder, const std::string& kind,
                               const std::string& api_version) {
   Substitutions values = STOWAGE_TRY(KindValues(folder, kind));
-  const fs::path header = folder / "src" / (SnakeCase(kind) + "_types.h");
-  if (std::error_code error; api_version.empty() && fs::exists(header, error))
+  if (std::error_code error; api_version.empty() && fs::exists(TypesHeader(folder, kind), error))
     return Expand(folder, {"webhook"}, values);
   const SdkStruct& type = *STOWAGE_TRY(BuiltInKind(kind, api_version));
   values["%TYPE%"] = type.QualifiedName();

@@ -21,7 +21,7 @@ struct ApiOptions {
 Result<Files> ScaffoldPlugin(const std::filesystem::path& folder, const std::string& name);
 Result<Files> ScaffoldOperator(const std::filesystem::path& folder, const std::string& name);
 
-/// These add to the operator's project in `folder`.
+/// These add to the operator's project in `folder`. A kind that it has gains a further version.
 Result<Files> ScaffoldApi(const std::filesystem::path& folder, const ApiOptions& options);
 /// For a kind of the project's, or else a built-in one. `api_version` tells apart those of one
 /// name.

@@ -36,7 +36,7 @@ void ReadSdkHeader(std::string_view header, std::vector<SdkStruct>& structs) {
       structs.push_back({package.at(0), package.at(1), *name});
     } else if (line.ends_with("Kind();")) {
       structs.back().is_kind = true;
-    } else if (auto member = Between(line, "  ", ";"); member && !line.ends_with("const;")) {
+    } else if (auto member = Between(line, "  ", ";"); member && line.find('(') == line.npos) {
       member = member->substr(0, member->find(" = "));
       const std::size_t gap = member->rfind(' ');
       structs.back().members[member->substr(gap + 1)] = member->substr(0, gap);

@@ -1,6 +1,7 @@
 #include "codegen/structs.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
@@ -20,13 +21,40 @@ std::string Include(const StructOptions& options, const std::string& stem) {
                      (std::filesystem::path(options.include_prefix) / stem).string());
 }
 
+std::string DocComment(const std::string& description, std::string_view indent) {
+  constexpr std::size_t kWidth = 100;
+  if (api::Trimmed(description).empty()) return {};
+  const std::string start = std::string(indent) + "///";
+  std::string text;
+  const auto add = [&text](const std::string& line) {
+    // A backslash, or its trigraph, would join the next line to the comment.
+    text += line + (line.ends_with('\\') || line.ends_with("?\?/") ? " .\n" : "\n");
+  };
+  const std::vector<std::string> paragraphs =
+      absl::StrSplit(std::string(api::Trimmed(description)), '\n');
+  for (const std::string& paragraph : paragraphs) {
+    const std::vector<std::string> words =
+        absl::StrSplit(paragraph, absl::ByAnyChar(" \t\r"), absl::SkipEmpty());
+    std::string line = start;
+    for (const std::string& word : words) {
+      if (line != start && line.size() + 1 + word.size() > kWidth) add(std::exchange(line, start));
+      line += ' ' + api::Printable(word);
+    }
+    add(line);
+  }
+  return text;
+}
+
 std::string Declaration(const Struct& type) {
-  std::string text = fmt::format("struct {} {{\n", type.name);
-  for (const Member& member : type.members)
-    text += fmt::format("  {} {}{};\n", member.type, member.name, member.initializer);
+  std::string text = fmt::format("{}struct {} {{\n", DocComment(type.description, ""), type.name);
+  for (const Member& member : type.members) {
+    text += fmt::format("{}  {} {}{};\n", DocComment(member.description, "  "), member.type,
+                        member.name, member.initializer);
+  }
   text += '\n';
   if (type.resource) text += "  static stowage::Resource Kind();\n";
-  return text + "  void Describe(stowage::Schema& schema) const;\n};\n\n";
+  text += "  void Describe(stowage::Schema& schema) const;\n";
+  return text + fmt::format("  bool operator==(const {}&) const = default;\n}};\n\n", type.name);
 }
 
 std::string KindDefinition(const std::string& name, const Resource& resource) {

@@ -23,7 +23,7 @@ struct StructOptions {
   PackageOptions packages;
 };
 
-/// A header and a source file for each version of each group. No description is copied.
+/// A header and a source file for each version of each group. Descriptions become comments.
 Result<Files> GenerateStructs(const Catalog& catalog, const StructOptions& options);
 
 /// A kind in a generated source file.

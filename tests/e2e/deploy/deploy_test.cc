@@ -1,7 +1,6 @@
 #include <filesystem>
 #include <map>
 #include <set>
-#include <sstream>
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -185,21 +184,6 @@ TEST(Chart, TheWebhookIsCalledOnlyForPodsThatThePolicyMightSteer) {
   install("mode: Enforce, preset: Basic, steering: Namespaces");
   EXPECT_TRUE(Eventually([&] { return is_called(""); }));
   Must(deploy_plane->Kubectl({"delete", "mutatingwebhookconfiguration", "stowage-steering"}));
-}
-
-TEST(Dockerfile, InstallsEveryLibraryThatTheProgramLinks) {
-  std::istringstream packages(Must(ChildProcess::Run({"sh", "-ec", R"(
-    for library in $(readelf -d "$0" | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p'); do
-      dpkg -S "*-linux-gnu/$library" | cut -d: -f1 | head -n 1
-    done)",
-                                                      BuildPath("stowage")})));
-  // Debian's base image has the first three, and libboost-json brings the last.
-  const std::string installed = Must(api::ReadFile(SourcePath("Dockerfile"))) +
-                                " libc6 libgcc-s1 libstdc++6 libboost-container1.81.0 ";
-  int count = 0;
-  for (std::string package; packages >> package; ++count)
-    EXPECT_THAT(installed, HasSubstr(" " + package + " "));
-  EXPECT_GT(count, 5);
 }
 
 TEST(Chart, ACopyHasTheCrds) {

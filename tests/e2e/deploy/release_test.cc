@@ -118,6 +118,8 @@ TEST_F(Release, TheDebIsTheArchiveAndNeedsNothing) {
                   "dist/*.deb Depends")
                 .find_first_not_of('\n'),
             std::string::npos);
+  EXPECT_EQ(Shell("deb/usr/bin/stowage plan -f deb/usr/share/stowage/demo/cluster -o=json"),
+            Must(InRoot({"plan", "-f", "/share/stowage/demo/cluster", "-o=json"})));
   EXPECT_THAT(Shell("deb/usr/bin/kubectl-stowage --help"), HasSubstr("Usage: kubectl-stowage"));
   EXPECT_THAT(Shell("cat deb/usr/share/bash-completion/completions/stowage"),
               HasSubstr("complete -o default"));
@@ -137,6 +139,19 @@ TEST_F(Release, TheChecksumsAndTheKrewManifestMatch) {
   EXPECT_THAT(Shell("tar -tf dist/stowage-sdk-*"),
               testing::AllOf(HasSubstr("StowageConfig.cmake"), HasSubstr("libstowage_sdk.a"),
                              HasSubstr("stowage/api.h")));
+}
+
+TEST_F(Release, TheSdksReferenceHasItsCommentsAndTheApisDescriptionsAsText) {
+  Shell("tar -C $0 -xf dist/stowage-sdk-* share/doc/stowage/reference");
+  const auto page = [&](const std::string& name) {
+    return Shell("cat $0/share/doc/stowage/reference/" + name + ".html");
+  };
+  EXPECT_THAT(page("index"), HasSubstr("classstowage_1_1Manager.html"));
+  EXPECT_THAT(page("classstowage_1_1Pods"), HasSubstr("Runs a command to its end"));
+  const std::string container = page("structstowage_1_1k8s_1_1core_1_1v1_1_1Container");
+  EXPECT_THAT(container, HasSubstr("Container image name"));
+  EXPECT_THAT(container, HasSubstr("$(VAR_NAME)"));
+  EXPECT_THAT(page("structstowage_1_1k8s_1_1core_1_1v1_1_1EnvVarSource"), HasSubstr("&lt;KEY&gt;"));
 }
 
 TEST_F(Release, TheTestsOnTheKubeletGetTheseVeryImages) {

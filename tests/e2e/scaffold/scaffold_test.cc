@@ -2,12 +2,7 @@
 #include <string>
 #include <vector>
 
-#include <gmock/gmock.h>
-
-#include <stowage/testing.h>
-
-#include "support/paths.h"
-#include "support/results.h"
+#include "e2e/scaffold/outside.h"
 
 namespace stowage::test {
 namespace {
@@ -15,43 +10,35 @@ namespace {
 namespace fs = std::filesystem;
 using ::testing::HasSubstr;
 
-/// Works outside the checkout, with the program and the SDK as they are installed.
-class Scaffold : public ::testing::Test {
+class Scaffold : public OutsideTheCheckout {
  protected:
   Scaffold() { Run({CMAKE_PROGRAM, "--install", BuildPath(""), "--prefix", prefix_}); }
 
-  std::string Run(const std::vector<std::string>& command) const {
-    // A new project's tests are no shard of these. With relative paths, ccache knows its sources.
-    const ProcessOptions options = {.env = {{"GTEST_TOTAL_SHARDS", "1"},
-                                            {"GTEST_SHARD_INDEX", "0"},
-                                            {"CMAKE_CXX_COMPILER_LAUNCHER", CCACHE_PROGRAM},
-                                            {"CCACHE_BASEDIR", folder_.path()},
-                                            {"CCACHE_NOHASHDIR", "1"}},
-                                    .directory = folder_.path()};
-    return Must(ChildProcess::Run(command, options, std::chrono::minutes(25)));
-  }
-
-  void Stowage(std::vector<std::string> arguments) const {
-    arguments.insert(arguments.begin(), prefix_ / "bin/stowage");
-    Run(arguments);
-  }
-
-  void Build(const std::string& project, std::vector<std::string> settings) const {
-    settings.insert(settings.begin(), {CMAKE_PROGRAM, "-S", project, "-B", "build", "-G", "Ninja",
-                                       std::string("-DCMAKE_CXX_COMPILER=") + CXX_PROGRAM});
-    Run(settings);
-    Run({CMAKE_PROGRAM, "--build", "build", "--parallel", "1"});
+  /// Optimising would only slow the test.
+  void BuildQuickly(const std::string& project) const {
+    Configure(project, {"-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG="});
+    Build(project);
   }
 
   void BuildAndTestInstalled(const std::string& project) const {
-    const std::string sanitizers = SANITIZERS;
-    Build(project, {"-DCMAKE_PREFIX_PATH=" + prefix_.string(), "-DCMAKE_UNITY_BUILD=ON",
-                    "-DCMAKE_CXX_FLAGS=" + (sanitizers.empty() ? "" : "-fsanitize=" + sanitizers)});
-    Run({CTEST_PROGRAM, "--test-dir", "build", "--output-on-failure", "--no-tests=error"});
+    BuildQuickly(project);
+    Run({CTEST_PROGRAM, "--test-dir", project + "/build", "--output-on-failure",
+         "--no-tests=error"});
   }
 
-  const TempDir folder_;
-  const fs::path prefix_ = folder_.path() / "prefix";
+  /// The URL of a repository of its own, since the checkout may have changes or no history.
+  std::string Repository() const {
+    const fs::path repository = folder_.path() / "repository";
+    fs::create_directory(repository);
+    for (const char* entry :
+         {"CMakeLists.txt", "LICENSE", "cmake", "deploy", "examples", "include", "scripts", "src"})
+      fs::copy(SourcePath(entry), repository / entry, fs::copy_options::recursive);
+    Run({"git", "init", "--initial-branch=main", repository});
+    Run({"git", "-C", repository, "add", "."});
+    Run({"git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.com", "-c",
+         "commit.gpgsign=false", "commit", "-m", "Test"});
+    return "file://" + repository.string();
+  }
 };
 
 TEST_F(Scaffold, AnOperatorPassesItsOwnTestsAndItsOverlayApplies) {
@@ -61,6 +48,16 @@ TEST_F(Scaffold, AnOperatorPassesItsOwnTestsAndItsOverlayApplies) {
            "--cluster-scoped"});
   Stowage({"new", "webhook", "-d", "shop", "--kind", "Widget"});
   Stowage({"new", "webhook", "-d", "shop", "--kind", "Pod"});
+  Stowage({"new", "api", "-d", "shop", "--kind", "Widget", "--group", "shop.example.com",
+           "--version", "v2"});
+  // A webhook that was registered twice would fail the set-up.
+  folder_.Write("shop/src/audit.cc", R"(#include <stowage/manager.h>
+#include "price_policy_types.h"
+void SetUpAuditOf(stowage::Manager& manager) {
+  manager.Validate<PricePolicy>([](auto&) { return stowage::Result<>(); });
+}
+void SetUpAudit(stowage::Manager& manager) { SetUpAuditOf(manager); }
+)");
 
   // Structs generated from a CRD with awkward names must compile too.
   Stowage({"generate", "-f", SourcePath("tests/e2e/scaffold/awkward_crd.yaml"), "-d",
@@ -68,6 +65,8 @@ TEST_F(Scaffold, AnOperatorPassesItsOwnTestsAndItsOverlayApplies) {
   Stowage({"generate", "--sdk-types", "-f", SourcePath("tests/e2e/scaffold/embedding_crd.yaml"),
            "-d", "shop/src/generated"});
   BuildAndTestInstalled("shop");
+  EXPECT_THAT(Run({folder_.path() / "shop/build/shop", "manifests"}),
+              HasSubstr("/validate-shop-example-com-v1-pricepolicy"));
 
   const auto plane = Must(ControlPlane::Start());
   folder_.Write("renamed/kustomization.yaml",
@@ -75,7 +74,7 @@ TEST_F(Scaffold, AnOperatorPassesItsOwnTestsAndItsOverlayApplies) {
   const std::string applied = Must(plane->Kubectl({"apply", "-k", folder_.path() / "renamed"}));
   EXPECT_EQ(Must(plane->Kubectl(
                 {"get", "clusterrole", "eu-shop", "-o=jsonpath={.rules[*].resourceNames[*]}"})),
-            "eu-shop eu-shop");
+            "eu-shop eu-shop widgets.shop.example.com");
   EXPECT_THAT(Must(plane->Kubectl({"get", "mutatingwebhookconfiguration", "eu-shop", "-o=yaml"})),
               HasSubstr("/mutate--v1-pod"));
   EXPECT_THAT(applied, HasSubstr("pricepolicies.shop.example.com created"));
@@ -87,24 +86,47 @@ TEST_F(Scaffold, APluginPassesItsOwnTest) {
   BuildAndTestInstalled("rack-aware");
 }
 
-TEST_F(Scaffold, FetchContentBuildsOnlyTheLayersThatAreLinked) {
-  // A repository of its own, since the checkout may have changes or no history.
-  const fs::path repository = folder_.path() / "repository";
-  fs::create_directory(repository);
-  for (const char* entry : {"CMakeLists.txt", "cmake", "include", "src"}) {
-    fs::copy(SourcePath(entry), repository / entry, fs::copy_options::recursive);
-  }
-  Run({"git", "init", "--initial-branch=main", repository});
-  Run({"git", "-C", repository, "add", "."});
-  Run({"git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.com", "-c",
-       "commit.gpgsign=false", "commit", "-m", "Test"});
+TEST_F(Scaffold, FetchContentOptimisesAndBuildsOnlyTheLayersThatAreLinked) {
+  const std::string repository = Repository();
+  const auto command_for_client = [&](const std::string& project) {
+    return Run(
+        {"sh", "-ec", "ninja -C $0/build -t commands stowage_client | grep -m 1 ' -c '", project});
+  };
+  folder_.Write("own/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+project(own CXX)
+include(FetchContent)
+FetchContent_Declare(Stowage GIT_TAG main GIT_REPOSITORY )" +
+                                          repository + R"()
+FetchContent_MakeAvailable(Stowage))");
+  Configure("own", {});
+  EXPECT_THAT(command_for_client("own"), HasSubstr(" -O2 "));
 
   Stowage({"new", "operator", "shop"});
-  Build("shop", {"-DSTOWAGE_REPOSITORY=file://" + repository.string(), "-DBUILD_TESTING=OFF"});
-  EXPECT_THAT(Run({folder_.path() / "build/shop", "manifests"}), HasSubstr("kind: ClusterRole"));
-  const fs::path layers = folder_.path() / "build/_deps/stowage-build/src";
+  Configure("shop", {"-DSTOWAGE_REPOSITORY=" + repository, "-DBUILD_TESTING=OFF"});
+  EXPECT_THAT(command_for_client("shop"), HasSubstr(" -O3 "));
+  BuildQuickly("shop");
+  Build("shop", "image");
+  const fs::path build = folder_.path() / "shop/build";
+  EXPECT_THAT(Run({build / "image-root/usr/local/bin/shop", "manifests"}),
+              HasSubstr("kind: ClusterRole"));
+  const fs::path layers = build / "_deps/stowage-build/src";
   EXPECT_TRUE(fs::exists(layers / "runtime/libstowage_runtime.a"));
   EXPECT_FALSE(fs::exists(layers / "engine/libstowage_engine.a"));
+}
+
+TEST_F(Scaffold, StowageFromAGitUrlPlansTheDemo) {
+  Run({"git", "clone", Repository(), "clone"});
+  // With this build's settings and its place in the checkout, ccache has every object.
+  Run({"bash", "-ec", R"(
+    mapfile -t settings < <(grep -E '^(CMAKE_(BUILD_TYPE|CX*_COMPILER|CXX_FLAGS\w*|UNITY\w*)|STOWAGE_(WERROR|SANITIZERS)):' "$1")
+    "$0" -S clone -B clone/build/same -G Ninja -DSTOWAGE_DEVELOPER=OFF "${settings[@]/#/-D}"
+    "$0" --build clone/build/same --parallel 1 --target stowage
+    "$0" --install clone/build/same --component Runtime --prefix installed)",
+       CMAKE_PROGRAM, BuildPath("CMakeCache.txt")});
+  EXPECT_EQ(
+      Run({folder_.path() / "installed/bin/stowage", "plan", "-f",
+           "installed/share/stowage/demo/cluster", "-o=json"}),
+      Run({BuildPath("stowage"), "plan", "-f", SourcePath("examples/demo/cluster"), "-o=json"}));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "api/file.h"
 #include "api/yaml.h"
+#include "codegen/crd_check.h"
 #include "codegen/names.h"
 #include "codegen/scaffold.h"
 #include "codegen/structs.h"
@@ -101,6 +102,56 @@ TEST(Scaffolding, NamesThatWouldBreakTheProjectAreRefused) {
               HasSubstr("domain name"));
   EXPECT_THAT(ErrorOf(codegen::ScaffoldWebhook(folder.path(), "Widget")),
               HasSubstr("stowage new api"));
+}
+
+constexpr std::string_view kDescribedCrd = R"(apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+spec:
+  group: shop.example.com
+  names: {kind: Widget, plural: widgets}
+  scope: Cluster
+  versions:
+    - name: v1
+      schema:
+        openAPIV3Schema:
+          description: A thing to sell.
+          properties:
+            size:
+              type: integer
+              description: "In inches.\nKept in C:\\"
+              x-later: true
+)";
+
+TEST(Structs, DescriptionsBecomeCommentsThatHideNoCode) {
+  EXPECT_THAT(
+      Must(StructsFor(kDescribedCrd)).at("generated/shop_v1.h"),
+      ::testing::AllOf(HasSubstr("/// A thing to sell.\nstruct Widget {"),
+                       HasSubstr("  /// In inches.\n  /// Kept in C:\\ .\n  std::optional")));
+}
+
+TEST(Structs, ASlipInACrdIsNamedAtItsLine) {
+  const auto error_with = [](std::string_view right, std::string_view wrong) {
+    std::string crd(kDescribedCrd);
+    crd.replace(crd.find(right), right.size(), wrong);
+    return ErrorOf(codegen::CheckCrds(Must(api::ParseYaml(crd, {.keep_lines = true})).at(0)));
+  };
+  EXPECT_EQ(error_with("size", "tpye"), "(no error)");
+  EXPECT_THAT(error_with("integer", "interget"),
+              ::testing::MatchesRegex("line 14: .*size.type: \"interget\" is not one of .*"));
+  EXPECT_THAT(error_with("properties", "propertes"),
+              ::testing::MatchesRegex("line 12: .*: unknown field; did you mean properties\\?"));
+  EXPECT_THAT(error_with("plural", "plurel"), HasSubstr("line 5: spec.names.plurel"));
+  EXPECT_THAT(error_with("Cluster", "cluster"), HasSubstr("line 6: spec.scope"));
+}
+
+TEST(Scaffolding, AFurtherVersionMustBeNewAndOfTheSameGroup) {
+  const TempDir folder;
+  Must(codegen::WriteFiles(Must(codegen::ScaffoldOperator(folder.path(), "shop"))));
+  Must(codegen::WriteFiles(Must(codegen::ScaffoldApi(folder.path(), {"Widget", "example.com"}))));
+  EXPECT_THAT(ErrorOf(codegen::ScaffoldApi(folder.path(), {"Widget", "example.com"})),
+              HasSubstr("--version adds another"));
+  EXPECT_THAT(ErrorOf(codegen::ScaffoldApi(folder.path(), {"Widget", "example.org", "v2"})),
+              HasSubstr("not of the group example.org"));
 }
 
 }  // namespace
