@@ -27,7 +27,7 @@ struct Settings {
   int first_seed = 1;
   int seeds = 1;
   std::string policy;
-  Duration empty_after = std::chrono::minutes(1);
+  Duration empty_after = std::chrono::seconds(10);
   bool trace = false;
 };
 

@@ -13,8 +13,9 @@ namespace {
 constexpr Duration kMinute = std::chrono::minutes(1);
 /// A little over a day, so that last night's trough counts until tonight's.
 constexpr Duration kTroughLasts = std::chrono::hours(26);
-/// For so long a moved pod counts as such.
-constexpr Duration kMoveCounts = std::chrono::hours(24);
+/// A move counts for less by the minute, and is forgotten when little is left of it.
+constexpr double kMinutesOfAMove = 1440;
+constexpr double kForgotten = 0.1;
 /// No forecast is surer than this.
 constexpr Duration kShortestOutlook = std::chrono::minutes(5);
 /// About how long a node takes to be bought and ready.
@@ -118,6 +119,7 @@ void FollowDemand(Turn& turn, const Inbox& inbox) {
     if (state.rhythm.empty()) state.next_sample = turn.seen.now;
     for (; state.next_sample <= turn.seen.now; state.next_sample += minute) {
       state.rhythm.Add(demand);
+      for (auto& [uid, moved] : state.moved) moved.times *= 1 - 1 / kMinutesOfAMove;
       state.arrivals *= 1 - 1 / kMinutesOfArrivals;
     }
     NoteReplicas(turn);
@@ -132,12 +134,20 @@ void FollowDemand(Turn& turn, const Inbox& inbox) {
   WriteCosts(turn);
 }
 
+void NoteMoved(Turn& turn, const PodName& pod, const engine::Pod& replacement) {
+  State& state = turn.state;
+  const auto earlier = state.moved.extract(pod.uid);
+  state.moved[replacement.uid] = {turn.seen.time, 1 + (earlier ? earlier.mapped().times : 0)};
+  --state.arrivals;
+}
+
 planner::Outlook LookAhead(Turn& turn) {
   const moves::Policy& policy = turn.policy;
   State& state = turn.state;
-  const Time long_ago =
-      turn.seen.time - std::max(policy.Scaled(kMoveCounts), policy.rest_after_move);
-  std::erase_if(state.moved, [&](const auto& move) { return move.second <= long_ago; });
+  std::erase_if(state.moved, [&](const auto& entry) {
+    return entry.second.times < kForgotten &&
+           turn.seen.time - entry.second.when > policy.rest_after_move;
+  });
 
   const Rhythm::Forecast forecast = state.rhythm.Foresee();
   const std::chrono::duration<double> minute = policy.Scaled(kMinute);

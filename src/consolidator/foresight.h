@@ -9,6 +9,8 @@ namespace stowage::consolidator {
 /// `podDeletionCost: Set` it then says which pods a scale-down should take.
 void FollowDemand(Turn& turn, const Inbox& inbox);
 
+void NoteMoved(Turn& turn, const PodName& pod, const engine::Pod& replacement);
+
 /// What the past says of the time ahead, for a plan.
 planner::Outlook LookAhead(Turn& turn);
 

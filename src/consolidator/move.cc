@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "consolidator/foresight.h"
 #include "consolidator/renewals.h"
 #include "consolidator/replacement.h"
 #include "consolidator/setbacks.h"
@@ -259,8 +260,7 @@ class MoveStep {
   void Succeed() {
     if (const engine::Pod* replacement = ReplacementOf(turn_, move_);
         replacement != nullptr && replacement->ready) {
-      --turn_.state.arrivals;
-      turn_.state.moved[replacement->uid] = turn_.seen.time;
+      NoteMoved(turn_, move_.pod, *replacement);
       Tell(Notice::Kind::kMoved, PodName::Of(*replacement),
            fmt::format("Ready on {} in place of {}, which was evicted {}", replacement->node_name,
                        move_.pod.name, Purpose()));

@@ -34,7 +34,7 @@ constexpr std::size_t kMostMovesForRenewals = 1000;
 
 /// Shares of a whole search: for each time that as many pods have come or gone as there are, for a
 /// backoff that has lapsed, and for any plan.
-constexpr double kEffortForTurnover = 0.2;
+constexpr double kEffortForTurnover = 0.5;
 constexpr double kEffortForALapse = 0.01;
 constexpr double kLeastEffort = 0.001;
 
@@ -370,7 +370,7 @@ class Planning {
     request.sources.emplace();
     request.previous = RestOfPass();
     request.effort =
-        std::min(kEffortForTurnover / 2 * static_cast<double>(request.previous.size()) /
+        std::min(kEffortForTurnover / 4 * static_cast<double>(request.previous.size()) /
                      static_cast<double>(turn_.cluster.pod_count() + 1),
                  1.0);
     for (DrainState& drain : state_.drains) {

@@ -13,7 +13,7 @@ using Minutes = Rhythm::Minutes;
 constexpr Minutes kHour = 60;
 constexpr Minutes kWeek = 7 * Rhythm::kDay;
 /// A period is judged by so many minutes, spread over its repetition so far.
-constexpr Minutes kSamples = 48;
+constexpr Minutes kSamples = 61;
 /// It must leave at most this share of how far demand has strayed from its mean meanwhile.
 constexpr double kMostUnexplained = 0.5;
 
@@ -22,9 +22,11 @@ constexpr double kNoticeable = 0.025;
 /// The gaps between pods take a smaller rise.
 constexpr double kRise = 0.05;
 
-/// The part of a steady change that falls in the nearer half of its span.
+/// The part of a steady change that falls in the nearer half of its span, and in its nearest
+/// quarter.
 constexpr double kLeastNearer = 0.3;
 constexpr double kMostNearer = 0.8;
+constexpr double kLeastNearest = 0.1;
 
 /// The change in a minute, over the shortest span in which `change(minutes)` is more than noise and
 /// both halves have their part in it.
@@ -32,7 +34,8 @@ double SlopeOf(Minutes known, double noise, auto change) {
   for (Minutes span = 4; span <= std::min(known, 2 * kHour); span += span / 4 * 2) {
     const double whole = change(span);
     const double nearer = std::abs(whole) > noise ? change(span / 2) / whole : 0;
-    if (nearer > kLeastNearer && nearer < kMostNearer) return whole / static_cast<double>(span);
+    if (nearer > kLeastNearer && nearer < kMostNearer && change(span / 4) / whole > kLeastNearest)
+      return whole / static_cast<double>(span);
     // So large a change would have shown as steady, if it were not a step.
     if (std::abs(whole) > 3 * noise) break;
   }
@@ -42,7 +45,7 @@ double SlopeOf(Minutes known, double noise, auto change) {
 }  // namespace
 
 void Rhythm::Add(double demand) {
-  if (Known() >= kWeek + kDay + kHour) past_.erase(past_.begin(), past_.begin() + kHour);
+  if (Known() >= 2 * kWeek + kHour) past_.erase(past_.begin(), past_.begin() + kHour);
   past_.push_back(demand);
 }
 
@@ -61,7 +64,7 @@ void Rhythm::Recall(const std::vector<double>& hours) {
 
 // From one day or week to the next, demand may also have grown.
 double Rhythm::Unexplained(Minutes period) const {
-  const Minutes span = std::min(kDay, Known() - period);
+  const Minutes span = std::min(period < kDay ? kDay : kWeek, Known() - period);
   if (span < std::min(period / 8, kHour)) return 1;
   const auto mean = [&](auto of) {
     double sum = 0;
@@ -80,7 +83,9 @@ std::optional<Minutes> Rhythm::FindPeriod() const {
   std::optional<Minutes> best;
   double least = kMostUnexplained;
   const auto consider = [&](Minutes period) {
-    if (const double unexplained = Unexplained(period); unexplained < least) {
+    // Any slow change is much like itself a little earlier, and more so the shorter that is.
+    if (const double unexplained = Unexplained(period);
+        unexplained < least && Unexplained(period / 2) > 2 * unexplained) {
       least = unexplained;
       best = period;
     }

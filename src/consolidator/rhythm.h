@@ -13,7 +13,7 @@ class Rhythm {
   using Minutes = std::ptrdiff_t;
   static constexpr Minutes kDay = Minutes{24} * 60;
 
-  /// For the minute that has just passed. Eight days are kept.
+  /// For the minute that has just passed. Two weeks are kept.
   void Add(double demand);
   /// What came before the first minute: the mean of each hour, the earliest first.
   void Recall(const std::vector<double>& hours);

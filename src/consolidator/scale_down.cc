@@ -99,6 +99,10 @@ struct Host {
   std::size_t others = 0;  ///< That neither scale down nor finish.
   double use = 0;          ///< What its pods request, for each dollar that it costs.
 
+  double OthersForEach() const {
+    return static_cast<double>(others) / (static_cast<double>(pods.size()) + 1e-9);
+  }
+
   /// Gives up as many pods as may go, or with `whole` either all or none.
   void Empty(bool whole) {
     const auto stays = std::ranges::remove_if(pods, [&](const auto& entry) {
@@ -172,7 +176,7 @@ Departures ChooseDepartures(const engine::Cluster& cluster, const Surplus& surpl
   std::ranges::stable_sort(hosts, {}, &Host::use);
   // One node's going can even out the zones so that another may go.
   for (const bool whole : {true, true, false, false}) {
-    if (!whole) std::ranges::stable_sort(hosts, {}, &Host::others);
+    if (!whole) std::ranges::stable_sort(hosts, {}, &Host::OthersForEach);
     for (Host& host : hosts) host.Empty(whole);
   }
 

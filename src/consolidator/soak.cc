@@ -49,7 +49,7 @@ void InheritSoaks(Turn& turn, const std::vector<StoredSoak>& stored) {
       return replacement != nullptr && replacement->uid == soak.pod.uid;
     };
     if (std::ranges::any_of(turn.state.ActiveMoves(), follows_it)) continue;
-    turn.state.moved[soak.pod.uid] = soak.first_ready;
+    turn.state.moved[soak.pod.uid] = {soak.first_ready, 1};
     turn.state.soaks.push_back({soak, instant_of(soak.first_ready),
                                 instant_of(std::max(soak.first_ready, soak.transition))});
   }

@@ -21,6 +21,7 @@
 #include "consolidator/summary.h"
 #include "moves/renewal.h"
 #include "planner/actions.h"
+#include "planner/outlook.h"
 #include "scheduler/holds.h"
 
 namespace stowage::consolidator {
@@ -324,7 +325,7 @@ struct State {
   Instant next_sample;
   std::map<engine::ObjectName, Troughs> troughs;
   std::vector<call::SetDeletionCost> costs_to_set;
-  std::map<std::string, Time> moved;  ///< As an outlook's.
+  std::map<std::string, planner::Outlook::Moved> moved;  ///< As an outlook's.
 
   std::size_t departing_nodes = 0;
   std::optional<Instant> stale_since;

@@ -17,13 +17,19 @@ struct Outlook {
     double whole = 0;  ///< From the trough to that peak.
   };
 
+  /// Of a pod that took a moved one's place.
+  struct Moved {
+    Time when;
+    double times = 0;  ///< How often it and those before it were moved. Each move fades with time.
+  };
+
   double decay = 0;       ///< The share of a saving that the pods' turnover undoes in an hour.
   Duration until_rise{};  ///< Then the room that a plan frees is bought again.
   Rise rise;
   double swing = 0;  ///< The share of peak demand that comes and goes.
   /// By UID: until a scale-down takes the pod, and with it what its move has saved.
   std::map<std::string, Duration> stays;
-  std::map<std::string, Time> moved;  ///< By UID: when a pod took a moved one's place, if lately.
+  std::map<std::string, Moved> moved;  ///< By UID.
 };
 
 }  // namespace stowage::planner

@@ -18,9 +18,11 @@ constexpr Duration kOverlapOfAMove = std::chrono::minutes(3);
 
 /// An autoscaler's replicas are made to come and go.
 constexpr double kWeightOfPassing = 0.3;
-/// Otherwise the pods that are easiest to move would be moved again and again.
-constexpr double kWeightOfMoved = 10;
-constexpr double kWeightOfMovedPassing = 1.5;
+/// The pods that are easiest to move would be moved again and again. So a second move must also
+/// save this share of what the average pod costs, a third four times as much, and so on up to a
+/// limit.
+constexpr double kForMovingAgain = 0.3;
+constexpr double kMostForMovingAgain = 2;
 
 /// The gaps between pods take the rest of a node.
 constexpr double kUsualFill = 0.9;
@@ -49,12 +51,16 @@ double WeightOf(std::int32_t importance) {
 }
 
 /// How many evictions this one counts for.
-double WeightOf(const Outlook& outlook, const Tenant& tenant) {
+double WeightOf(const Tenant& tenant) {
   const engine::Pod& pod = *tenant.subject.pod;
-  const double weight = WeightOf(pod.shape->priority) * WeightOf(std::max(pod.deletion_cost, 0));
-  if (outlook.moved.contains(pod.uid))
-    return weight * (tenant.passing ? kWeightOfMovedPassing : kWeightOfMoved);
-  return weight * (tenant.passing ? kWeightOfPassing : 1);
+  return WeightOf(pod.shape->priority) * WeightOf(std::max(pod.deletion_cost, 0)) *
+         (tenant.passing ? kWeightOfPassing : 1);
+}
+
+double ShareForMovingAgain(const Outlook& outlook, const engine::Pod& pod) {
+  const auto moved = outlook.moved.find(pod.uid);
+  const double times = moved == outlook.moved.end() ? 0 : moved->second.times;
+  return std::min(kForMovingAgain * times * times, kMostForMovingAgain);
 }
 
 }  // namespace
@@ -70,7 +76,7 @@ std::optional<moves::Blocker> CheckRest(const Problem& problem, const moves::Sub
   if (!outlook) return std::nullopt;
   const auto moved = outlook->moved.find(subject.pod->uid);
   if (moved == outlook->moved.end() || GoesAnyway(problem, subject.source)) return std::nullopt;
-  const Time until = moved->second + problem.policy.rest_after_move;
+  const Time until = moved->second.when + problem.policy.rest_after_move;
   if (until <= problem.request.circumstances.now) return std::nullopt;
   return moves::Blocker{&kJustMoved,
                         fmt::format("{} has just been moved, and rests until {}",
@@ -86,15 +92,12 @@ void SetTolls(Problem& problem) {
   };
   // Each pod bears its part of what the nodes cost, by its requests.
   double price = 0;
+  for (const engine::NodeIndex node : problem.cluster.nodes()) price += problem.PriceOf(node);
   double size = 0;
-  double pods = 0;
-  for (const engine::NodeIndex node : problem.candidates) {
-    price += problem.PriceOf(node);
-    for (const TenantId pod : problem.tenants_on[node]) size += size_of(problem.tenants[pod]);
-    pods += static_cast<double>(problem.tenants_on[node].size());
-  }
+  for (const Tenant& tenant : problem.tenants) size += size_of(tenant);
   if (size == 0) return;
-  const double eviction = price / pods * Hours(problem.policy.Scaled(kWorthOfAnEviction));
+  const auto pods = static_cast<double>(problem.tenants.size());
+  const double worth = Hours(problem.policy.Scaled(kWorthOfAnEviction));
   const double overlap = price / size * Hours(problem.policy.Scaled(kOverlapOfAMove));
   double decay = outlook->decay;
   // A rise takes back only as much room as it needs.
@@ -105,8 +108,10 @@ void SetTolls(Problem& problem) {
     if (GoesAnyway(problem, tenant.subject.source)) continue;
     const auto stay = outlook->stays.find(tenant.subject.pod->uid);
     tenant.passing = stay != outlook->stays.end();
-    tenant.toll = (eviction * WeightOf(*outlook, tenant) + overlap * size_of(tenant)) *
-                  std::max(decay, tenant.passing ? 1 / Hours(stay->second) : 0);
+    const double lost = std::max(decay, tenant.passing ? 1 / Hours(stay->second) : 0);
+    tenant.toll = overlap * size_of(tenant) * lost +
+                  WeightOf(tenant) * price / pods *
+                      (worth * lost + ShareForMovingAgain(*outlook, *tenant.subject.pod));
   }
 }
 

@@ -33,7 +33,7 @@ moves::Policy PolicyBesideKarpenter();
 
 /// The provisioner buys the first fleet, and then Stowage leads for the load's length. `trace` is
 /// told each minute's figures, with the counts so far.
-Figures RunDays(const Load& load, const moves::Policy& policy, Duration empty_after = 1min,
+Figures RunDays(const Load& load, const moves::Policy& policy, Duration empty_after = 10s,
                 const std::function<void(const Figures&)>& trace = {});
 
 }  // namespace stowage::consolidator

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <thread>
 
 #include <fmt/format.h>
 
@@ -128,6 +129,26 @@ spec:
 };
 
 // K1442 and A5304, and then A4826 and A3577.
+TEST_F(Buying, ANodeIsBoughtAheadOfARiseAndLetGoOnceAPodHasCome) {
+  Sell("m1.16x64", 4);
+  Sell("m1.4x16", 1);
+  AddNodeOf("old", "m1.16x64");
+  Deploy({"web", std::vector<std::string>(10, "old")});
+  AwaitSteadyState(10);
+  RunToBuy("buyAhead: true\ntimeScale: 60\nconsolidateAfter: Never\nreplacementTimeout: 1m");
+  for (int replicas = 11; replicas < 60 && (replicas <= 17 || karpenter_.Created().empty());
+       ++replicas) {
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    stage_.Patch(Collection("apps", "deployments") + "/web",
+                 fmt::format("spec: {{replicas: {}}}", replicas));
+  }
+  EXPECT_TRUE(Eventually([&] { return ::testing::Value(Fleet(), Contains("m1.4x16")); }));
+  ASSERT_THAT(karpenter_.Created(), Not(IsEmpty()));
+  // With a taint, Karpenter would not count on the node for pods that wait.
+  EXPECT_THAT(api::ToJson(karpenter_.Created()[0]), Not(HasSubstr("PreferNoSchedule")));
+  EXPECT_EQ(Evictions(), 0);
+}
+
 TEST_F(Buying, SplitsALargeNodeAndThenFindsNothingToReplace) {
   Sell("m1.16x64", 4);
   Sell("m1.4x16", 1);

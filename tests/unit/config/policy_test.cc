@@ -35,6 +35,14 @@ TEST(Policy, AnEmptyOneHasTheDefaults) {
   EXPECT_EQ(ToDocument(Converted(kNativeHead).policy), ToDocument(Policy{}));
 }
 
+TEST(Policy, TheTimeScaleDividesOnlyTheWaitsThatAreNotGiven) {
+  const Policy policy =
+      Converted(kNativeHead + std::string("spec: {timeScale: 20, soak: 10s}")).policy;
+  EXPECT_EQ(policy.soak, std::chrono::seconds(10));
+  EXPECT_EQ(policy.interval, std::chrono::seconds(3));
+  EXPECT_EQ(policy.rest_after_move, Policy().rest_after_move / 20);
+}
+
 TEST(Policy, ACrontabsZoneBecomesTheTimeZone) {
   const PolicyFile file = Converted(kNativeHead + std::string(R"(spec:
   preset: Basic
@@ -64,6 +72,9 @@ TEST(Policy, EveryFieldIsReadAndPrinted) {
   podsWithoutBudget: Keep
   replacementTimeout: 20s
   soak: 0s
+  restAfterMove: 2h
+  podDeletionCost: Set
+  timeScale: 2
   removal: DeleteNode
   removalTimeout: 10s
   onlyEmptyNodes: true
@@ -310,6 +321,9 @@ TEST(Policy, ErrorsGiveTheLineAndTheFix) {
       {"maxFill: {memroy: 50}", "did you mean memory?"},
       {"budgets: [{nodes: lots}]", "a percentage"},
       {"budgets: [{schedule: '@daily'}]", "give both or neither"},
+      {"buyAhead: true", "needs `replacement: Karpenter`"},
+      {"timeScale: 0", "must be from 1"},
+      {"timeScale: 61", "at most 60"},
       {"headroom: [{}]", "needs a percent"},
       {"headroom: [{percent: -5}]", "from 0 to 1000"},
       {"headroom: [{percent: 5, schedule: '@daily'}]", "give both or neither"},

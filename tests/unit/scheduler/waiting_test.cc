@@ -56,6 +56,17 @@ TEST_F(Yielding, AHeldPlaceIsNoSaferAndTheWaitEnds) {
   EXPECT_EQ(NodeOf(replacement), "new");
 }
 
+TEST_F(Yielding, ANodeThatWasBoughtForALargePodIsLeftToIt) {
+  Add("filler", "cpu: 4");
+  const engine::PodId large = Add("large", "cpu: 3", kSteered);
+  world.Node("bought", "cpu: 3");
+  const engine::PodId small = Add("small", "cpu: 1", kSteered);
+  EXPECT_EQ(NodeOf(large), "bought");
+  world.Node("next", "cpu: 1");
+  Wait(seconds(3));
+  EXPECT_EQ(NodeOf(small), "next");
+}
+
 class Sparing : public ::testing::Test, protected Rig {
  protected:
   Sparing() {

@@ -18,7 +18,7 @@ using packing::Index;
 /// Room is kept for what the rise brings in so many times the lead of a purchase.
 constexpr double kLeadsKept = 3;
 /// The pods of a swing stay about so many times as long as it takes to rise and to fall.
-constexpr double kStayOfASwing = 2;
+constexpr double kStayOfASwing = 1;
 
 class Anticipation {
  public:
