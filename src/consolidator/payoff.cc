@@ -136,11 +136,17 @@ void DescribeSwaps(const Turn& turn, moves::Circumstances& circumstances) {
   }
   const State& state = turn.state;
   const bool in_pass = std::ranges::any_of(state.drains, &DrainState::IsInPass);
+  const auto has_returned = [&](const auto& old) {
+    return turn.cluster.FindNode(old.first) != engine::kNoNode &&
+           DrainOfNode(state, old.first) == nullptr;
+  };
   // Where the pods that a workload had on an old node may be by now.
   std::map<std::pair<std::string, engine::ObjectName>, std::set<std::string>> places;
   for (const PurchaseState& purchase : state.purchases) {
-    if (purchase.stage != PurchaseStage::kReady || purchase.tried_both ||
-        unwanted.contains(purchase.node) || (in_pass && !purchase.name.empty()))
+    const bool is_going_well =
+        in_pass && !purchase.name.empty() && std::ranges::none_of(purchase.replaces, has_returned);
+    if (purchase.stage != PurchaseStage::kReady || purchase.tried_both || is_going_well ||
+        unwanted.contains(purchase.node))
       continue;
     for (const auto& [old, workloads] : purchase.replaces) {
       circumstances.swaps.try_emplace(old);

@@ -1,7 +1,19 @@
+#include <algorithm>
+
+#include "moves/nodes.h"
 #include "moves/rule.h"
 
 namespace stowage::moves::rules {
 namespace {
+
+/// Whether no taint keeps another scheduler off some node of a swap.
+bool IsAnySwapExposed(const Facts& facts) {
+  return std::ranges::any_of(facts.circumstances.swaps, [&](const auto& entry) {
+    const engine::NodeIndex node = facts.cluster.FindNode(entry.first);
+    return node != engine::kNoNode && MayReceive(facts.cluster.node(node)) &&
+           !facts.cluster.node(node).HasTaint(kBoughtTaint);
+  });
+}
 
 void NarrowForUnpaidSwap(Facts& facts, const Subject& subject, engine::NodeSet& nodes) {
   const auto& swaps = facts.circumstances.swaps;
@@ -10,6 +22,7 @@ void NarrowForUnpaidSwap(Facts& facts, const Subject& subject, engine::NodeSet& 
     return !swaps.contains(facts.cluster.node(node).name);
   });
   const auto source = swaps.find(facts.cluster.node(subject.source).name);
+  if (source == swaps.end() && !subject.steered && IsAnySwapExposed(facts)) return nodes.Clear();
   if (source != swaps.end() && subject.workload != nullptr &&
       source->second.contains(*subject.workload->id)) {
     for (const std::string& name : source->second.at(*subject.workload->id)) {
@@ -24,7 +37,7 @@ void NarrowForUnpaidSwap(Facts& facts, const Subject& subject, engine::NodeSet& 
 
 const Rule kUnpaidSwap = {.reason = {"UnpaidSwap"},
                           .narrow = NarrowForUnpaidSwap,
-                          .no_place = "fits only in room that an unfinished swap may need back",
+                          .no_place = "could take room that an unfinished swap may need back",
                           .yields_to_repairs = true};
 
 }  // namespace stowage::moves::rules

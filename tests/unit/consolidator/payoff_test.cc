@@ -5,7 +5,28 @@
 namespace stowage::consolidator {
 namespace {
 
-class Payoff : public Purchases {};
+class Payoff : public Purchases {
+ protected:
+  /// Leaves a swap that can for some minutes be neither finished nor taken back, and an empty node.
+  void StallASwap() {
+    Sell({{2, 2.5}, {6, 3}, {8, 4}});
+    model_.AddNode("old", 8, InPool(8));
+    AddApp("free", {"old", "old"}, 2);
+    AddApp("stuck", {"old", "old"}, 1);
+    wiring_.fault = [this](std::string_view call) {
+      const bool leaves = call.starts_with("evict free-0") || call.starts_with("evict free-1");
+      return call.starts_with("evict") && !leaves && !call.starts_with("evict guest") ? refusal_
+                                                                                      : Fault();
+    };
+    policy_.removal_timeout = 1min;
+    Lead();
+    Pass(3min);
+    ASSERT_THAT(NodesOf("free"), Contains(Not("old")));
+    model_.AddNode("other", 2, InPool(2));
+  }
+
+  const Fault refusal_ = {Error{ErrorCode::kForbidden, "a webhook says no"}};
+};
 
 TEST_F(Payoff, WhileNothingIsRemovedTheCapHoldsAndThenTheSwapsAreTakenBack) {
   AddDearNodes(8);
@@ -39,27 +60,24 @@ TEST_F(Payoff, ASwapWithAPodThatCanNeverMoveIsTakenBack) {
 
 // The guests would fit on the bought node, for less than that costs, and in the room that was left.
 TEST_F(Payoff, OtherDrainsKeepOffTheNodesOfASwapUntilItIsTakenBack) {
-  Sell({{2, 2.5}, {6, 3}, {8, 4}});
-  model_.AddNode("old", 8, InPool(8));
-  AddApp("free", {"old", "old"}, 2);
-  AddApp("stuck", {"old", "old"}, 1);
-  const Fault refusal = {Error{ErrorCode::kForbidden, "a webhook says no"}};
-  wiring_.fault = [&](std::string_view call) {
-    const bool leaves = call.starts_with("evict free-0") || call.starts_with("evict free-1");
-    return call.starts_with("evict") && !leaves && !call.starts_with("evict guest") ? refusal
-                                                                                    : Fault();
-  };
-  policy_.removal_timeout = 1min;
-  Lead();
-  Pass(3min);
-  ASSERT_THAT(NodesOf("free"), Contains(Not("old")));
-  model_.AddNode("other", 2, InPool(2));
+  StallASwap();
   AddApp("guest", {"other", "other"}, 1);
   Pass(3min);
   EXPECT_THAT(Calls("evict guest"), IsEmpty());
-  Fail("evict stuck", refusal);
+  Fail("evict stuck", refusal_);
   PassRemoving(12min);
   EXPECT_EQ(FleetCost(), 4) << Told();
+}
+
+TEST_F(Payoff, NoPodOfAnotherSchedulerMovesWhileItCouldLandInTheRoomOfASwap) {
+  StallASwap();
+  AddLastingNode("spare", 2);
+  AddApp("guest", {"other", "other"}, 1, {});
+  Pass(3min);
+  EXPECT_THAT(Calls("evict guest"), IsEmpty());
+  Fail("evict stuck", refusal_);
+  PassRemoving(12min);
+  EXPECT_THAT(Calls("evict guest"), SizeIs(2)) << Told();
 }
 
 TEST_F(Payoff, ReplicasThatCameFromSeveralNodesDoNotGatherOnOneWhenTheyGoBack) {
