@@ -43,6 +43,7 @@ constexpr std::string_view kSchemaKeywords[] = {
 // clang-format on
 constexpr std::string_view kSchemaTypes[] = {"array",  "boolean", "integer",
                                              "number", "object",  "string"};
+constexpr std::string_view kColumnTypes[] = {"boolean", "date", "integer", "number", "string"};
 constexpr std::string_view kCrdScopes[] = {"Cluster", "Namespaced"};
 
 /// A value, and its place in its document.
@@ -115,6 +116,8 @@ Result<> CheckAnyCrd(const Located& object) {
   STOWAGE_TRY(spec.Member("names").CheckKeys(kNamesFields));
   for (const Located& version : spec.Member("versions").Items()) {
     STOWAGE_TRY(version.CheckKeys(kVersionFields));
+    for (const Located& column : version.Member("additionalPrinterColumns").Items())
+      STOWAGE_TRY(column.Member("type").CheckOneOf(kColumnTypes));
     STOWAGE_TRY(version.Member("schema").CheckKeys(kValidationFields));
     STOWAGE_TRY(CheckSchema(version.Member("schema").Member("openAPIV3Schema")));
   }

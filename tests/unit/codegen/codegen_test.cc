@@ -120,6 +120,7 @@ spec:
               type: integer
               description: "In inches.\nKept in C:\\"
               x-later: true
+      additionalPrinterColumns: [{name: Made, type: date}]
 )";
 
 TEST(Structs, DescriptionsBecomeCommentsThatHideNoCode) {
@@ -141,6 +142,7 @@ TEST(Structs, ASlipInACrdIsNamedAtItsLine) {
   EXPECT_THAT(error_with("properties", "propertes"),
               ::testing::MatchesRegex("line 12: .*: unknown field; did you mean properties\\?"));
   EXPECT_THAT(error_with("plural", "plurel"), HasSubstr("line 5: spec.names.plurel"));
+  EXPECT_THAT(error_with("date", "time"), HasSubstr("line 17: spec.versions[0].additional"));
   EXPECT_THAT(error_with("Cluster", "cluster"), HasSubstr("line 6: spec.scope"));
 }
 
