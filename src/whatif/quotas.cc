@@ -9,7 +9,7 @@
 
 #include <fmt/format.h>
 
-#include "kube/amounts.h"
+#include "kube/decode_common.h"
 #include "kube/kinds.h"
 #include "whatif/template_change.h"
 

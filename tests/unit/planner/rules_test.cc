@@ -125,7 +125,7 @@ TEST_F(Rules, AQuotaMustAdmitTheReplacementOnceThePodIsGone) {
   Quota("requests.cpu: 2", "requests.cpu: 2");
   EXPECT_EQ(Reason(), kDrained);
   Quota("count/pods: 1", "count/pods: 2");
-  EXPECT_THAT(KeptOf("n").message, HasSubstr("quota q has no pods to spare"));
+  EXPECT_THAT(KeptOf("n").message, HasSubstr("quota q has no count/pods to spare"));
   Quota("pods: 1", "pods: 2", "scopes: [BestEffort]");
   EXPECT_EQ(Reason(), kDrained);
   Quota("limits.memory: 1Ti", "limits.memory: 0");
