@@ -45,7 +45,7 @@ class PackScorer final : public ClusterScorer {
   void Anticipate(std::span<const engine::PodId> backlog, engine::Rehearsal& rehearsal) override {
     intents_ = {};
     if (backlog.size() < 2) return;
-    ranking_.Relearn();
+    ranking_.Expect(backlog.size());
     Outcome best = ChooseWay(backlog, rehearsal);
     if (best.pinned_nodes > cluster_.pinned_nodes().size())
       GatherPinningPods(backlog, rehearsal, best);
@@ -55,7 +55,6 @@ class PackScorer final : public ClusterScorer {
  private:
   /// Pods times nodes, above which a rehearsal pod by pod is the larger part of the work.
   static constexpr std::size_t kLargeRehearsal = 20'000'000;
-  static constexpr std::size_t kMostTrust = 64;
 
   struct Intention {
     NodeIndex node = engine::kNoNode;
@@ -105,22 +104,17 @@ class PackScorer final : public ClusterScorer {
     return outcome;
   }
 
-  /// The better of pod by pod and the layout. For large backlogs the two are compared ever more
-  /// rarely while the layout keeps up, and at once if it leaves a pod out.
+  /// The better of pod by pod and the layout. The layout of a large backlog is taken unless it
+  /// leaves a pod out.
   Outcome ChooseWay(std::span<const engine::PodId> backlog, engine::Rehearsal& rehearsal) {
-    const bool large = backlog.size() * lookup_.node_count() > kLargeRehearsal;
     std::optional<Outcome> planned;
-    if (large && trusted_left_ > 0) {
-      --trusted_left_;
+    if (backlog.size() * lookup_.node_count() > kLargeRehearsal) {
       planned = RehearseLayout(backlog, rehearsal);
       if (planned->left_out.empty()) return *std::move(planned);
     }
     Outcome one_by_one = Rehearse(backlog, rehearsal);
     if (one_by_one.opened_price == 0 && one_by_one.left_out.empty()) return one_by_one;
     if (!planned) planned = RehearseLayout(backlog, rehearsal);
-    if (large)
-      trusted_left_ = trust_ =
-          one_by_one.IsBetterThan(*planned) ? 0 : std::min(4 * trust_ + 4, kMostTrust);
     return planned->IsBetterThan(one_by_one) ? *std::move(planned) : one_by_one;
   }
 
@@ -157,8 +151,6 @@ class PackScorer final : public ClusterScorer {
 
   pack::Ranking ranking_;
   absl::flat_hash_map<engine::PodId, Intention> intents_;
-  std::size_t trust_ = 0;         ///< How many large backlogs the layout's last win is good for.
-  std::size_t trusted_left_ = 0;  ///< How many of those are still to come.
 };
 
 }  // namespace

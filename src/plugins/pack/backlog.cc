@@ -1,7 +1,9 @@
 #include "plugins/pack/backlog.h"
 
 #include <algorithm>
+#include <array>
 #include <climits>
+#include <tuple>
 #include <utility>
 
 #include "engine/devices/device_allocator.h"
@@ -38,23 +40,54 @@ packing::Dimensions DimensionsOf(const Cluster& cluster, std::span<const PodId> 
   return packing::Dimensions(askers);
 }
 
-// A node that is in use costs nothing more.
-void AddNodes(const Cluster& cluster, const packing::Dimensions& dimensions,
-              packing::Model& model) {
+/// How many bins of that room the items could need: no two of them could be merged.
+double MostBins(const packing::Amounts& load, const packing::Amounts& room) {
+  double bins = 0;
+  for (std::size_t r = 0; r < packing::kResources; ++r) bins += room[r] > 0 ? load[r] / room[r] : 0;
+  return 2 * bins + 1;
+}
+
+/// Returns the node of each type, and numbers the sets of types to match. Full nodes and needless
+/// twins of unused ones are left out, so that the search's work follows the backlog's size and not
+/// the cluster's.
+std::vector<NodeIndex> AddNodes(const Cluster& cluster, const packing::Dimensions& dimensions,
+                                packing::Model& model) {
   using Supply = packing::BinType::Supply;
-  model.types.resize(cluster.columns().size());
-  for (std::size_t set = 0; set < model.type_sets.size(); ++set) {
-    for (const NodeIndex node : model.type_sets[set]) model.types[node].pool |= 1UL << set % 60;
+  packing::Amounts load{};
+  packing::Amounts least = model.items.front().size;
+  for (const packing::Item& item : model.items) {
+    load = load + item.size;
+    std::ranges::transform(least, item.size, least.begin(), std::ranges::min);
   }
+  std::vector<std::size_t> pools(cluster.columns().size());
+  for (std::size_t set = 0; set < model.type_sets.size(); ++set) {
+    for (const NodeIndex node : model.type_sets[set]) pools[node] = 31 * pools[node] + set;
+  }
+
+  std::vector<NodeIndex> nodes;
+  absl::flat_hash_map<std::tuple<std::array<double, packing::kResources>, double, std::size_t>, int>
+      twins;
   for (const NodeIndex node : cluster.nodes()) {
-    packing::BinType& type = model.types[node];
-    if (type.pool == 0) continue;
-    type.supply = cluster.nodes_in_use().Has(node) ? Supply::kRequired : Supply::kOptional;
-    type.price = cluster.PriceOf(node).hourly;
-    type.room = dimensions.Collect([&](const std::string& name) {
+    const packing::Amounts room = dimensions.Collect([&](const std::string& name) {
       return std::max<std::int64_t>(cluster.columns().Of(name).Free(node), 0);
     });
+    if (pools[node] == 0 || !Covers(room, least)) continue;
+    // A node that is in use costs nothing more.
+    const bool in_use = cluster.nodes_in_use().Has(node);
+    const double price = cluster.PriceOf(node).hourly;
+    if (!in_use && ++twins[{room, price, pools[node]}] > MostBins(load, room)) continue;
+    nodes.push_back(node);
+    model.types.push_back({.supply = in_use ? Supply::kRequired : Supply::kOptional,
+                           .room = room,
+                           .price = price,
+                           .pool = pools[node]});
   }
+  for (packing::TypeSet& set : model.type_sets) {
+    const NodeSet eligible = std::exchange(set, {});
+    for (NodeIndex type = 0; type < nodes.size(); ++type)
+      set.Assign(type, eligible.Has(nodes[type]));
+  }
+  return nodes;
 }
 
 }  // namespace
@@ -92,11 +125,11 @@ Layout LayOut(std::span<const PodId> backlog, engine::Rehearsal& rehearsal) {
   }
   if (pods.empty()) return layout;
 
-  AddNodes(cluster, dimensions, model);
+  const std::vector<NodeIndex> nodes = AddNodes(cluster, dimensions, model);
   const packing::Solution solution =
       packing::Optimise(model, std::min(kStepsForAPod * pods.size(), kMostSteps));
   for (std::size_t i = 0; i < pods.size(); ++i) {
-    if (solution.bin_of_item[i] != packing::kNone) layout[pods[i]] = solution.bin_of_item[i];
+    if (solution.bin_of_item[i] != packing::kNone) layout[pods[i]] = nodes[solution.bin_of_item[i]];
   }
   return layout;
 }

@@ -37,7 +37,12 @@ constexpr std::size_t kMostNodeKinds = 48;
 
 }  // namespace
 
-void Ranking::Relearn() {
+void Ranking::Expect(std::size_t pods) {
+  if (pods <= decisions_left_ && nodes_version_ == cluster_.lookup().slots_version() &&
+      mix_.resource_count() == cluster_.columns().resources().size()) {
+    decisions_left_ -= pods;
+    return;
+  }
   mix_ = DemandMix(cluster_);
   sorts_ = NodeSorts(cluster_);
   decisions_left_ = mix_.pods_seen() / 8;
@@ -45,18 +50,14 @@ void Ranking::Relearn() {
 }
 
 void Ranking::Score(const Subject& subject, const NodeSet& leaders, Tally& tally) {
-  const engine::Columns& columns = cluster_.columns();
-  if (decisions_left_-- == 0 || mix_.resource_count() != columns.resources().size() ||
-      nodes_version_ != cluster_.lookup().slots_version()) {
-    Relearn();
-  }
+  Expect(1);
   const Size pod = SizeOf(cluster_, subject.shape);
   claims_.reset();
   if (engine::DeviceAllocator& allocator = cluster_.device_allocator();
       allocator.Concerns(subject.pod)) {
     if (auto demand = allocator.DemandOf(subject.pod)) claims_ = *std::move(demand);
   }
-  cost_.assign(columns.size(), 0);
+  cost_.assign(cluster_.columns().size(), 0);
   open_ = closed_ = tally.nodes();
   open_ &= cluster_.nodes_in_use();
   closed_ -= open_;

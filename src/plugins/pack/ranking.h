@@ -32,8 +32,8 @@ class Ranking {
   bool Gathers(engine::PodId pod, NodeIndex node) const;
   /// Those of `nodes` that the pod's use would overload.
   NodeSet Overloaded(const Subject& subject, NodeSet nodes);
-  /// Learns the mix anew.
-  void Relearn();
+  /// So many pods are about to be placed. It learns the mix anew whenever an eighth more have come.
+  void Expect(std::size_t pods);
 
  private:
   void CostOpen(const Subject& subject, const Size& pod);

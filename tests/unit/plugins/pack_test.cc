@@ -202,6 +202,22 @@ TEST_F(Pack, LaysOutABacklogThatArrivesInTheWorstOrder) {
   EXPECT_EQ(NodesInUse(), 12);
 }
 
+TEST_F(Pack, LaysOutABacklogPastFullNodesAndTwinsThatItMayNotUse) {
+  AddNodes("full", 3, "cpu: 1");
+  for (int i = 0; i < 3; ++i)
+    world.Pod(fmt::format("old-{}", i), "cpu: 1", fmt::format("spec: {{nodeName: full{}}}", i));
+  AddNodes("other", 70, "cpu: 10");
+  for (int i = 0; i < 8; ++i)
+    world.Node(fmt::format("ssd{}", i), "cpu: 10", "metadata: {labels: {disk: ssd}}");
+  world.Pod("anywhere", "cpu: 10");
+  for (int i = 0; i < 12; ++i) {
+    world.Pod(fmt::format("p{:02}", i), i < 6 ? "cpu: 3" : "cpu: 7",
+              "spec: {nodeSelector: {disk: ssd}}");
+  }
+  world.Simulate();
+  EXPECT_EQ(NodesInUse(), 3 + 1 + 6);
+}
+
 TEST_F(Pack, PlacesAllOfABacklogThatFitsOnlyOneWay) {
   world.Node("four", "cpu: 4");
   world.Node("six", "cpu: 6");
