@@ -1,6 +1,5 @@
 #include "packing/seed.h"
 
-#include <cmath>
 #include <limits>
 #include <optional>
 #include <utility>
@@ -141,14 +140,18 @@ class Seeder {
 
 }  // namespace
 
+// An item is offered only a few bins in a row, so each type's are spread evenly among the rest.
 void OpenAsRelaxed(const Model& model, const Relaxation& relaxation, Packing& packing) {
+  std::vector<std::pair<double, Index>> turns;
   for (Index type = 0; type < std::ssize(model.types); ++type) {
     if (model.types[type].supply == BinType::Supply::kRequired) continue;
-    for (auto count = std::floor(relaxation.uses[type] + 0.01); count > 0; --count) {
-      if (type < packing.existing() ||
-          packing.Violation({}, {&type, 1}) <= packing.Violation({}, {}))
-        packing.Open(type);
-    }
+    const auto count = static_cast<int>(relaxation.uses[type] + 0.01);
+    for (int bin = 0; bin < count; ++bin) turns.emplace_back((bin + 0.5) / count, type);
+  }
+  std::ranges::sort(turns);
+  for (const auto& [turn, type] : turns) {
+    if (type < packing.existing() || packing.Violation({}, {&type, 1}) <= packing.Violation({}, {}))
+      packing.Open(type);
   }
 }
 

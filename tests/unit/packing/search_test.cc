@@ -130,6 +130,19 @@ TEST(Search, BeginsWithLargeBinsWhereSmallOnesWouldStayPartlyEmpty) {
   EXPECT_EQ(std::ranges::count(Optimise(model, 0).type_of_bin, 1), 120);
 }
 
+// Only the large items can fill the large bins, which have no more slots than the small ones.
+TEST(Search, BeginsNearTheBoundWithManyBinsOfEachType) {
+  Model model;
+  model.types = {{Supply::kForSale, {{400, 10}}, 3.8}, {Supply::kForSale, {{100, 10}}, 1}};
+  model.type_sets.emplace_back().SetWord(0, 0b11);
+  model.items.assign(2000, {.size = {{40, 1}}, .admits = 1});
+  model.items.insert(model.items.end(), 2000, {.size = {{10, 1}}, .admits = 1});
+  double cost = 0;
+  for (const Index type : Optimise(model, 0).type_of_bin)
+    cost += type == kNone ? 0 : model.types[type].price;
+  EXPECT_LE(cost, 1.05 * Relax(model).bound);
+}
+
 TEST(Bound, CountsMemoryOnlyBesideTheCpuThatItNeeds) {
   Model model;
   model.types = {{Supply::kForSale, {{8, 2}}, 1}, {Supply::kForSale, {{2, 8}}, 1}};
