@@ -8,7 +8,8 @@
 namespace stowage::bench {
 namespace {
 
-Result<void> Run(const std::vector<std::string>& arguments) {
+Result<void> Run(std::vector<std::string> arguments) {
+  const bool keeps_hardware = std::erase(arguments, "--evict-hardware") == 0;
   const std::map<std::string, void (*)(const Trace&)> tables = {
       {"pack", ComparePacking}, {"plan", ComparePlans}, {"churn", CompareUnderChurn}};
   const auto table = tables.find(arguments.size() == 5 ? arguments[4] : "pack");
@@ -16,9 +17,12 @@ Result<void> Run(const std::vector<std::string>& arguments) {
   std::size_t count = 0;
   if (arguments.size() < 4 || arguments.size() > 5 || table == tables.end() ||
       !absl::SimpleAtoi(arguments[2], &first) || !absl::SimpleAtoi(arguments[3], &count)) {
-    return Invalid("usage: bench_packing NODES.csv PODS.csv FIRST_POD POD_COUNT [pack|plan|churn]");
+    return Invalid(
+        "usage: bench_packing NODES.csv PODS.csv FIRST_POD POD_COUNT [pack|plan|churn] "
+        "[--evict-hardware]");
   }
   Trace trace = {STOWAGE_TRY(ReadRows(arguments[0])), STOWAGE_TRY(ReadRows(arguments[1]))};
+  if (!keeps_hardware) trace.hardware = moves::Policy::Handling::kEvict;
   if (first + count > trace.pods.size())
     return Invalid(fmt::format("the trace has only {} pods", trace.pods.size()));
   trace.pods.resize(first + count);

@@ -73,7 +73,7 @@ plugins::ProfileSpec MostAllocated() {
 }
 
 Yard::Yard(const Trace& trace, const plugins::ProfileSpec& spec)
-    : profiles_(*plugins::BuildProfiles({&spec, 1}, {}, cluster_)) {
+    : profiles_(*plugins::BuildProfiles({&spec, 1}, {}, cluster_)), hardware_(trace.hardware) {
   for (const Row& row : trace.nodes) {
     engine::Node node = {.name = row.name, .capacity = row.resources};
     node.capacity.Set(engine::kPods, 110);
@@ -128,6 +128,7 @@ void Yard::Remove(const Row& pod) {
 std::size_t Yard::Consolidate(bool rearrange) {
   moves::Policy policy;
   policy.singletons = moves::Policy::Handling::kEvict;
+  policy.hardware = hardware_;
   policy.rearrange = rearrange;
   const planner::Plan plan = advice::MakePlan(cluster_, profiles_, policy, {});
   for (const planner::Drain& drain : plan.drains) {

@@ -21,6 +21,7 @@ struct Row {
 struct Trace {
   std::vector<Row> nodes;
   std::vector<Row> pods;
+  moves::Policy::Handling hardware = moves::Policy::Handling::kKeep;  ///< For its plans.
 };
 
 /// From CSV with a header, whose first four columns are name, millicores, MiB and GPUs.
@@ -53,6 +54,7 @@ class Yard {
   engine::Cluster cluster_;
   engine::PodParts parts_;
   engine::Profiles profiles_;
+  moves::Policy::Handling hardware_;
 };
 
 // Each prints one table.
