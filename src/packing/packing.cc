@@ -37,7 +37,7 @@ Packing::Packing(const Model& model)
   for (Index type = 0; type < existing_; ++type) {
     if (model.types[type].supply == BinType::Supply::kRequired) Open(type);
   }
-  price_ = 0;
+  price_ = -Unspent();
   Commit();
 }
 
@@ -107,17 +107,11 @@ double Packing::MoreCovered(std::span<const Index> closed_bins,
                             std::span<const Index> opened_types) {
   if (model_.commitments.empty()) return 0;
   steps += 40 * model_.commitments.size();
-  engine::CoverableUse use = coverable_;
-  for (const Index bin : closed_bins) use[TypeOf(bin).commitments] -= TypeOf(bin).coverable;
+  engine::RunningCoverage after = coverage_;
+  for (const Index bin : closed_bins) after.Add(TypeOf(bin).commitments, -TypeOf(bin).coverable);
   for (const Index type : opened_types)
-    use[model_.types[type].commitments] += model_.types[type].coverable;
-  return engine::Covered(model_.commitments, use) - covered_;
-}
-
-double Packing::Unspent() const {
-  double committed = 0;
-  for (const engine::Commitment& commitment : model_.commitments) committed += commitment.hourly;
-  return committed - covered_;
+    after.Add(model_.types[type].commitments, model_.types[type].coverable);
+  return Unspent() - after.Unspent();
 }
 
 Index Packing::Open(Index type) {
@@ -169,10 +163,7 @@ void Packing::Toggle(Index index) {
   const double sign = bin.open ? 1 : -1;
   if (type.supply != BinType::Supply::kRequired) price_ += sign * type.price;
   for (const auto& [limit, amount] : type.usage) usage_[limit] += sign * amount;
-  if (type.coverable == 0) return;
-  coverable_[type.commitments] += sign * type.coverable;
-  price_ += covered_;
-  price_ -= covered_ = engine::Covered(model_.commitments, coverable_);
+  coverage_.Add(type.commitments, sign * type.coverable);
 }
 
 void Packing::Shift(Index item, Index to) {

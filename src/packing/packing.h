@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/objects/coverage.h"
 #include "packing/model.h"
 
 namespace stowage::packing {
@@ -44,8 +45,8 @@ class Packing {
   /// Summed over the open bins.
   const Amounts& free_room() const { return free_room_; }
   /// Of the open bins that are not required, less what commitments pay of it.
-  double price() const { return price_; }
-  double cost() const { return price_ + model_.eviction_price * evictions_; }
+  double price() const { return price_ + Unspent(); }
+  double cost() const { return price() + model_.eviction_price * evictions_; }
 
   /// Whether the item could be in a bin of that type, other items aside.
   bool Admits(Index item, Index type) const {
@@ -68,7 +69,7 @@ class Packing {
   /// How much more the commitments would pay after such a change.
   double MoreCovered(std::span<const Index> closed_bins, std::span<const Index> opened_types);
   /// What they have left.
-  double Unspent() const;
+  double Unspent() const { return coverage_.Unspent(); }
 
   /// Returns the bin. The items whose home it is return to it.
   Index Open(Index type);
@@ -108,8 +109,7 @@ class Packing {
   std::vector<Group> groups_;
   Amounts free_room_{};
   std::vector<double> usage_;
-  engine::CoverableUse coverable_;
-  double covered_ = 0;
+  engine::RunningCoverage coverage_{model_.commitments};
   double price_ = 0;
   double evictions_ = 0;
   std::vector<Change> log_;

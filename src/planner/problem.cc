@@ -75,7 +75,7 @@ engine::NodeSet Problem::JudgeNodes() {
   for (const NodeIndex node : cluster.nodes()) {
     std::optional<moves::Blocker> blocker = mobility.OfNode(node);
     open.Assign(node, !blocker);
-    if (const engine::Charge charge = bill.ChargeOf(node);
+    if (const engine::Charge charge = ChargeOf(cluster, node);
         !blocker && charge.reserved > 0 && charge.metered == 0)
       blocker = {&kPrepaid, "is reserved, and would be paid for all the same"};
     if (request.sources && !request.sources->contains(cluster.node(node).name))

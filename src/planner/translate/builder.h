@@ -20,6 +20,15 @@ struct Builder {
     return IsTenant(item) ? scope.tenants[item].replacement.id() : PodOf(item);
   }
   bool IsTenant(packing::Index item) const { return std::cmp_less(item, scope.tenants.size()); }
+  /// Whether it is a pending pod whose place follows from a pending neighbour's.
+  bool IsPaired(packing::Index item) const {
+    const auto& terms = cluster.pod(PodOf(item)).shape->affinity;
+    const auto is_required = [](const engine::AffinityTerm& term) { return term.weight == 0; };
+    return scope.pairs_pending && std::ranges::any_of(terms, is_required) &&
+           std::ranges::all_of(terms, [&](const engine::AffinityTerm& term) {
+             return !is_required(term) || term.topology_key == engine::kHostnameLabel;
+           });
+  }
 
   packing::Index Intern(const engine::NodeSet& nodes) {
     const auto [entry, added] = sets.try_emplace(nodes, model.type_sets.size());
@@ -35,7 +44,12 @@ struct Builder {
   /// Runs of items that have the same traits and shapes, each by its first and its end.
   std::vector<std::pair<packing::Index, packing::Index>> runs;
   absl::flat_hash_map<engine::NodeSet, packing::Index, packing::TypeSetHash> sets = {{{}, 0}};
+  engine::NodeSet open;  ///< The receivers and the stand-ins.
 };
+
+/// Gives the dimensions that the requests leave over to the scarcest of the limits on volumes and
+/// the rules' capacities. Only the replay sees the rest.
+void AddCapacities(Builder& builder);
 
 /// Gives the items their relations, from every constraint between pods.
 void AddRelations(Builder& builder);

@@ -1,7 +1,6 @@
 #include "planner/translate/translation.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "engine/devices/device_allocator.h"
@@ -39,7 +38,7 @@ class Translator : Builder {
     for (const auto& [first, end] : runs) AddItems(first, end);
     AddHeadroom();
     AddNodes();
-    AddCapacities();
+    AddCapacities(*this);
     AddRelations(*this);
     AddOfferings(*this, market_, stand_ins_);
   }
@@ -90,13 +89,13 @@ class Translator : Builder {
       usual_[2].Assign(node, !moves::IsBoughtOnlyOnRequest(cluster, object));
       for (const auto& port : offering.taken_ports) with_port_[port].Add(node);
     }
-    (open_ = scope.receivers) |= for_sale_;
+    (open = scope.receivers) |= for_sale_;
   }
 
   /// Whether filters that read more than the nodes may keep the pod off some for good.
   bool HasFurtherNeeds(const engine::Pod& pod, const engine::Profile& profile) const {
     // The filter would take today's places of the pods that it must be near for final.
-    if (IsTenant(item_) && !pod.shape->affinity.empty()) return false;
+    if (IsTenant(item_) ? !pod.shape->affinity.empty() : IsPaired(item_)) return false;
     return !pod.claims.empty() || !pod.shape->affinity.empty() || profile.CountsUnnamedPods();
   }
 
@@ -113,7 +112,7 @@ class Translator : Builder {
       const Result<const NodeSet*> nodes = profile.Eligible(ReplacementOf(item_));
       reach_ = nodes ? **nodes : NodeSet();
     }
-    reach_ &= open_;
+    reach_ &= open;
     for (const engine::SpreadConstraint& spread : pod.shape->spread) {
       if (spread.hard) reach_ &= cluster.lookup().Label(spread.topology_key).nodes();
     }
@@ -186,7 +185,7 @@ class Translator : Builder {
       const Result<const NodeSet*> eligible =
           setting.ProfileOf(need.pods[0]).Eligible(need.pods[0]);
       NodeSet nodes = eligible ? **eligible : NodeSet();
-      result.headroom.push_back(Intern(nodes &= open_));
+      result.headroom.push_back(Intern(nodes &= open));
     }
   }
 
@@ -200,12 +199,10 @@ class Translator : Builder {
       const engine::Node& object = cluster.node(node);
       const packing::Amounts free = result.dimensions.Collect([&](const std::string& name) {
         const std::int64_t most = setting.FillLimit(name, cluster.Allocatable(node, name));
-        return open_.Has(node) ? std::max<std::int64_t>(most - cluster.Requested(node, name), 0)
-                               : 0;
+        return open.Has(node) ? std::max<std::int64_t>(most - cluster.Requested(node, name), 0) : 0;
       });
       packing::BinType& type = model.types[node];
-      const engine::Charge charge =
-          engine::ChargeOf(cluster.prices(), object, cluster.PriceOf(node).hourly);
+      const engine::Charge charge = ChargeOf(cluster, node);
       type = {packing::BinType::Supply::kRequired,
               free + loads[node],
               charge.metered + charge.coverable,
@@ -217,88 +214,9 @@ class Translator : Builder {
     }
   }
 
-  /// By CSI driver, the volumes that each item attaches. One that several share counts for none.
-  std::map<std::string_view, std::vector<double>> CountVolumes() const {
-    std::map<const engine::Claim*, Index> users;
-    for (Index item = 0; item < std::ssize(model.items); ++item) {
-      const engine::Pod& pod = cluster.pod(PodOf(item));
-      for (const engine::ClaimUse& use : pod.claims) {
-        const auto* claim = cluster.table<engine::Claim>().Find(pod.namespace_name(), use.name);
-        if (claim == nullptr) continue;
-        Index& user = users.try_emplace(claim, item).first->second;
-        if (user != item) user = packing::kNone;
-      }
-    }
-    std::map<std::string_view, std::vector<double>> counts;
-    for (const auto& [claim, item] : users) {
-      const auto* volume = cluster.table<engine::Volume>().Find(claim->volume_name);
-      const auto* storage = cluster.table<engine::StorageClass>().Find(claim->storage_class);
-      if (item == packing::kNone || (volume == nullptr && storage == nullptr)) continue;
-      const std::string& driver = volume != nullptr ? volume->csi_driver : storage->provisioner;
-      ++counts.try_emplace(driver, model.items.size()).first->second[item];
-    }
-    return counts;
-  }
-
-  double VolumeLimitOf(NodeIndex node, const std::string& driver) const {
-    const engine::CsiNode* csi_node = cluster.CsiNodeOf(node);
-    if (csi_node == nullptr || !csi_node->volume_limits.contains(driver)) return HUGE_VAL;
-    std::int64_t limit = csi_node->volume_limits.at(driver);
-    const std::string of_type = "attachable-volumes-" + driver;
-    if (const engine::Node& own = cluster.node(node); own.for_sale && own.capacity.Has(of_type))
-      limit = std::min(limit, own.capacity.Get(of_type));
-    return static_cast<double>(limit);
-  }
-
-  // The scarcest get the dimensions that the requests leave over, and only the replay sees the
-  // rest.
-  void AddCapacities() {
-    std::multimap<double, std::pair<std::vector<double>, std::vector<double>>> by_slack;
-    // `free_on` is told what the node's tenants take.
-    const auto add = [&](std::vector<double> sizes, const auto& free_on) {
-      std::vector<double> rooms(model.types.size());
-      for (std::size_t item = 0; item < scope.tenants.size(); ++item)
-        rooms[scope.tenants[item].subject.source] += sizes[item];
-      const double all = std::reduce(sizes.begin(), sizes.end());
-      double slack = 0;
-      bool can_run_out = false;
-      for (const NodeIndex node : open_) {
-        const double free = std::clamp(free_on(node, rooms[node]), 0.0, all);
-        rooms[node] += free;
-        slack += for_sale_.Has(node) ? 0 : free;
-        can_run_out |= rooms[node] < all;
-      }
-      if (can_run_out) by_slack.emplace(slack / all, std::pair(std::move(sizes), std::move(rooms)));
-    };
-    for (auto& [name, sizes] : CountVolumes()) {
-      add(std::move(sizes), [&, driver = std::string(name)](NodeIndex node, double taken) {
-        return VolumeLimitOf(node, driver) - taken;
-      });
-    }
-    if (scope.mobility != nullptr) {
-      for (moves::Gauge& gauge : scope.mobility->Gauges()) {
-        std::vector<double> sizes;
-        for (const Tenant& tenant : scope.tenants)
-          sizes.push_back(static_cast<double>(gauge.TakenBy(tenant.subject)));
-        add(std::move(sizes),
-            [&](NodeIndex node, double) { return static_cast<double>(gauge.FreeOn(node)); });
-      }
-    }
-    std::size_t r = result.dimensions.names().size();
-    for (auto next = by_slack.begin(); next != by_slack.end() && r < packing::kResources;
-         ++next, ++r) {
-      const auto& [sizes, rooms] = next->second;
-      for (std::size_t item = 0; item < sizes.size(); ++item)
-        model.items[item].size[r] = sizes[item];
-      for (std::size_t type = 0; type < rooms.size(); ++type)
-        model.types[type].room[r] = rooms[type];
-    }
-  }
-
   const pricing::Market& market_;
   std::vector<NodeIndex> stand_ins_;  ///< By offering.
   NodeSet for_sale_;
-  NodeSet open_;
   std::map<std::int32_t, NodeSet, std::greater<>> by_weight_;
   std::array<NodeSet, 3> usual_;  ///< On demand, on amd64, and neither burstable nor old.
   std::map<pricing::Daemons::Ports::value_type, NodeSet> with_port_;

@@ -46,6 +46,8 @@ struct Scope {
   /// A spread over nodes usually allows a node only `maxSkew` pods, since some node has none. This
   /// leaves it to the filters.
   bool optimistic = false;
+  /// A pending pod that must share a node with another is given one such as its neighbour.
+  bool pairs_pending = false;
 };
 
 /// The result points into the market. Leaves the cluster as it was.

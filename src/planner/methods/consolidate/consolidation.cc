@@ -7,6 +7,7 @@
 #include "moves/nodes.h"
 #include "packing/bound.h"
 #include "packing/search.h"
+#include "planner/methods/consolidate/premiums.h"
 #include "planner/methods/consolidate/reserve.h"
 #include "planner/methods/consolidate/scatter.h"
 #include "planner/payback.h"
@@ -33,47 +34,6 @@ constexpr double kDrainingPremium = 10;
 /// Karpenter will evict a drifted node's pods anyway. So it counts as this share dearer, and goes
 /// in place of a like one that has fewer pods.
 constexpr double kDriftPremium = 0.1;
-/// What a purchase takes of a commitment still counts for this share, so that none is larger than
-/// it need be.
-constexpr double kWorthOfCommitment = 0.02;
-/// Just enough that of two fleets at one price, the one with fewer new nodes wins.
-constexpr double kEvictionsForALaunch = 0.01;
-
-/// A node that holds only a few pods strands much of its room as they come and go, and brings a
-/// host's costs, which few price files state. So buying one counts this share of a pod's part of it
-/// on top of its price, as far as it holds fewer than today's nodes and than `kEnoughPods`.
-constexpr double kPodsForAHost = 0.25;
-constexpr double kEnoughPods = 8;
-
-/// How much of a node the average pod takes, by its requests.
-double ShareOfAPod(const packing::Amounts& size, const packing::Amounts& room,
-                   const packing::Dimensions& dimensions) {
-  double share = 0;
-  for (std::size_t r = 0; r < dimensions.names().size(); ++r)
-    share = std::max(share, room[r] > 0 ? size[r] / room[r] : 0);
-  return std::min(share, 1.0);
-}
-
-void FavourFewerHosts(const Problem& problem, const Translation& translation,
-                      std::vector<BinType>& for_sale) {
-  packing::Amounts size{};
-  packing::Amounts room{};
-  double pods = 0;
-  for (const NodeIndex node : problem.candidates) {
-    room = room + translation.model.types[node].room;
-    for (const TenantId pod : problem.tenants_on[node])
-      size = size + translation.model.items[pod].size;
-    pods += static_cast<double>(problem.tenants_on[node].size());
-  }
-  if (pods == 0) return;
-  for (double& amount : size) amount /= pods;
-  for (double& amount : room) amount /= static_cast<double>(problem.candidates.size());
-  const double usual = std::max(ShareOfAPod(size, room, translation.dimensions), 1 / kEnoughPods);
-  for (BinType& type : for_sale) {
-    const double share = ShareOfAPod(size, type.room, translation.dimensions);
-    type.price += type.price * kPodsForAHost * std::max(share - usual, 0.0);
-  }
-}
 
 /// A node is given up only whole. So the more of the demand comes and goes, the more a node's share
 /// of the fleet counts against it.
@@ -146,10 +106,13 @@ void Uproot(const Repair& repair, packing::Model& model) {
   packing::Relations relations = model.relations[item.relations];
   std::erase_if(relations.caps, [&](const packing::Cap& cap) {
     const Index topology = model.groups[cap.group].topology;
-    if (topology == kNone) return false;
-    std::set<Index> domains;
-    for (const NodeIndex node : repair.to) domains.insert(model.topologies[topology][node]);
-    return domains.size() == 1;
+    if (topology == kNone || repair.to.empty()) return false;
+    const std::vector<Index>& domains = model.topologies[topology];
+    const Index first = domains[*repair.to.begin()];
+    for (const NodeIndex node : repair.to) {
+      if (domains[node] != first) return false;
+    }
+    return true;
   });
   item.relations = static_cast<Index>(model.relations.size());
   model.relations.push_back(std::move(relations));
@@ -191,10 +154,8 @@ Consolidation::Consolidation(const Problem& problem, const Translation& translat
   for_sale_.assign(model_.types.begin() + static_cast<Index>(translation.slots),
                    model_.types.end());
   model_.types.resize(translation.slots);
-  FavourFewerHosts(problem, translation, for_sale_);
   FavourSmallNodes(problem, for_sale_);
   KeepBaseApart(problem, model_);
-  for (BinType& type : for_sale_) type.price += kWorthOfCommitment * type.coverable;
   for (Index item = 0; item < std::ssize(model_.items); ++item) {
     packing::Item& it = model_.items[item];
     if (it.home == kNone || it.freedom != Freedom::kFree) continue;
@@ -241,7 +202,7 @@ void Consolidation::Widen() {
   }
   model_.eviction_price = std::max(model_.eviction_price, kSavingForAnyMoves * price / pods);
   AddTolls();
-  for (BinType& type : for_sale_) type.price += kEvictionsForALaunch * model_.eviction_price;
+  AddPremiums(problem_, translation_, model_.eviction_price, for_sale_);
   std::ranges::move(std::exchange(for_sale_, {}), std::back_inserter(model_.types));
   for (const Index item : std::exchange(rearrangeable_, {}))
     model_.items[item].freedom = Freedom::kFree;
