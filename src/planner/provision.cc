@@ -40,7 +40,8 @@ class Provisioner {
     if (pods.empty()) return false;
     Scope scope = {.pending = pods,
                    .receivers = first ? cluster_.nodes() : engine::NodeSet(),
-                   .buys_for_pending = true};
+                   .buys_for_pending = true,
+                   .pairs_pending = first};
     Proposal proposal = Propose(market, scope);
     if (first &&
         std::ranges::any_of(pods, [&](engine::PodId id) { return SpreadsOverNodes(id); })) {
@@ -94,11 +95,13 @@ class Provisioner {
 
   Proposal Propose(const pricing::Market& market, const Scope& scope) {
     const Translation translation = Translate(setting_, market, scope);
-    const packing::Solution solution = packing::Optimise(translation.model, kProvisionSteps);
+    packing::Model model = translation.model;
+    const std::vector<packing::Index> leaders = translation.Tie(model);
+    const packing::Solution solution = packing::Optimise(model, kProvisionSteps);
     Fleet fleet(cluster_, translation, solution);
     Proposal proposal;
     for (std::size_t i = 0; i < scope.pending.size(); ++i) {
-      if (const packing::Index bin = solution.bin_of_item[i]; bin != packing::kNone)
+      if (const packing::Index bin = solution.bin_of_item[leaders[i]]; bin != packing::kNone)
         proposal.targets[scope.pending[i]] = fleet.NodeOf(bin);
     }
     proposal.purchases = std::move(fleet.purchases);

@@ -215,10 +215,29 @@ class RelationBuilder {
     return entry->second;
   }
 
+  // Replicas take the pods that they may follow in turn, unless they follow each other.
+  void Pair(std::size_t run, const Constraint& constraint) {
+    const auto [first, end] = builder_.runs[run];
+    if (!builder_.IsPaired(first)) return;
+    std::vector<Index> sought;
+    for (const std::size_t member : members_.at(constraint.pods)) {
+      for (Index item = builder_.runs[member].first; item < builder_.runs[member].second; ++item)
+        sought.push_back(item);
+    }
+    if (std::ranges::count(sought, first) > 0) sought.resize(1);
+    for (Index item = first; item < end; ++item) {
+      if (sought.empty()) {
+        model_.items[item].admits = 0;
+      } else {
+        builder_.result.neighbours.emplace_back(sought[item % sought.size()], item);
+      }
+    }
+  }
+
   // A pod keeps one of the neighbours that it has: they move together, or stay in their domain.
   void KeepNear(std::size_t run, const Constraint& constraint) {
     const auto [first, end] = builder_.runs[run];
-    if (!builder_.IsTenant(first)) return;
+    if (!builder_.IsTenant(first)) return Pair(run, constraint);
     const engine::Topology& topology = topologies_.Of(constraint.topology_key);
     const auto& companions = CompanionsOf(constraint);
     const std::vector<int> counts = topologies_.Count(constraint);

@@ -80,6 +80,25 @@ TEST_F(Provisioning, BuysNoLargeNodeThatASpreadWouldLeaveEmpty) {
   EXPECT_LE(cpus, 13 * 2);
 }
 
+TEST_F(Provisioning, BuysRoomForPodsThatMustShareANode) {
+  const auto follower = [](std::string_view app, std::string_view sought) {
+    return fmt::format(
+        "metadata: {{labels: {{app: {}}}}}, spec: {{affinity: {{podAffinity: "
+        "{{requiredDuringSchedulingIgnoredDuringExecution: [{{topologyKey: kubernetes.io/hostname, "
+        "labelSelector: {{matchLabels: {{app: {}}}}}}}]}}}}}}",
+        app, sought);
+  };
+  for (int i = 0; i < 3; ++i) {
+    world.Pod(fmt::format("cache-{}", i), "cpu: 1500m", "metadata: {labels: {app: cache}}");
+    world.Pod(fmt::format("web-{}", i), "cpu: 2", follower("web", "cache"));
+    world.Pod(fmt::format("rank-{}", i), "cpu: 1800m", follower("rank", "rank"));
+  }
+  world.Pod("orphan", "cpu: 1", follower("orphan", "nobody"));
+  Provisioned();
+  ASSERT_EQ(simulation.unplaced.size(), 1);
+  EXPECT_EQ(simulation.unplaced[0].pod->name, "orphan");
+}
+
 TEST_F(Provisioning, BuysNothingForAPodWhosePortADaemonHolds) {
   world.Apply(
       "apiVersion: apps/v1, kind: DaemonSet, metadata: {name: agent}, spec: {template: {spec: "
