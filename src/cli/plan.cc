@@ -142,6 +142,7 @@ Result<Exit> RunPlan(const PlanCommandOptions& options, const Registry& registry
       .price_blockers = for_all,
       .offer_options = for_all,
       .try_zone_loss = true,
+      .at_peak = peak.has_value(),
       .progress = progress.For("Trying nodes")};
   advice::Plan plan =
       advice::MakePlan(workspace->cluster, workspace->profiles, policy, request, team);

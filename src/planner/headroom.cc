@@ -64,7 +64,8 @@ void Headroom::Find(const Problem& problem) {
     purposes.push_back(buffers.size() == 1 ? "the CapacityBuffer " + buffers[0]
                                            : fmt::format("{} CapacityBuffers", buffers.size()));
   }
-  if (needs_.empty()) return;
+  if (problem.request.at_peak) purposes.emplace_back("the autoscalers' peak");
+  if (purposes.empty()) return;
   purpose_ = fmt::format("{}", fmt::join(purposes, " and "));
   KeepWhatFits(problem);
 }
@@ -72,7 +73,8 @@ void Headroom::Find(const Problem& problem) {
 // Pods that may run on the same nodes and use the same kinds of device grow together, by pods of
 // their average size.
 void Headroom::AddGrowth(const Problem& problem) {
-  std::map<std::pair<std::vector<std::uint64_t>, std::vector<std::string>>, Need> classes;
+  std::map<std::pair<std::vector<std::uint64_t>, std::vector<std::string>>, std::vector<TenantId>>
+      classes;
   for (const auto& [first, end] : RunsOf(problem.tenants)) {
     const Tenant& tenant = problem.tenants[first];
     const engine::NodeSet nodes = ReceiversOf(problem, tenant.replacement.id());
@@ -84,29 +86,28 @@ void Headroom::AddGrowth(const Problem& problem) {
     for (const auto& [name, amount] : tenant.subject.replacement->requests) {
       if (amount > 0 && engine::IsExtended(name)) devices.push_back(name);
     }
-    Need& need = classes[{std::move(words), std::move(devices)}];
-    need.nodes = nodes;
-    for (TenantId pod = first; pod < end; ++pod) need.tenants.push_back(pod);
+    std::vector<TenantId>& pods = classes[{std::move(words), std::move(devices)}];
+    for (TenantId pod = first; pod < end; ++pod) pods.push_back(pod);
   }
-  for (auto& [likeness, need] : classes) {
+  for (const auto& [likeness, pods] : classes) {
     std::map<std::string_view, double> sums;
-    for (const std::size_t pod : need.tenants) {
+    for (const TenantId pod : pods) {
       for (const auto& [name, amount] : problem.tenants[pod].subject.replacement->requests)
         sums[name] += static_cast<double>(amount);
     }
-    const engine::PodShape& like = *problem.tenants[need.tenants[0]].subject.replacement;
+    const engine::PodShape& like = *problem.tenants[pods[0]].subject.replacement;
     engine::PodShape shape = {.scheduler_name = like.scheduler_name,
                               .node_selector = like.node_selector,
                               .required_nodes = like.required_nodes,
                               .tolerations = like.tolerations};
     const double share = problem.request.headroom;
-    const double count = Ceiling(share * static_cast<double>(need.tenants.size()));
+    const double count = Ceiling(share * static_cast<double>(pods.size()));
     for (const auto& [name, sum] : sums)
       shape.requests.Set(name, static_cast<std::int64_t>(Ceiling(share * sum / count)));
     Add(problem,
         {.traits = std::make_shared<const engine::PodTraits>(),
          .shape = std::make_shared<const engine::PodShape>(std::move(shape))},
-        static_cast<std::size_t>(count), std::move(need));
+        static_cast<std::size_t>(count));
   }
 }
 
@@ -129,7 +130,7 @@ void Headroom::AddBuffer(const Problem& problem, const engine::CapacityBuffer& b
   if (shape) {
     Add(problem,
         {.traits = std::make_shared<const engine::PodTraits>(std::move(traits)), .shape = shape},
-        static_cast<std::size_t>(ReplicasOf(buffer, *shape, workload)), {});
+        static_cast<std::size_t>(ReplicasOf(buffer, *shape, workload)));
   } else if (buffer.replicas != 0) {
     notes_.push_back(fmt::format(
         "No room is kept for the CapacityBuffer {}/{}, since the pod template of {} is not known.",
@@ -138,7 +139,8 @@ void Headroom::AddBuffer(const Problem& problem, const engine::CapacityBuffer& b
   }
 }
 
-void Headroom::Add(const Problem& problem, engine::Pod pod, std::size_t count, Need need) {
+void Headroom::Add(const Problem& problem, engine::Pod pod, std::size_t count) {
+  Need need;
   pod.placeholder = true;
   while (need.pods.size() < count && placeholders_.size() < kMostPodsToCome) {
     // No real pod's name has a tilde.
@@ -178,10 +180,8 @@ void Headroom::KeepWhatFits(const Problem& problem) {
         fmt::format("Today's nodes have room for only {} of the {} further pods that make up {}.",
                     placeholders_.size() - lacking, placeholders_.size(), purpose_));
   }
-  if (needs_.empty()) {
-    arrivals_.clear();
-    purpose_.clear();
-  }
+  if (needs_.empty() && !problem.request.at_peak) arrivals_.clear();
+  if (arrivals_.empty()) purpose_.clear();
 }
 
 }  // namespace stowage::planner

@@ -18,8 +18,6 @@ class Headroom {
   struct Need {
     std::vector<engine::PodId> pods;  ///< Never empty.
     engine::NodeSet nodes;            ///< Where they may run.
-    /// The tenants, by position, whose growth they stand for. Those may run on the same nodes.
-    std::vector<std::size_t> tenants;
   };
 
   explicit Headroom(engine::Cluster& cluster) : cluster_(cluster) {}
@@ -27,8 +25,8 @@ class Headroom {
   Headroom& operator=(const Headroom&) = delete;
   ~Headroom();
 
-  /// Takes in `Request::headroom` and the CapacityBuffers, as far as they have room today. Call it
-  /// outside any Trial.
+  /// Takes in `Request::headroom`, the CapacityBuffers and a peak, as far as they have room today.
+  /// Call it outside any Trial.
   void Find(const Problem& problem);
 
   std::span<const Need> needs() const { return needs_; }
@@ -41,7 +39,7 @@ class Headroom {
  private:
   void AddGrowth(const Problem& problem);
   void AddBuffer(const Problem& problem, const engine::CapacityBuffer& buffer);
-  void Add(const Problem& problem, engine::Pod pod, std::size_t count, Need need);
+  void Add(const Problem& problem, engine::Pod pod, std::size_t count);
   void KeepWhatFits(const Problem& problem);
 
   engine::Cluster& cluster_;

@@ -119,6 +119,9 @@ struct Request {
   bool price_blockers = false;
   bool offer_options = false;
   bool try_zone_loss = false;
+  /// The pending pods stand for the autoscalers' peak. They will not come as a plan seats them, so
+  /// they must also fit as their scheduler would place them.
+  bool at_peak = false;
   engine::Progress progress;
 };
 

@@ -145,7 +145,7 @@ Plan Planner::Foresee(const moves::Policy& policy, const Request& request, bool 
   };
   if (!trail.solutions.narrow) trail.solutions = solutions_;
   // A wider policy may give a node that could not go before, and only then is the headroom found.
-  if (!same_places || translation().headroom.size() != problem.headroom.needs().size()) {
+  if (!same_places || translation().headroom.empty() != problem.headroom.needs().empty()) {
     auto own = std::make_shared<const Translation>(Translate(problem, market_, ScopeOf(problem)));
     for (auto* solution : {&trail.solutions.narrow, &trail.solutions.wide}) {
       if (*solution) *solution = Renumbered(std::move(**solution), translation(), *own);

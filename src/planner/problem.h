@@ -46,7 +46,7 @@ struct Problem : Setting {
   }
   /// Whether a plan must leave more room than its pods take.
   bool KeepsReserve() const {
-    return policy.survive != moves::Policy::Survive::kNone || !headroom.needs().empty();
+    return policy.survive != moves::Policy::Survive::kNone || !headroom.arrivals().empty();
   }
   /// Whether it may leave a node that stays. Another scheduler would put its pod straight back.
   bool MayRearrange(const Tenant& tenant) const {

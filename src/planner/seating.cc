@@ -40,14 +40,17 @@ void Seating::PlaceAll(std::vector<PodId>& pods, const NodeSet& among) {
 bool Seating::Place(PodId id, const NodeSet& among) {
   engine::Profile& profile = setting_.ProfileOf(id);
   engine::Attempt attempt = {id};
-  const bool is_sought = IsSought(cluster_.pod(id));
+  const engine::Pod& pod = cluster_.pod(id);
+  if (setting_.request.at_peak && pod.node_name.empty() && !pod.placeholder)
+    return setting_.Place(attempt, among) != engine::kNoNode;
+  const bool is_sought = IsSought(pod);
   possible_.Clear();
   possible_.SetWord(block_, among.word(block_));
   if (is_sought || !profile.Screen(attempt, possible_, {block_, block_ + 1}) || possible_.empty()) {
     possible_ = among;
     if (!profile.Screen(attempt, possible_, among.Span()) || possible_.empty()) return false;
   }
-  const NodeIndex node = Pick(cluster_.pod(id).shape->requests, is_sought);
+  const NodeIndex node = Pick(pod.shape->requests, is_sought);
   block_ = node / engine::kBlockSize;
   profile.Place(attempt, node);
   return true;

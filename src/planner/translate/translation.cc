@@ -185,7 +185,9 @@ class Translator : Builder {
       const Result<const NodeSet*> eligible =
           setting.ProfileOf(need.pods[0]).Eligible(need.pods[0]);
       NodeSet nodes = eligible ? **eligible : NodeSet();
-      result.headroom.push_back(Intern(nodes &= open));
+      const packing::Amounts size = result.dimensions.SizeOf(*cluster.pod(need.pods[0]).shape);
+      result.headroom.insert(result.headroom.end(), need.pods.size(),
+                             {.size = size, .admits = Intern(nodes &= open)});
     }
   }
 

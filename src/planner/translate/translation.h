@@ -22,8 +22,7 @@ struct Translation {
   packing::Dimensions dimensions;
   std::size_t slots = 0;
   std::vector<const pricing::Offering*> offerings;
-  /// For each need of the headroom: the set of types on which its pods may run.
-  std::vector<packing::Index> headroom;
+  std::vector<packing::Item> headroom;  ///< For the pods to come, which a method adds to its model.
 
   // These ask more than the filters do, so the bound is found without them.
   /// Pairs of items that share a node and must go on doing so.

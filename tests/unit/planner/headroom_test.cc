@@ -1,6 +1,7 @@
 #include <string>
 
 #include "unit/planner/fixture.h"
+#include "unit/planner/replay.h"
 
 namespace stowage::test {
 namespace {
@@ -97,6 +98,17 @@ TEST_F(TwelveNodes, AnEarlierPlanIsCutShortWhenHeadroomRises) {
   request.previous = Plan().actions;
   request.headroom = 1;
   EXPECT_EQ(Plan().nodes_after, 6);
+}
+
+// Six nodes would hold them, but only if the small pods, which come first, left the right gaps.
+TEST_F(TwelveNodes, APeakFitsAsItsSchedulerPlacesIt) {
+  for (const char* node : {"e0", "e1", "e2", "e3"}) world.Node(node, "cpu: 4");
+  for (int i = 0; i < 3; ++i) world.Pod(fmt::format("a{}", i), "cpu: 1");
+  for (int i = 0; i < 3; ++i) world.Pod(fmt::format("b{}", i), "cpu: 3");
+  request.at_peak = true;
+  EXPECT_LT(Plan().nodes_after, 12);
+  CarryOut(world.cluster, plan);
+  EXPECT_THAT(engine::Simulate(world.cluster, world.profiles).unplaced, IsEmpty());
 }
 
 TEST_F(TwelveNodes, PausePodsKeepTheirRoom) {

@@ -89,7 +89,7 @@ packing::Model Allowed(const Problem& problem, const Translation& translation) {
     if (problem.cluster.pod(problem.pending[i]).BelongsToNode())
       model.items[problem.tenants.size() + i].admits = 0;
   }
-  ReserveHeadroom(problem, translation, model);
+  std::ranges::copy(translation.headroom, std::back_inserter(model.items));
   return model;
 }
 
@@ -123,7 +123,9 @@ void Uproot(const Repair& repair, packing::Model& model) {
 double MostSaving(const Problem& problem, const Translation& translation,
                   const std::set<engine::PodId>& excused) {
   packing::Model model = Allowed(problem, translation);
-  model.items.resize(problem.tenants.size());
+  // A plan may leave a pending pod out, but not the headroom.
+  const auto pending = model.items.begin() + std::ssize(problem.tenants);
+  model.items.erase(pending, pending + std::ssize(problem.pending));
   // The room for a node's loss is that of today's largest, which a plan might do without.
   if (problem.policy.survive == moves::Policy::Survive::kZone)
     ReserveRoom(problem, translation, excused, model);

@@ -1,8 +1,6 @@
 #include "planner/methods/consolidate/reserve.h"
 
 #include <algorithm>
-#include <cassert>
-#include <cmath>
 #include <map>
 
 #include "engine/state/node_lookup.h"
@@ -12,8 +10,6 @@ namespace {
 
 using packing::Amounts;
 using packing::Index;
-
-constexpr std::size_t kMostNeeds = 16;
 
 /// Some types, and the pods that can run on no others.
 struct Pool {
@@ -71,50 +67,6 @@ void Require(const Translation& translation, const engine::NodeSet& types, const
 }
 
 }  // namespace
-
-void ReserveHeadroom(const Problem& problem, const Translation& translation,
-                     packing::Model& model) {
-  const std::span<const Headroom::Need> needs = problem.headroom.needs();
-  if (needs.empty()) return;
-  assert(needs.size() == translation.headroom.size());
-  std::vector<Pool> own;
-  Pool all;
-  for (const Headroom::Need& need : needs) {
-    const packing::Item item = {
-        .size = translation.dimensions.SizeOf(*problem.cluster.pod(need.pods[0]).shape),
-        .admits = translation.headroom[own.size()]};
-    // A buffer's pods may be too large for the gaps that a sum would count.
-    if (need.tenants.empty()) model.items.insert(model.items.end(), need.pods.size(), item);
-    Pool& pool = own.emplace_back(Pool{model.type_sets[item.admits]});
-    for (std::size_t left = need.pods.size(); left > 0; --left) pool.load = pool.load + item.size;
-    all = {all.types |= pool.types, all.load + pool.load};
-    for (const std::size_t pod : need.tenants) {
-      pool.types.Add(problem.tenants[pod].subject.source);
-      pool.load = pool.load + model.items[pod].size;
-    }
-  }
-  for (std::size_t pod = 0; pod < problem.tenants.size(); ++pod) {
-    all.types.Add(problem.tenants[pod].subject.source);
-    all.load = all.load + model.items[pod].size;
-  }
-  all.types |= problem.receivers;
-  for (auto type = static_cast<engine::NodeIndex>(translation.slots); type < model.types.size();
-       ++type)
-    all.types.Add(type);
-
-  Amounts unlimited{};
-  unlimited.fill(HUGE_VAL);
-  Require(translation, all.types, all.load, unlimited, model);
-  // Each limit slows every step of the search, so only the replay sees the needs with most choice.
-  for (std::size_t i = 0; i < std::min(own.size(), kMostNeeds); ++i) {
-    if (own[i].types == all.types) continue;
-    Amounts load{};
-    for (std::size_t j = 0; j < own.size(); ++j) {
-      if ((engine::NodeSet(own[j].types) -= own[i].types).empty()) load = load + own[j].load;
-    }
-    Require(translation, own[i].types, load, unlimited, model);
-  }
-}
 
 void ReserveRoom(const Problem& problem, const Translation& translation,
                  const std::set<engine::PodId>& excused, packing::Model& model) {

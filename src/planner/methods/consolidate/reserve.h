@@ -6,10 +6,6 @@
 
 namespace stowage::planner {
 
-/// Gives the model limits that keep room for the headroom's pods, wherever those may run, and
-/// further items for those of CapacityBuffers. The replay may call for more, as below.
-void ReserveHeadroom(const Problem& problem, const Translation& translation, packing::Model& model);
-
 /// Under `survive`: gives the model limits that keep room for all pods but the excused, whichever
 /// node or zone is lost. Pods do not fill that room without gaps, so the replay may call for more.
 void ReserveRoom(const Problem& problem, const Translation& translation,
