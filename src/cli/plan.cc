@@ -153,6 +153,9 @@ Result<Exit> RunPlan(const PlanCommandOptions& options, const Registry& registry
         "--scale max changes nothing: no HorizontalPodAutoscaler of the input scales a workload.");
   if (policy.survive == moves::Policy::Survive::kZone && !plan.zone_loss_after)
     notes.emplace_back("`survive: Zone` has no effect, since the nodes are not in several zones.");
+  if (!usage &&
+      std::ranges::count(policy.repairs, moves::kHotNodes, &moves::RepairPolicy::name) > 0)
+    notes.emplace_back("The repair `HotNodes` has no effect without --usage.");
   if (usage) {
     const std::size_t known =
         advice::AddRightsizing({workspace->cluster, workspace->profiles, policy, request},

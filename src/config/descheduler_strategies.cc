@@ -56,15 +56,26 @@ void ReadRenamed(const Field& args, Words& known, moves::RepairPolicy& repair) {
   }
 }
 
-/// LowNodeUtilization by what pods use is another repair. Adds the keys that it lacks to `known`.
+/// LowNodeUtilization by what pods use is another repair. Adds the key that it lacks to `known`.
 void ReadMetrics(const Field& metrics, Words& known, moves::RepairPolicy& repair) {
   metrics.Allow({"source", "metricsServer", "prometheus"});
-  if (!metrics["metricsServer"].Flag() && metrics["source"].Text().empty()) return;
-  std::ranges::copy(ArgumentsOf(moves::kBalanceRepair), std::back_inserter(known));
+  if (!metrics["metricsServer"].Flag() && metrics["source"].Text().empty() &&
+      !metrics["prometheus"])
+    return;
+  known.emplace_back("useDeviationThresholds");
   repair.name = moves::kHotNodes;
   metrics.Warn(
-      "becomes `HotNodes`, which takes none of this strategy's thresholds, limits or query: it "
-      "relieves only a node whose pods have used more than it has");
+      "becomes `HotNodes`, which goes by each node's busiest hour of the last day; without "
+      "targetThresholds for cpu or memory, it relieves only a node whose pods have used more than "
+      "it has");
+  metrics["prometheus"].Ignore("Stowage reads what each pod uses from where --usage says");
+}
+
+/// Taken for shares of a node, distances from the mean would make nearly every node hot.
+void DropDeviations(const Field& flag, moves::RepairPolicy& repair) {
+  if (repair.name != moves::kHotNodes || !flag.Flag()) return;
+  flag.Warn("HotNodes takes only shares of a node, so both thresholds are left out");
+  repair.use_thresholds = repair.use_target_thresholds = {};
 }
 
 }  // namespace
@@ -117,6 +128,7 @@ std::optional<moves::RepairPolicy> ToRepair(const EnabledStrategy& strategy) {
     }
   }
   read(strategy.args, outer);
+  DropDeviations(strategy.args["useDeviationThresholds"], repair);
   if (repair.name == moves::kPodLifetime && !repair.min_age && repair.states.empty() &&
       repair.conditions.empty() && repair.exit_codes.empty())
     strategy.mention.Fail("needs maxPodLifeTimeSeconds, states, conditions or exitCodes");

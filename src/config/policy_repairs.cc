@@ -31,7 +31,7 @@ const std::vector<RepairFormat>& RepairFormats() {
        {"thresholds", "targetThresholds", "useDeviationThresholds", "numberOfNodes",
         "evictionLimits"}},
       {moves::kPendingPodsRepair},
-      {moves::kHotNodes},
+      {moves::kHotNodes, {"thresholds", "targetThresholds", "numberOfNodes", "evictionLimits"}},
       {moves::kDriftRepair},
       {moves::kPodLifetime,
        {"maxPodLifeTimeSeconds", "states", "conditions", "exitCodes", "ownerKinds",
@@ -129,6 +129,32 @@ RepairArgument IncludeOrExclude(std::string_view key) {
           }};
 }
 
+moves::Percentages ReadPercentagesOfUse(const Field& field) {
+  boost::json::value measured = boost::json::object();
+  for (const auto& [resource, value] : field.Entries()) {
+    if (value && (resource == engine::kCpu || resource == engine::kMemory)) {
+      measured.get_object()[resource] = value.json();
+    } else {
+      value.Ignore("HotNodes goes only by the use of cpu and memory");
+    }
+  }
+  return ReadPercentages(field.Holding(measured));
+}
+
+/// Of what pods request for `Balance`, and of what they use for `HotNodes`.
+template <auto kRequested, auto kUsed>
+RepairArgument Thresholds(std::string_view key) {
+  return {
+      key,
+      [](const Field& field, RepairPolicy& repair) {
+        if (repair.name != moves::kHotNodes) return ReadValue(field, repair.*kRequested);
+        repair.*kUsed = ReadPercentagesOfUse(field);
+      },
+      [](const RepairPolicy& repair) {
+        return ValueToJson(repair.name == moves::kHotNodes ? repair.*kUsed : repair.*kRequested);
+      }};
+}
+
 /// The words for what pods require, and for what they prefer.
 Words StrengthsOf(const RepairPolicy& repair) {
   if (repair.name == moves::kTopologySpread) return {"DoNotSchedule", "ScheduleAnyway"};
@@ -194,8 +220,8 @@ const RepairArgument& ArgumentNamed(std::string_view key) {
       PlainArgument<&R::preferred>("includePreferNoSchedule"),
       {"nodeAffinityType", ReadStrengths, StrengthsToJson},
       {"constraints", ReadStrengths, StrengthsToJson},
-      PlainArgument<&R::thresholds>("thresholds"),
-      PlainArgument<&R::target_thresholds>("targetThresholds"),
+      Thresholds<&R::thresholds, &R::use_thresholds>("thresholds"),
+      Thresholds<&R::target_thresholds, &R::use_target_thresholds>("targetThresholds"),
       PlainArgument<&R::from_mean>("useDeviationThresholds"),
       PlainArgument<&R::low_nodes>("numberOfNodes"),
       {"evictionLimits",

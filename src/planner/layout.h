@@ -24,6 +24,8 @@ struct Repair {
   TenantId pod = 0;
   std::string_view reason;
   engine::NodeSet to;  ///< The nodes on which it would be mended.
+  /// The one of them that later repairs have reckoned with, if any.
+  engine::NodeIndex place = engine::kNoNode;
 };
 
 struct Repairs {

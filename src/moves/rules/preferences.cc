@@ -20,9 +20,21 @@ void NarrowForPreferences(Facts& facts, const Subject& subject, engine::NodeSet&
   }
 }
 
+// A spread may be beyond reach, as when its emptiest domain is full. A repair may then still take
+// the pod to any domain that is no fuller than the one it has left.
+void Relax(const engine::Cluster& cluster, engine::NodeIndex source, Constraint& spread) {
+  Topologies topologies(cluster);
+  if (topologies.IsMet(spread, source)) return;
+  spread.others = topologies.CountAround(spread, source);
+  spread.kind = Constraint::Kind::kAtMost;
+}
+
 void ConstrainForPreferences(Facts& facts, const Subject& subject, Constraints& constraints) {
   if (facts.policy.preferences != Policy::Handling::kKeep) return;
+  std::size_t spread = constraints.size();
   AddSpread(facts.cluster, *subject.pod, *subject.replacement, Strength::kPreferred, constraints);
+  while (!subject.repair.empty() && spread < constraints.size())
+    Relax(facts.cluster, subject.source, constraints[spread++]);
   AddAffinity(facts.cluster, *subject.replacement, Strength::kPreferred, constraints);
 }
 

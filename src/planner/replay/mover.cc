@@ -39,12 +39,16 @@ Mover::Mover(const Problem& problem, const Layout& layout, Recheck& recheck)
   for (const auto& [node, waiting] : layout.repairs.reserved) staying.Remove(node);
   arrivals_.resize(cluster_.columns().size());
   departures_.resize(arrivals_.size());
-  for (const auto& [pod, to] : layout.targets) {
-    const NodeIndex node = cluster_.FindNode(to->name);
-    if (node == engine::kNoNode || !staying.Has(node)) continue;
+  const auto aim = [&](TenantId pod, NodeIndex node) {
+    if (node == engine::kNoNode || !staying.Has(node) || targets_[pod] != engine::kNoNode) return;
     arrivals_[targets_[pod] = node].push_back(pod);
     if (IsRearranged(pod)) departures_[problem.tenants[pod].subject.source].push_back(pod);
+  };
+  // Where the repairs' own places stand in no drain's way, they leave nothing for the next plan.
+  if (layout.going.empty()) {
+    for (const Repair& repair : layout.repairs.moves) aim(repair.pod, repair.place);
   }
+  for (const auto& [pod, to] : layout.targets) aim(pod, cluster_.FindNode(to->name));
   for (std::vector<TenantId>& pods : departures_) SortLargestFirst(problem, pods);
 }
 

@@ -63,6 +63,20 @@ bool Recheck::ChangesCounts(const Dependent& dependent, TenantId pod, NodeIndex 
          std::ranges::any_of(subject.replacement->spread, &engine::SpreadConstraint::honor_taints);
 }
 
+// A soft spread loses nothing by a move of its own pod to a domain that is no fuller.
+bool Recheck::EvensOut(const moves::Constraint& constraint, TenantId pod, NodeIndex to) {
+  const auto is_same = [&](const Dependent& own) {
+    return own.constraint.pods == constraint.pods &&
+           own.constraint.topology_key == constraint.topology_key;
+  };
+  return constraint.kind == Kind::kSkew && constraint.reason != nullptr &&
+         std::any_of(dependents_.begin() + own_[pod].first, dependents_.begin() + own_[pod].second,
+                     is_same) &&
+         topologies_.Of(constraint.topology_key).DomainOf(to) != engine::kNoDomain &&
+         topologies_.CountAround(constraint, to) <=
+             topologies_.CountAround(constraint, problem_.tenants[pod].subject.source);
+}
+
 std::vector<TenantId>& Recheck::Stage(std::size_t index, TenantId moving) {
   const auto [entry, added] = staged_.try_emplace(index);
   const Dependent& dependent = dependents_[index];
@@ -84,7 +98,9 @@ void Recheck::BeforeArrival(TenantId pod, NodeIndex to) {
     const auto found = counting_.find(&query->matches);
     if (found == counting_.end()) continue;
     for (const std::size_t index : found->second) {
-      if (ChangesCounts(dependents_[index], pod, to)) Stage(index, pod);
+      const Dependent& dependent = dependents_[index];
+      if (ChangesCounts(dependent, pod, to) && !EvensOut(dependent.constraint, pod, to))
+        Stage(index, pod);
     }
   }
   // The filters have just passed it, so from now on it must keep what they ask.

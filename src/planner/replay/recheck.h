@@ -41,6 +41,7 @@ class Recheck {
 
   bool Holds(const Dependent& dependent, TenantId pod);
   bool ChangesCounts(const Dependent& dependent, TenantId pod, engine::NodeIndex to);
+  bool EvensOut(const moves::Constraint& constraint, TenantId pod, engine::NodeIndex to);
   std::vector<TenantId>& Stage(std::size_t dependent, TenantId pod);
 
   const Problem& problem_;

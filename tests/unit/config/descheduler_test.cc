@@ -118,18 +118,36 @@ profiles:
   EXPECT_THAT(file.warnings, Contains(HasSubstr("HouseRules is left out")));
 }
 
-TEST(DeschedulerPolicies, BalanceByUsageBecomesHotNodesAndSaysWhatDiffers) {
-  const PolicyFile file = Whole(R"(apiVersion: descheduler/v1alpha2
+TEST(DeschedulerPolicies, BalanceByUsageBecomesHotNodesAndNamesWhatItLeavesOut) {
+  const auto convert = [](const std::string& args) {
+    return Whole(R"(apiVersion: descheduler/v1alpha2
 kind: DeschedulerPolicy
 profiles:
 - plugins: {balance: {enabled: [LowNodeUtilization]}}
   pluginConfig:
   - name: LowNodeUtilization
-    args: {thresholds: {MetricResource: 30}, targetThresholds: {MetricResource: 70},
-           metricsUtilization: {source: Prometheus}, evictableNamespaces: {exclude: [db]}}
-)");
+    args: {)" + args +
+                 "}");
+  };
+  const std::string by_metrics =
+      "thresholds: {cpu: 30, pods: 30}, targetThresholds: {cpu: 70, pods: 70}, numberOfNodes: 1, "
+      "evictionLimits: {node: 2}, metricsUtilization: {source: KubernetesMetrics}";
+  PolicyFile file = convert(by_metrics);
+  ExpectRepairs(file.policy,
+                "[{name: HotNodes, thresholds: {cpu: 30}, targetThresholds: {cpu: 70}, "
+                "numberOfNodes: 1, evictionLimits: {node: 2}}]");
+  EXPECT_THAT(file.warnings, Contains(HasSubstr("targetThresholds.pods: has no effect")));
+
+  file = convert(by_metrics + ", useDeviationThresholds: true");
+  ExpectRepairs(file.policy, "[{name: HotNodes, numberOfNodes: 1, evictionLimits: {node: 2}}]");
+  EXPECT_THAT(file.warnings, Contains(HasSubstr("both thresholds are left out")));
+
+  file = convert(
+      "thresholds: {MetricResource: 30}, targetThresholds: {MetricResource: 70}, "
+      "metricsUtilization: {prometheus: {query: up}}, evictableNamespaces: {exclude: [db]}");
   ExpectRepairs(file.policy, "[{name: HotNodes, namespaces: {exclude: [db]}}]");
-  EXPECT_THAT(file.warnings, Contains(HasSubstr("none of this strategy's thresholds")));
+  EXPECT_THAT(file.warnings, Contains(HasSubstr("MetricResource: has no effect")).Times(2));
+  EXPECT_THAT(file.warnings, Contains(HasSubstr("prometheus: has no effect")));
 }
 
 TEST(DeschedulerPolicies, AMisspeltArgumentStopsAConversionButNotAStoredFile) {

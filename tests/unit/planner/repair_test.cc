@@ -142,12 +142,46 @@ TEST_F(Repairs, BalanceRelievesAFullNodeAndFillsNoOther) {
   EXPECT_THAT(Settle("web"), ElementsAre(3, 4));
 }
 
+TEST_F(Repairs, BalanceUsesTheRoomThatItsOwnMovesLeave) {
+  world.Node("a", "cpu: 8");
+  world.Node("c", "cpu: 12");
+  world.Node("tiny", "cpu: 1");
+  // Only "b" suits the pods of "a", which is fuller and so comes first.
+  world.Node("b", "cpu: 16", "metadata: {labels: {disk: ssd}}");
+  for (int i = 0; i < 2; ++i)
+    world.Replica("picky", "a", "cpu: 4", "spec: {nodeSelector: {disk: ssd}}");
+  for (int i = 0; i < 2; ++i) world.Replica("large", "b", i == 0 ? "cpu: 6" : "cpu: 3");
+  Ask("Balance");
+  policy.consolidate_after.reset();
+  EXPECT_THAT(Repaired(), ElementsAre("large-0>c Balance", "picky-0>b Balance"));
+  EXPECT_THAT(Settle("picky"), ElementsAre(1, 1));
+}
+
+TEST_F(Repairs, BalanceKeepsItsLimitOnEvictionsFromANode) {
+  Nodes({"a", "b", "c"});
+  Deploy("web", std::vector<std::string>(8, "a"));
+  Ask("{name: Balance, evictionLimits: {node: 2}}");
+  EXPECT_EQ(Repaired().size(), 2);
+  EXPECT_THAT(Unmended(), IsEmpty());
+}
+
+TEST_F(Repairs, BalanceGoesByAMeanThatItsMovesDoNotShift) {
+  world.Node("small", "cpu: 4");
+  for (const char* node : {"large", "larger"}) world.Node(node, "cpu: 16");
+  Deploy("web", {"small", "small", "small", "small", "large", "large", "large", "large", "large"});
+  Ask("{name: Balance, useDeviationThresholds: true, thresholds: {cpu: 5}, targetThresholds: "
+      "{cpu: 5}}");
+  policy.consolidate_after.reset();
+  EXPECT_THAT(Settle("web"), ElementsAre(1, 4, 4));
+}
+
 // descheduler#1695.
 TEST_F(Repairs, BalanceLeavesAPodThatWouldOverloadAnyNode) {
   Nodes({"a", "b", "c", "d"});
   for (const char* node : {"a", "b"}) world.Replica("large", node, "cpu: 6");
   Ask("Balance");
   EXPECT_THAT(Repaired(), IsEmpty());
+  EXPECT_THAT(Unmended(), ElementsAre(HasSubstr("past the targetThresholds of Balance")));
   Ask("{name: Balance, useDeviationThresholds: true, thresholds: {cpu: 10}, targetThresholds: "
       "{cpu: 10}}");
   EXPECT_THAT(Repaired(), IsEmpty());
@@ -196,7 +230,7 @@ TEST_F(Repairs, LeaveADuplicateThatFitsNowhereElse) {
 }
 
 // descheduler#566: the emptiest zone takes no pod, and no other is within the skew.
-TEST_F(Repairs, MoveNothingBesideATaintedDomain) {
+TEST_F(Repairs, ComeToRestBesideATaintedDomain) {
   Nodes({"a", "b"});
   world.Node("c", "cpu: 8",
              fmt::format("metadata: {{labels: {{{}: c}}}}, spec: {{taints: [{{key: gpu, effect: "
@@ -206,8 +240,42 @@ TEST_F(Repairs, MoveNothingBesideATaintedDomain) {
   Deploy("soft", {"a", "a", "a", "b"}, SpreadOf("soft", "ScheduleAnyway"));
   Deploy("hard", {"a", "a", "b", "b"}, SpreadOf("hard", "DoNotSchedule"));
   Ask("{name: TopologySpread, constraints: [DoNotSchedule, ScheduleAnyway]}");
-  EXPECT_THAT(Repaired(), IsEmpty());
+  EXPECT_THAT(Repaired(), ElementsAre("soft-v1-0>b TopologySpread"));
+  EXPECT_THAT(Settle("soft"), ElementsAre(2, 2));
   EXPECT_THAT(Unmended(), ElementsAre(HasSubstr("default/soft"), HasSubstr("default/hard")));
+}
+
+TEST_F(Repairs, LevelASoftSpreadOverNodes) {
+  Nodes({"a", "b", "c"});
+  Deploy("web", {"a", "a", "a", "b", "b", "b"},
+         SpreadOf("web", "ScheduleAnyway", engine::kHostnameLabel));
+  Ask("{name: TopologySpread, constraints: [ScheduleAnyway]}");
+  EXPECT_THAT(Settle("web"), ElementsAre(2, 2, 2));
+  EXPECT_THAT(Unmended(), IsEmpty());
+}
+
+TEST_F(Repairs, LevelASoftSpreadOverTheZonesThatItsPodsMayUse) {
+  Nodes({"c"});
+  for (const char* node : {"a", "b"}) {
+    world.Node(
+        node, "cpu: 8",
+        fmt::format("metadata: {{labels: {{{}: {}, disk: ssd}}}}", engine::kZoneLabel, node));
+  }
+  Deploy("web", {"a", "a", "a", "a"},
+         "nodeSelector: {disk: ssd}, " + SpreadOf("web", "ScheduleAnyway"));
+  Ask("{name: TopologySpread, constraints: [ScheduleAnyway]}");
+  policy.consolidate_after.reset();
+  EXPECT_THAT(Settle("web"), ElementsAre(2, 2));
+}
+
+TEST_F(Repairs, NameTheRuleThatLeavesNoPlace) {
+  Shared("spec: {taints: [{key: maintenance, effect: NoSchedule}]}",
+         "spec: {affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: "
+         "[{weight: 1, podAffinityTerm: {topologyKey: kubernetes.io/hostname, labelSelector: "
+         "{matchLabels: {app: web}}}}]}}}");
+  Ask("NodeTaints");
+  EXPECT_THAT(Repaired(), IsEmpty());
+  EXPECT_THAT(Unmended(), ElementsAre(HasSubstr("beside pods that it prefers to avoid")));
 }
 
 TEST_F(Repairs, AreNotUndoneByDrainingTheNodeThatMendedThem) {
@@ -215,6 +283,21 @@ TEST_F(Repairs, AreNotUndoneByDrainingTheNodeThatMendedThem) {
   Deploy("web", {"a", "a", "a", "a"});
   Ask("Duplicates");
   EXPECT_THAT(Settle("web"), ElementsAre(2, 2));
+}
+
+TEST_F(Repairs, KeepTheirDomainThoughThePodsNodeGoes) {
+  const auto add = [&](const char* name, const char* zone, const char* size) {
+    world.Node(name, size,
+               fmt::format("metadata: {{labels: {{{}: {}}}}}", engine::kZoneLabel, zone));
+  };
+  add("dear", "a", "cpu: 16");
+  add("cheap", "a", "cpu: 4");
+  add("other", "b", "cpu: 8");
+  Deploy("web", {"dear", "dear"}, SpreadOf("web", "ScheduleAnyway"));
+  for (const char* node : {"cheap", "other"}) world.Replica("db", node, "cpu: 1");
+  Ask("{name: TopologySpread, constraints: [ScheduleAnyway]}");
+  policy.rearrange = true;
+  EXPECT_THAT(Repaired(), ElementsAre(HasSubstr(">other TopologySpread")));
 }
 
 TEST_F(Repairs, CountNoFailedPodTowardANodesShare) {
@@ -235,6 +318,30 @@ TEST_F(Repairs, ComeBeforeAnEvenLoad) {
   EXPECT_THAT(Repaired(), ElementsAre("web-1>home NodeTaints"));
   world.Node("spare", "cpu: 16", kLasting);
   EXPECT_THAT(Repaired(), ElementsAre("web-1>spare NodeTaints"));
+}
+
+TEST_F(Repairs, SendAPodStraightToWhereTheNextPlanWouldMoveItOn) {
+  world.Node("old", "cpu: 8", "spec: {taints: [{key: maintenance, effect: NoSchedule}]}");
+  world.Node("ssd", "cpu: 8", "metadata: {labels: {disk: ssd}}");
+  world.Node("large", "cpu: 32");
+  world.Pod("bare", "cpu: 1", "spec: {nodeName: ssd}");
+  world.Replica("any", "old", "cpu: 1");
+  world.Replica("picky", "old", "cpu: 4", "spec: {nodeSelector: {disk: ssd}}");
+  Ask("NodeTaints, Balance");
+  policy.singletons = Handling::kEvict;
+  policy.consolidate_after.reset();
+  EXPECT_THAT(Repaired(), ElementsAre("any-0>large NodeTaints", "picky-0>ssd NodeTaints"));
+  EXPECT_THAT(Settle("any"), ElementsAre(1));
+}
+
+TEST_F(Repairs, LeaveAHardTaintForNoSoftOneThatTheyMind) {
+  Shared("spec: {taints: [{key: maintenance, effect: NoSchedule}]}");
+  world.Node("next", "cpu: 2", "spec: {taints: [{key: maintenance, effect: PreferNoSchedule}]}");
+  world.Pod("bare", "cpu: 1", "spec: {nodeName: next, tolerations: [{operator: Exists}]}");
+  Ask("{name: NodeTaints, includePreferNoSchedule: true}");
+  EXPECT_THAT(Repaired(), ElementsAre("web-1>home NodeTaints"));
+  world.Pod("filler", "cpu: 14", "spec: {nodeName: home}");
+  EXPECT_THAT(Repaired(), ElementsAre("web-1>next NodeTaints"));
 }
 
 TEST_F(Repairs, LeaveATaintThatAnAgentSetsWhileItRestarts) {

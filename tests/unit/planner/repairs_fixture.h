@@ -31,11 +31,12 @@ class Repairs : public Planner {
     }
   }
 
-  static std::string SpreadOf(std::string_view app, std::string_view strength) {
+  static std::string SpreadOf(std::string_view app, std::string_view strength,
+                              std::string_view key = engine::kZoneLabel) {
     return fmt::format(
         "topologySpreadConstraints: [{{maxSkew: 1, topologyKey: {}, whenUnsatisfiable: {}, "
         "labelSelector: {{matchLabels: {{app: {}}}}}}}]",
-        engine::kZoneLabel, strength, app);
+        key, strength, app);
   }
 
   /// Carries the plan out, after which no pod moves. Returns how many of the app's

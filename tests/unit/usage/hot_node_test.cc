@@ -112,6 +112,28 @@ TEST_F(HotNode, TheRepairMovesAsFewPodsAsRelieveIt) {
   EXPECT_EQ(plan.repairs[0].pod->name + '>' + plan.repairs[0].to, "b-0>cool");
 }
 
+TEST_F(HotNode, TheRepairKeepsItsThresholdsAtBothEnds) {
+  for (const char* node : {"hot", "warm"}) world.Node(node, "cpu: 4, memory: 16Gi");
+  policy.singletons = Handling::kEvict;
+  policy.consolidate_after.reset();
+  for (const auto& [app, node, millicores] :
+       {std::tuple("a", "hot", 2000), std::tuple("b", "hot", 1000),
+        std::tuple("c", "warm", 1000)}) {
+    world.Replica(app, node, "cpu: 100m");
+    Use(fmt::format("{}-0", app), BusyFrom(9, 3, millicores));
+  }
+  TellLoads();
+  policy.repairs = {{.name = "HotNodes", .use_target_thresholds = {{"cpu", 60}}}};
+  ASSERT_EQ(Plan().repairs.size(), 1);
+  EXPECT_EQ(plan.repairs[0].pod->name, "b-0") << "the other would take its destination past 60%";
+  policy.repairs[0].use_thresholds = {{"cpu", 20}};
+  EXPECT_THAT(Plan().repairs, IsEmpty());
+  policy.repairs[0].use_thresholds = {{"cpu", 30}};
+  EXPECT_EQ(Plan().repairs.size(), 1);
+  policy.repairs[0].max_evictions_per_node = 0;
+  EXPECT_THAT(Plan().repairs, IsEmpty());
+}
+
 TEST_F(HotNode, TheRepairGoesByWhatEachPodUsedInTheLastDay) {
   for (const char* node : {"a", "b", "spare"}) world.Node(node, "cpu: 4, memory: 16Gi");
   for (const char* node : {"a", "a", "b"}) world.Replica("db", node, "cpu: 100m");

@@ -214,6 +214,10 @@ void Consolidation::Widen() {
     const packing::Item& plain = translation_.model.items[repair.pod];
     packing::Item& item = model_.items[repair.pod];
     if (solution_.type_of_bin[plain.home] != kNone || item.size != plain.size) continue;
+    // Unless only some of its places mend it.
+    engine::NodeSet unmending = problem_.receivers;
+    (unmending -= repair.to).Remove(plain.home);
+    if (unmending.Intersects(model_.type_sets[plain.admits])) continue;
     model_.types[plain.home].room = model_.types[plain.home].room + item.size;
     item = plain;
   }

@@ -30,16 +30,19 @@ void MendBalance(Survey& survey, const moves::RepairPolicy& repair) {
 
   std::ranges::stable_sort(by_fullness, std::greater(), [](auto entry) { return entry.first; });
   for (const auto& [fullness, node] : by_fullness) {
-    std::int32_t left = repair.max_evictions_per_node.value_or(INT32_MAX);
-    for (const TenantId pod : survey.SuspectsOn(node)) {
-      const auto is_relieved = [&, source = node](const moves::Band& band) {
+    const auto should_leave = [&, source = node](TenantId pod) {
+      const auto is_relieved = [&](const moves::Band& band) {
         return exceeds(source, band, band.high) &&
                band.RequestOf(*survey.SubjectOf(pod).pod->shape) > 0;
       };
-      if (left > 0 && std::ranges::any_of(bands, is_relieved) &&
-          survey.Mend(pod, survey.problem.receivers, Survey::KeptBy::kSteering))
-        --left;
+      return std::ranges::any_of(bands, is_relieved) && survey.MayLose(source);
+    };
+    for (const TenantId pod : survey.SuspectsOn(node)) {
+      if (should_leave(pod)) survey.Mend(pod, survey.problem.receivers, Survey::KeptBy::kSteering);
     }
+    const std::vector<TenantId> left = survey.SuspectsOn(node);
+    if (const auto stuck = std::ranges::find_if(left, should_leave); stuck != left.end())
+      survey.GiveUp(survey.SubjectOf(*stuck).id);
   }
 }
 

@@ -61,9 +61,11 @@ void MendNodeTaints(Survey& survey, const moves::RepairPolicy& repair) {
     if (!soft && !hard) continue;
     engine::NodeSet others = survey.problem.receivers;
     for (const auto& [taint, tainted] : survey.cluster.lookup().taints()) {
-      if (!hard && shuns(taint)) tainted.RemoveFrom(others);
+      if (shuns(taint)) tainted.RemoveFrom(others);
     }
-    if (!survey.Mend(pod, others, hard ? Survey::KeptBy::kFilters : Survey::KeptBy::kSteering))
+    if (!survey.Mend(pod, others, hard ? Survey::KeptBy::kFilters : Survey::KeptBy::kSteering) &&
+        !(hard && repair.preferred &&
+          survey.Mend(pod, survey.problem.receivers, Survey::KeptBy::kFilters)))
       survey.GiveUp(subject.id);
   }
 }

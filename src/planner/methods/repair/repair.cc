@@ -40,11 +40,14 @@ Repairs FindRepairs(const Problem& problem) {
   if (wanted.empty()) return {};
   Repairs found;
   Survey survey(problem, found);
-  for (const auto& [name, mend] : kStrategies) {
-    for (const moves::RepairPolicy& repair : wanted) {
-      if (repair.name != name) continue;
-      survey.Begin(name, repair);
-      mend(survey, repair);
+  // A move can leave room for one that had none before it.
+  while (survey.BeginSweep()) {
+    for (const auto& [name, mend] : kStrategies) {
+      for (const moves::RepairPolicy& repair : wanted) {
+        if (repair.name != name) continue;
+        survey.Begin(name, repair);
+        mend(survey, repair);
+      }
     }
   }
   found.unmended = survey.ListUnmended();

@@ -20,9 +20,43 @@ Survey::Survey(const Problem& of, Repairs& into) : problem(of), found(into) {
   }
 }
 
+// A pod moves only once. So if it stands where a less urgent repair would move it on, and a place
+// that suits them all has come free, it goes straight there.
+bool Survey::Resettle(Repair& move) {
+  if (resettled_.contains(move.pod)) return false;
+  const Tenant& tenant = problem.tenants[move.pod];
+  engine::Trial trial(cluster);
+  cluster.Unplace(tenant.replacement.id());
+  cluster.Place(tenant.subject.id, tenant.subject.source);
+  engine::NodeSet places = move.to;
+  for (const auto& [node, waiting] : found.reserved) places.Remove(node);
+  moves::Subject subject = move.SubjectIn(problem);
+  subject.repair = moves::kBalanceRepair;  // No rule gives way to that.
+  engine::Attempt attempt = {tenant.replacement.id()};
+  problem.mobility.Depart(subject, attempt, places);
+  if (places.empty() || places.Has(move.place)) return false;
+  const engine::NodeIndex place = problem.Place(attempt, places);
+  if (place == engine::kNoNode) return false;
+  trial.Commit();
+  move.place = place;
+  resettled_.insert(move.pod);
+  return true;
+}
+
+bool Survey::BeginSweep() {
+  if (std::exchange(moves_before_sweep_, found.moves.size()) == found.moves.size()) {
+    bool changed = false;
+    for (Repair& move : found.moves) changed |= Resettle(move);
+    if (!changed) return false;
+  }
+  violations_.clear();
+  return true;
+}
+
 void Survey::Begin(std::string_view name, const moves::RepairPolicy& repair) {
   name_ = name;
   repair_ = &repair;
+  tried_.clear();
   refusals_.clear();
 }
 
@@ -63,6 +97,13 @@ bool Survey::MayMove(TenantId pod, KeptBy kept_by) const {
   return Concerns(pod) && !WhyStays(pod, kept_by);
 }
 
+bool Survey::MayLose(engine::NodeIndex node) const {
+  const auto has_left = [&](TenantId pod) { return cluster.NodeOf(SubjectOf(pod).id) != node; };
+  return !repair_->max_evictions_per_node ||
+         std::ranges::count_if(problem.tenants_on[node], has_left) <
+             *repair_->max_evictions_per_node;
+}
+
 bool Survey::Mend(TenantId pod, engine::NodeSet to, KeptBy kept_by) {
   if (!Concerns(pod)) return false;
   if (std::optional<Refusal> refusal = WhyStays(pod, kept_by)) {
@@ -76,9 +117,14 @@ bool Survey::Mend(TenantId pod, engine::NodeSet to, KeptBy kept_by) {
   engine::Attempt attempt = {problem.tenants[pod].replacement.id()};
   engine::NodeSet places = to;
   problem.mobility.Depart(problem.mobility.ForRepair(SubjectOf(pod), name_), attempt, places);
-  if (places.empty() || problem.Place(attempt, places) == engine::kNoNode) return false;
+  const engine::NodeIndex place = places.empty() ? engine::kNoNode : problem.Place(attempt, places);
+  Repair repair = {pod, name_, std::move(to), place};
+  if (place == engine::kNoNode) {
+    tried_.try_emplace(SubjectOf(pod).id, std::move(repair));
+    return false;
+  }
   trial.Commit();
-  found.moves.push_back({pod, name_, std::move(to)});
+  found.moves.push_back(std::move(repair));
   return true;
 }
 
@@ -90,12 +136,22 @@ bool Survey::RenewInPlace(TenantId pod) {
   return true;
 }
 
-void Survey::GiveUp(engine::PodId id) {
+Survey::Refusal Survey::WhyUnmended(engine::PodId id) const {
+  if (const auto known = refusals_.find(id); known != refusals_.end()) return known->second;
+  if (const auto tried = tried_.find(id); tried != tried_.end()) {
+    const Repair& repair = tried->second;
+    engine::Attempt attempt = {problem.tenants[repair.pod].replacement.id()};
+    moves::Blocker why = problem.mobility.WhyNoPlace(repair.SubjectIn(problem), attempt, repair.to);
+    // What the filters say of all nodes tells nothing of those that would mend it.
+    if (why.reason != &moves::kNoRoom) return {std::move(why.message)};
+  }
   const engine::Pod& pod = cluster.pod(id);
-  Refusal refusal = {pod.Key() + (pod.node_name.empty() ? " fits nowhere, whichever pods may move"
-                                                        : " fits on no node that would mend it")};
-  if (const auto known = refusals_.find(id); known != refusals_.end()) refusal = known->second;
-  violations_.push_back({name_, id, cluster.FindNode(pod.node_name), std::move(refusal)});
+  return {pod.Key() + (pod.node_name.empty() ? " fits nowhere, whichever pods may move"
+                                             : " fits on no node that would mend it")};
+}
+
+void Survey::GiveUp(engine::PodId id) {
+  violations_.push_back({name_, id, cluster.FindNode(cluster.pod(id).node_name), WhyUnmended(id)});
 }
 
 std::vector<Unmended> Survey::ListUnmended() const {

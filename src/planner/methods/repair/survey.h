@@ -23,6 +23,9 @@ class Survey {
 
   Survey(const Problem& of, Repairs& into);
 
+  /// Forgets the violations, which every repair is to look for anew. Returns false instead if no
+  /// pod has moved since the last call.
+  bool BeginSweep();
   /// The calls that follow are for this repair.
   void Begin(std::string_view name, const moves::RepairPolicy& repair);
 
@@ -33,6 +36,8 @@ class Survey {
   std::vector<TenantId> Suspects() const;
   std::vector<TenantId> SuspectsOn(engine::NodeIndex node) const;
   bool MayMove(TenantId pod, KeptBy kept_by) const;
+  /// Whether the repair's `evictionLimits` let a further pod leave the node.
+  bool MayLose(engine::NodeIndex node) const;
 
   /// Moves the pod to another of these nodes, if the rules let it and any will take it.
   bool Mend(TenantId pod, engine::NodeSet to, KeptBy kept_by);
@@ -62,13 +67,18 @@ class Survey {
 
   std::vector<TenantId> LowestFirst(std::vector<TenantId> pods) const;
   std::optional<Refusal> WhyStays(TenantId pod, KeptBy kept_by) const;
+  bool Resettle(Repair& move);
+  Refusal WhyUnmended(engine::PodId id) const;
 
   const engine::Trial trial_{cluster};
   engine::NodeSet shielded_;
   std::string_view name_;
   const moves::RepairPolicy* repair_ = nullptr;
+  std::optional<std::size_t> moves_before_sweep_;
   std::set<TenantId> renewed_;
-  std::map<engine::PodId, Refusal> refusals_;  ///< By the rules, for the present repair.
+  std::set<TenantId> resettled_;
+  std::map<engine::PodId, Repair> tried_;      ///< In vain, for the present repair.
+  std::map<engine::PodId, Refusal> refusals_;  ///< By the rules, likewise.
   std::vector<Violation> violations_;
 };
 
