@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <csignal>
+#include <map>
 #include <memory>
 #include <optional>
 #include <random>
@@ -20,6 +21,7 @@
 #include "cli/offline.h"
 #include "config/policy.h"
 #include "consolidator/order_service.h"
+#include "moves/mobility.h"
 #include "moves/surge.h"
 #include "report/view.h"
 #include "runtime/access.h"
@@ -88,17 +90,44 @@ Result<DrainOrder> OrderOf(const DrainFlags& flags, const Selector& selector,
   return order;
 }
 
-std::string RemarkOnMove(moves::Facts& facts, const engine::Pod& pod) {
-  if (!pod.ready) return "is not Ready, so nothing waits for its replacement";
-  const moves::Subject subject =
-      facts.SubjectOf(*facts.cluster.FindPod(pod.namespace_name(), pod.name));
-  if (subject.method == moves::Method::kSurge || subject.workload->health.available > 1 ||
-      pod.RunsToCompletion())
-    return {};
-  return "OUTAGE: it is the only Ready replica" + moves::SurgeRemark(facts, subject);
+moves::Subject SubjectIn(moves::Facts& facts, const engine::Pod& pod) {
+  return facts.SubjectOf(*facts.cluster.FindPod(pod.namespace_name(), pod.name));
 }
 
-report::View DrainView(const DrainOrder& order, const planner::Plan& plan, moves::Facts& facts) {
+void RemarkOnMove(moves::Mobility& mobility, const engine::Pod& pod,
+                  std::vector<std::string>& notes) {
+  if (!pod.ready)
+    return notes.push_back(pod.Key() + ": is not Ready, so nothing waits for its replacement.");
+  moves::Facts& facts = mobility.facts();
+  const moves::Subject subject = SubjectIn(facts, pod);
+  if (const std::optional<moves::Blocker> why = mobility.OfPod(subject)) {
+    notes.push_back(fmt::format("The drain waits up to {}, and then fails, while {}.",
+                                FormatDuration(facts.policy.replacement_timeout),
+                                consolidator::WithRemedy(why->reason->code, why->message)));
+  }
+  if (subject.method == moves::Method::kSurge || subject.workload->health.available > 1 ||
+      pod.RunsToCompletion())
+    return;
+  notes.push_back(fmt::format("{}: OUTAGE: it is the only Ready replica{}.", pod.Key(),
+                              moves::SurgeRemark(facts, subject)));
+}
+
+/// For pods that are evicted together, with no wait for their replacements.
+void RemarkOnOutages(moves::Facts& facts, const std::vector<engine::PodPtr>& evicted,
+                     std::vector<std::string>& notes) {
+  std::map<engine::ObjectName, std::int32_t> lost;
+  for (const engine::PodPtr& pod : evicted) {
+    const moves::WorkloadFacts* workload = SubjectIn(facts, *pod).workload;
+    if (workload == nullptr || !pod->ready || pod->RunsToCompletion() ||
+        ++lost[workload->view.id()] != workload->health.available)
+      continue;
+    notes.push_back(fmt::format("{}: OUTAGE: it leaves {} without a Ready pod.", pod->Key(),
+                                engine::DescribeWorkload(workload->view.id())));
+  }
+}
+
+report::View DrainView(const DrainOrder& order, const planner::Plan& plan,
+                       moves::Mobility& mobility) {
   report::Section pods = {.title = "Pods",
                           .columns = {{"Pod"}, {"From"}, {"Room on"}, {"Method"}},
                           .short_rows = report::kEveryRow};
@@ -107,19 +136,21 @@ report::View DrainView(const DrainOrder& order, const planner::Plan& plan, moves
     const bool surges = move.method == moves::Method::kSurge && move.pod->ready;
     pods.rows.push_back(
         {move.pod->Key(), move.pod->node_name, move.to, surges ? "Surge" : "Evict"});
-    if (const std::string remark = RemarkOnMove(facts, *move.pod); !remark.empty())
-      notes.push_back(fmt::format("{}: {}.", move.pod->Key(), remark));
+    RemarkOnMove(mobility, *move.pod, notes);
   }
+  std::vector<engine::PodPtr> evicted;
   std::set<std::string> listed;
   for (const moves::Blocker& blocker : plan.stuck) {
     const std::optional<moves::Permit> permit = consolidator::PermitFor(order, blocker);
     if (permit) notes.push_back(blocker.message + '.');
     if (!listed.insert(blocker.pod->Key()).second) continue;
+    if (permit && permit != moves::Permit::kWait) evicted.push_back(blocker.pod);
     pods.rows.push_back({blocker.pod->Key(), blocker.pod->node_name, "-",
                          !permit                          ? "Refused"
                          : permit == moves::Permit::kWait ? "Wait for room"
                                                           : "Evict"});
   }
+  RemarkOnOutages(mobility.facts(), evicted, notes);
   report::View view = {
       .command = "drain",
       .headline = fmt::format("Draining {} takes {} off.", api::Counted(order.nodes.size(), "node"),
@@ -145,8 +176,8 @@ Result<DrainOrder> Rehearse(const DrainFlags& flags, const moves::Policy& policy
   const planner::Request request =
       consolidator::RequestFor(order, policy, cluster, runtime::WallClock());
   const planner::Plan plan = advice::MakePlan(cluster, workspace->profiles, policy, request);
-  moves::Facts facts(cluster, workspace->profiles, policy, request.circumstances);
-  STOWAGE_TRY(Print(report::LayOutText(DrainView(order, plan, facts),
+  moves::Mobility mobility(cluster, workspace->profiles, policy, request.circumstances);
+  STOWAGE_TRY(Print(report::LayOutText(DrainView(order, plan, mobility),
                                        {.color = WantsColor(stdout), .width = TerminalWidth()})));
   bool refused = false;
   for (const moves::Blocker& blocker : plan.stuck) {

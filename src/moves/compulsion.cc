@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "engine/objects/node_labels.h"
+#include "engine/state/node_lookup.h"
 #include "moves/exclusions.h"
 #include "moves/known/glob.h"
 #include "moves/known/nodes.h"
@@ -52,10 +53,30 @@ constexpr auto kDrainRules = std::to_array<DrainRule>({
     {&rules::kNoDisruptionBudget},
 });
 
+bool NamesHosts(const engine::NodeSelectorTerm& term) {
+  const auto is_list = [](const Requirement& requirement) {
+    return requirement.op == Requirement::Operator::kIn;
+  };
+  return std::ranges::any_of(term.fields.requirements, is_list) ||
+         std::ranges::any_of(term.labels.requirements, [&](const Requirement& requirement) {
+           return requirement.key == engine::kHostnameLabel && is_list(requirement);
+         });
+}
+
+/// Whether the pod names the nodes that it may run on and all of them repel it, which no new
+/// node would help.
+bool IsTiedToClosedNodes(const engine::Cluster& cluster, const engine::PodShape& shape) {
+  if (!shape.node_selector.Get(engine::kHostnameLabel) &&
+      !(shape.required_nodes && std::ranges::all_of(shape.required_nodes->terms, NamesHosts)))
+    return false;
+  return (cluster.lookup().Selected(shape) -= cluster.lookup().Repelling(shape)).empty();
+}
+
 }  // namespace
 
 std::vector<Permit> PermitsFor(std::string_view code) {
   if (code == kNoRoom.code) return {Permit::kWait, Permit::kPending};
+  if (code == kNoRoomToSurge.code) return {Permit::kWait};
   for (const auto& [rule, permit, yields] : kDrainRules) {
     if (permit && rule->reason.code == code) return {*permit};
   }
@@ -85,7 +106,8 @@ bool MayGuard(Facts& facts, engine::PodId pod) {
   return subject.workload != nullptr && facts.policy.pod_selector.Matches(subject.traits->labels) &&
          SelectsNamespaceOf(facts.cluster, facts.policy, *subject.pod) &&
          !WhyNoSurge(facts, subject) && !rules::kDisruptionBudget.of_pod(facts, subject) &&
-         !rules::kNamesNode.of_pod(facts, subject) && !rules::kLimitRange.of_pod(facts, subject);
+         !rules::kNamesNode.of_pod(facts, subject) && !rules::kLimitRange.of_pod(facts, subject) &&
+         !IsTiedToClosedNodes(facts.cluster, *subject.replacement);
 }
 
 bool IsAboutToVanish(Facts& facts, engine::NodeIndex index, std::string_view user) {

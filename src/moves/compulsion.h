@@ -19,6 +19,9 @@ inline constexpr std::string_view kGuardReason = "EvictionGuard";
 /// On a node that `stowage drain` is emptying, or has left half done.
 inline constexpr std::string_view kCordonAnnotation = "stowage.dev/cordon";
 
+/// A pod has nowhere to go, and its budget lets it be evicted only beside a replacement.
+inline constexpr Reason kNoRoomToSurge = {"NoRoomToSurge"};
+
 /// What an operator may allow a drain, each with a flag.
 enum class Permit {
   kForce,     ///< To lose work, and to evict pods that nothing replaces.

@@ -97,6 +97,7 @@ TEST_F(Draining, RefusesBeforeItTouchesAnythingAndNamesEachFlag) {
   const auto rehearsed = Drain(allowed);
   EXPECT_EQ(rehearsed->Wait(), 0) << rehearsed->Errors();
   EXPECT_THAT(rehearsed->Output(), testing::ContainsRegex("web-[^ ]* +source +target +Surge"));
+  EXPECT_THAT(rehearsed->Output(), testing::ContainsRegex("large-[^ ]*: OUTAGE"));
   EXPECT_FALSE(IsCordoned() || IsMarked());
 
   // A running Stowage must not take its surges for strays.
@@ -109,6 +110,16 @@ TEST_F(Draining, RefusesBeforeItTouchesAnythingAndNamesEachFlag) {
   EXPECT_TRUE(IsCordoned() && !IsMarked());
   EXPECT_THAT(kubelet_.testimony().apps_without_ready_pod, Not(Contains("web")));
   EXPECT_THAT(stowage_->Errors(), Not(HasSubstr("Gave a pod back")));
+}
+
+TEST_F(Draining, ShowsBeforehandThatAPodMustWaitForItsWorkload) {
+  Deploy({.name = "sick", .nodes = {"source"}, .scheduler = "default-scheduler"});
+  AwaitSteadyState(2);
+  stage_.Patch(Collection("apps", "deployments") + "/sick",
+               "spec: {replicas: 2, strategy: {type: Recreate, rollingUpdate: null}}");
+  const auto rehearsed = Drain({"source", "--dry-run"});
+  EXPECT_EQ(rehearsed->Wait(), 0) << rehearsed->Errors();
+  EXPECT_THAT(rehearsed->Output(), testing::ContainsRegex("waits up to 5m.*sick-.*--force"));
 }
 
 TEST_F(Draining, IsUndoneWhenInterruptedAndFinishedThoughKilledAtEachStage) {

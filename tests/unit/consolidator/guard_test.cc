@@ -114,6 +114,16 @@ TEST_F(Guard, StandsAsideForPodsThatItCannotSurgeOrMustLeaveAlone) {
   EXPECT_TRUE(WouldHold("web-0"));
 }
 
+TEST_F(Guard, StandsAsideForAPodThatNamesTheNodeWhichIsDrained) {
+  App tied = {.name = "tied"};
+  tied.shape.node_selector.Set(std::string(engine::kHostnameLabel), "source");
+  model_.AddApp(tied, {"source"});
+  EXPECT_TRUE(WouldHold("tied-0")) << "a replacement can start beside it";
+  model_.EditNode("source", [](engine::Node& node) { node.taints = {{"karpenter.sh/disrupted"}}; });
+  EXPECT_FALSE(WouldHold("tied-0"));
+  EXPECT_TRUE(WouldHold("web-0"));
+}
+
 TEST_F(Guard, StandsAsideForASpotNodeOnlyWhenItIsAboutToVanish) {
   const auto taint = [&](const char* key) {
     model_.EditNode("source", [&](engine::Node& node) {

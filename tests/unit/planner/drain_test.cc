@@ -74,6 +74,17 @@ TEST_F(Vacating, NamesEveryObjectionToAPodAndDropsThosePermitted) {
   EXPECT_THAT(Stuck({moves::Permit::kForce, moves::Permit::kDataLoss}), IsEmpty());
 }
 
+TEST_F(Vacating, OffersNoEvictionThatABudgetWouldRefuse) {
+  world.Node("n", "cpu: 4");
+  Deploy("web", {"n"});
+  EXPECT_THAT(moves::PermitsFor(Stuck().at(0)), ::testing::Contains(moves::Permit::kPending));
+  world.Apply(
+      "apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: all}, spec: "
+      "{minAvailable: 1, selector: {matchLabels: {app: web}}}");
+  EXPECT_THAT(moves::PermitsFor(Stuck().at(0)), ElementsAre(moves::Permit::kWait));
+  EXPECT_THAT(plan.stuck[0].message, HasSubstr("budget all"));
+}
+
 class Drift : public Purchases {
  protected:
   void Drifted(const std::string& node) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/format.h>
+
 #include "moves/compulsion.h"
 #include "planner/replay/mover.h"
 
@@ -27,6 +29,18 @@ std::vector<moves::Blocker> LastingObjections(const Problem& problem, TenantId p
   std::vector<moves::Blocker> all = problem.mobility.AllOf(subject.source, {&subject.id, 1});
   std::erase_if(all, [](const moves::Blocker& blocker) { return blocker.reason->passes; });
   return all;
+}
+
+// No flag gets a pod that stays behind past a budget which only its surge would have satisfied.
+void MindBudget(const Problem& problem, const moves::Subject& subject, moves::Blocker& blocker) {
+  if (subject.method != moves::Method::kSurge || subject.budgets.size() != 1 ||
+      !subject.pod->ready || !problem.mobility.facts().NeverAllows(*subject.budgets[0]) ||
+      std::ranges::count(moves::PermitsFor(blocker.reason->code), moves::Permit::kPending) == 0)
+    return;
+  blocker.reason = blocker.reason == &moves::kNoRoom ? &moves::kNoRoomToSurge
+                                                     : &moves::rules::kDisruptionBudget.reason;
+  blocker.message += fmt::format("; budget {} lets it go only beside a Ready replacement",
+                                 subject.budgets[0]->id.name);
 }
 
 }  // namespace
@@ -66,7 +80,8 @@ std::vector<moves::Blocker> FindStuck(const Problem& problem, const Outcome& out
     const Tenant& tenant = problem.tenants[pod];
     engine::Attempt attempt = {tenant.replacement.id()};
     if (objections.empty())
-      stuck.push_back(problem.mobility.WhyNoPlace(tenant.subject, attempt, problem.receivers));
+      objections.push_back(problem.mobility.WhyNoPlace(tenant.subject, attempt, problem.receivers));
+    for (moves::Blocker& blocker : objections) MindBudget(problem, tenant.subject, blocker);
     std::ranges::move(objections, std::back_inserter(stuck));
   }
   return stuck;
