@@ -32,12 +32,26 @@ bool Minds(const moves::RepairPolicy& repair, const engine::Taint& taint) {
                                          : Lists(repair.included_taints, taint));
 }
 
+engine::NodeSet Untainted(const Problem& problem, const moves::RepairPolicy& repair,
+                          const moves::Subject& subject) {
+  engine::NodeSet nodes = problem.receivers;
+  for (const auto& [taint, tainted] : problem.cluster.lookup().taints()) {
+    if (Minds(repair, taint) && !engine::Tolerates(subject.replacement->tolerations, taint))
+      tainted.RemoveFrom(nodes);
+  }
+  return nodes;
+}
+
+std::vector<engine::PreferredNodeTerm> HeaviestFirst(const moves::Subject& subject) {
+  std::vector<engine::PreferredNodeTerm> terms = subject.replacement->preferred_nodes;
+  std::ranges::stable_sort(terms, std::greater(), &engine::PreferredNodeTerm::weight);
+  return terms;
+}
+
 /// Tries for the heaviest term that the pod's node lacks. `preferences: Keep` holds it to the rest.
 void SeekPreferredNode(Survey& survey, TenantId pod) {
   const moves::Subject& subject = survey.SubjectOf(pod);
-  std::vector<engine::PreferredNodeTerm> terms = subject.replacement->preferred_nodes;
-  std::ranges::stable_sort(terms, std::greater(), &engine::PreferredNodeTerm::weight);
-  for (const engine::PreferredNodeTerm& preferred : terms) {
+  for (const engine::PreferredNodeTerm& preferred : HeaviestFirst(subject)) {
     if (!preferred.term.Matches(survey.cluster.node(subject.source)) &&
         survey.Mend(pod, survey.cluster.lookup().Matching(preferred.term),
                     Survey::KeptBy::kSteering))
@@ -46,6 +60,22 @@ void SeekPreferredNode(Survey& survey, TenantId pod) {
 }
 
 }  // namespace
+
+void NarrowToPreferred(const Problem& problem, const moves::Subject& subject,
+                       engine::NodeSet& places, engine::NodeSet& to) {
+  const auto favour = [&](const engine::NodeSet& nodes) {
+    if (!places.Intersects(nodes)) return;
+    places &= nodes;
+    to &= nodes;
+  };
+  for (const moves::RepairPolicy& repair : problem.policy.repairs) {
+    if (!repair.preferred || !repair.Selects(problem.cluster, *subject.pod)) continue;
+    if (repair.name == moves::kNodeTaints) favour(Untainted(problem, repair, subject));
+    if (repair.name != moves::kNodeAffinity) continue;
+    for (const engine::PreferredNodeTerm& preferred : HeaviestFirst(subject))
+      favour(problem.cluster.lookup().Matching(preferred.term));
+  }
+}
 
 void MendNodeTaints(Survey& survey, const moves::RepairPolicy& repair) {
   for (const TenantId pod : survey.Suspects()) {
@@ -59,13 +89,9 @@ void MendNodeTaints(Survey& survey, const moves::RepairPolicy& repair) {
       if (shuns(taint)) (taint.effect == engine::TaintEffect::kNoSchedule ? hard : soft) = true;
     }
     if (!soft && !hard) continue;
-    engine::NodeSet others = survey.problem.receivers;
-    for (const auto& [taint, tainted] : survey.cluster.lookup().taints()) {
-      if (shuns(taint)) tainted.RemoveFrom(others);
-    }
-    if (!survey.Mend(pod, others, hard ? Survey::KeptBy::kFilters : Survey::KeptBy::kSteering) &&
-        !(hard && repair.preferred &&
-          survey.Mend(pod, survey.problem.receivers, Survey::KeptBy::kFilters)))
+    const engine::NodeSet others =
+        hard ? survey.problem.receivers : Untainted(survey.problem, repair, subject);
+    if (!survey.Mend(pod, others, hard ? Survey::KeptBy::kFilters : Survey::KeptBy::kSteering))
       survey.GiveUp(subject.id);
   }
 }

@@ -17,4 +17,9 @@ void MendHotNodes(Survey& survey, const moves::RepairPolicy& repair);
 void MendOutgrown(Survey& survey, const moves::RepairPolicy& repair);
 void RenewPods(Survey& survey, const moves::RepairPolicy& repair);
 
+/// Narrows both sets to the nodes that a repair of preferences would move the pod on to, as far as
+/// that leaves any of `places`.
+void NarrowToPreferred(const Problem& problem, const moves::Subject& subject,
+                       engine::NodeSet& places, engine::NodeSet& to);
+
 }  // namespace stowage::planner

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "planner/methods/repair/strategies.h"
+
 namespace stowage::planner {
 
 Survey::Survey(const Problem& of, Repairs& into) : problem(of), found(into) {
@@ -34,10 +36,13 @@ bool Survey::Resettle(Repair& move) {
   subject.repair = moves::kBalanceRepair;  // No rule gives way to that.
   engine::Attempt attempt = {tenant.replacement.id()};
   problem.mobility.Depart(subject, attempt, places);
+  engine::NodeSet to = move.to;
+  NarrowToPreferred(problem, subject, places, to);
   if (places.empty() || places.Has(move.place)) return false;
   const engine::NodeIndex place = problem.Place(attempt, places);
   if (place == engine::kNoNode) return false;
   trial.Commit();
+  move.to = std::move(to);
   move.place = place;
   resettled_.insert(move.pod);
   return true;
@@ -117,6 +122,7 @@ bool Survey::Mend(TenantId pod, engine::NodeSet to, KeptBy kept_by) {
   engine::Attempt attempt = {problem.tenants[pod].replacement.id()};
   engine::NodeSet places = to;
   problem.mobility.Depart(problem.mobility.ForRepair(SubjectOf(pod), name_), attempt, places);
+  NarrowToPreferred(problem, SubjectOf(pod), places, to);
   const engine::NodeIndex place = places.empty() ? engine::kNoNode : problem.Place(attempt, places);
   Repair repair = {pod, name_, std::move(to), place};
   if (place == engine::kNoNode) {
