@@ -1,2 +1,2 @@
-stowage_test(node_e2e e2e LINKS e2e_support test_origin DEPENDS stowage stowage_launcher COST 200)
+stowage_test(node_e2e e2e LINKS e2e_support test_origin absl::strings DEPENDS stowage stowage_launcher COST 200)
 add_subdirectory(alluxio)

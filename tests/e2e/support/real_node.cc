@@ -73,16 +73,17 @@ makeIPTablesUtilChains: false
 resolvConf: ""
 )";
 
-// Takes its name, a kubeconfig, its address and an image. It shares the first node's network, and
-// hides that one's state from itself.
+// Takes its name, a kubeconfig, its address, an image, and the settings to leave out. It shares the
+// first node's network, and hides that one's state from itself.
 constexpr const char* kSecondNode = R"(
 ctr -n k8s.io images export /var/lib/node/image.tar "$4"
 for folder in /run /var/log /var/lib/kubelet /var/lib/containerd; do mount -t tmpfs tmpfs $folder; done
 mount --make-rshared /var/lib
-containerd --config=/var/lib/node/containerd.toml &
+for file in containerd.toml kubelet.yaml; do grep -vE "^($5)[ :]" /var/lib/node/$file >/run/$file; done
+containerd --config=/run/containerd.toml &
 until [ -S /run/containerd/containerd.sock ]; do sleep 0.1; done
 ctr -n k8s.io images import --snapshotter native /var/lib/node/image.tar
-exec kubelet --config=/var/lib/node/kubelet.yaml --hostname-override="$1" --kubeconfig="$2" \
+exec kubelet --config=/run/kubelet.yaml --hostname-override="$1" --kubeconfig="$2" \
   --node-ip="$3" --port=10260 --healthz-port=0 --volume-plugin-dir=/var/lib/node/volume-plugins
 )";
 
@@ -185,9 +186,13 @@ RealNode::RealNode(const std::vector<std::string>& parts) {
   AwaitKubelet(*kubelet_, kName);
 }
 
-std::unique_ptr<ChildProcess> RealNode::StartSecondNode(const std::string& name) {
-  auto kubelet = Must(ChildProcess::Start({"unshare", "--mount", "sh", "-ec", kSecondNode, "sh",
-                                           name, plane_->kubeconfig(), kAddress, kBusybox}));
+std::unique_ptr<ChildProcess> RealNode::StartSecondNode(const std::string& name,
+                                                        std::vector<std::string> in_cgroups) {
+  const char* left_out = in_cgroups.empty() ? "" : "disable_cgroup|cgroupsPerQOS";
+  std::vector<std::string> command = std::move(in_cgroups);
+  command.insert(command.end(), {"unshare", "--mount", "sh", "-ec", kSecondNode, "sh", name,
+                                 plane_->kubeconfig(), kAddress, kBusybox, left_out});
+  auto kubelet = Must(ChildProcess::Start(command));
   AwaitKubelet(*kubelet, name);
   return kubelet;
 }

@@ -45,8 +45,10 @@ class RealNode {
   /// Imports an image, such as "stowage-datasets", as scripts/release makes it of this build, under
   /// the name that the chart and --dataset-image use by default.
   void ImportReleased(const std::string& image) const;
-  /// Starts a further kubelet and containerd, with `kBusybox` alone. One at a time.
-  std::unique_ptr<ChildProcess> StartSecondNode(const std::string& name);
+  /// Starts a further kubelet and containerd, with `kBusybox` alone. One at a time. Under
+  /// `in_cgroups`, a command that gives them cgroups of their own, they keep one for each pod.
+  std::unique_ptr<ChildProcess> StartSecondNode(const std::string& name,
+                                                std::vector<std::string> in_cgroups = {});
   /// The stdout of a busybox shell script in a pod of `kBusybox`.
   Result<std::string> Shell(const std::string& namespace_, const std::string& pod,
                             const std::string& script);
