@@ -4,6 +4,7 @@
 
 #include <absl/strings/str_replace.h>
 
+#include "engine/state/node_loads.h"
 #include "pricing/pools.h"
 
 namespace stowage::pricing {
@@ -42,6 +43,12 @@ Daemons::Daemons(const engine::Cluster& cluster) {
                                               : absl::StrReplaceAll(pod.name, {{node.name, ""}})}];
       if (daemon.shape == nullptr) daemon.shape = pod.shape.get();
       daemon.requests.Max(pod.shape->requests);
+      // Its pod on a new node will use as much, and the node's other pods must leave it that.
+      if (const engine::Load* load = FindLoad(cluster, id)) {
+        daemon.requests.Max(
+            {{std::string(engine::kCpu), std::ranges::max(load->replica.cpu)},
+             {std::string(engine::kMemory), std::ranges::max(load->replica.memory)}});
+      }
       daemon.pools.insert(engine::PoolOf(node));
     }
   }

@@ -1,6 +1,7 @@
 #include <random>
 
 #include "fixture.h"
+#include "unit/planner/purchases.h"
 
 namespace stowage::test {
 namespace {
@@ -26,6 +27,21 @@ TEST_F(HotNode, NoNodeIsGivenMoreMemoryThanItHas) {
   TellLoads();
   EXPECT_THAT(Drained(), IsEmpty());
   EXPECT_EQ(KeptOf("n0").reason, "HotNode");
+}
+
+TEST_F(Purchases, LeaveRoomForWhatADaemonUses) {
+  Machine("n", "old");
+  Pods(1, "n", "cpu: 1500m, memory: 1Gi");
+  world.Pod("agent-x2x4z", "cpu: 100m",
+            "spec: {nodeName: 'n'}, metadata: {ownerReferences: [{apiVersion: apps/v1, kind: "
+            "DaemonSet, name: agent, uid: u, controller: true}]}");
+  const auto using_as_much_as = [&](const engine::Resources& used) {
+    world.cluster.Set(engine::Load{{"default", "DaemonSet/agent"}, engine::DayLoad::Steady(used)});
+    return Bought();
+  };
+  EXPECT_THAT(using_as_much_as({{"cpu", 50}}), ElementsAre("c2"));
+  EXPECT_THAT(using_as_much_as({{"cpu", 1000}}), ElementsAre("c4"));
+  EXPECT_THAT(using_as_much_as({{"memory", 5LL << 30}}), ElementsAre("m2"));
 }
 
 TEST_F(HotNode, PodsThatAreBusyAtOtherHoursShareANode) {
