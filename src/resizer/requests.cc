@@ -60,9 +60,11 @@ Result<> ResizePod(const Client& client, const engine::Pod& pod,
   };
 
   const engine::ContainerRequests own = RequestsFor(pod, nullptr);
-  if (!usage::IsResized(pod)) {
+  // A mark from admission lacks the containers that later webhooks added.
+  if (const std::string mark = api::ToJson(usage::ToQuantities(own));
+      pod.traits->annotations.Get(usage::kOwnRequestsAnnotation) != mark) {
     // With the version, a view that lags cannot record resized requests as the pod's own.
-    boost::json::object body = marked(boost::json::string(api::ToJson(usage::ToQuantities(own))));
+    boost::json::object body = marked(boost::json::string(mark));
     client::ObjectIn(body, "metadata")["resourceVersion"] = pod.resource_version;
     STOWAGE_TRY(patch("", std::move(body)));
   }

@@ -300,6 +300,30 @@ TEST_F(Resize, WithoutPrometheusItKeepsWhatItSamplesAndMovesAPodThatCannotGrow) 
   EXPECT_EQ(history.At(now - usage::kWeek), earlier.Find(web, "app")->At(now - usage::kWeek));
 }
 
+// Webhooks are called in the order of their names, so some add a container after Stowage's has run.
+TEST_F(Resize, ASidecarThatWasAddedAfterAdmissionGetsItsOwnRequestsBack) {
+  stage_.AddNode("a", "16");
+  stage_.Create(stage_.PodPath(), R"(
+metadata: {name: web, annotations: {stowage.dev/own-requests: '{"app": {"cpu": "1"}}'}}
+spec:
+  nodeName: a
+  containers:
+  - {name: app, image: app, resources: {requests: {cpu: 105m}}}
+  - {name: agent, image: agent, resources: {requests: {cpu: 500m}}}
+)");
+  const auto agent = [&] {
+    return TextAt(stage_.Get(stage_.PodPath("web")), "/spec/containers/1/resources/requests/cpu");
+  };
+  ASSERT_TRUE(Eventually([&] { return kubelet_.AllReady() == 1; }));
+  Prometheus prometheus({{.namespace_name = space_, .pod = "web"},
+                         {.namespace_name = space_, .pod = "web", .container = "agent"}});
+  Run("requests: Resize", {"--usage", prometheus.url()});
+  ASSERT_TRUE(Eventually([&] { return agent() == "105m"; }));
+  stowage_.reset();
+  Stowage({"release", "--kubeconfig", plane->kubeconfig()});
+  EXPECT_EQ(agent(), "500m");
+}
+
 TEST_F(Resize, AHotNodeIsRelieved) {
   for (const char* node : {"a", "b"}) stage_.AddNode(node, "16");
   Deploy("hog", {"a", "a"});
