@@ -108,6 +108,7 @@ Result<std::unique_ptr<Workspace>> OpenWorkspace(const OfflineOptions& options,
   for (const std::string& warning : snapshot.warnings) PrintWarning(warning);
   if (!snapshot.caveat.empty()) PrintWarning(snapshot.caveat);
   workspace->caveat = std::move(snapshot.caveat);
+  workspace->manifests = std::move(snapshot.manifests);
   workspace->scenario = std::move(snapshot.scenario);
   std::move(snapshot).MoveInto(workspace->cluster);
   for (const std::string& doubt : report::DoubtsAboutPrices(workspace->cluster)) {

@@ -54,6 +54,7 @@ struct Workspace {
   engine::Cluster cluster;
   engine::Profiles profiles;
   engine::Scenario scenario;
+  std::set<engine::ObjectName> manifests;  ///< As `input::Snapshot` has them.
   std::string default_namespace;
   std::string caveat;  ///< Why the input seems to lack most pods, if it does.
 };

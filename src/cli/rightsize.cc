@@ -2,7 +2,10 @@
 #include <memory>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "advice/rightsizing.h"
+#include "api/text.h"
 #include "cli/commands.h"
 #include "cli/policy_flags.h"
 #include "cli/usage.h"
@@ -27,7 +30,18 @@ Result<Time> TimeToJudge(const RightsizeOptions& options, const input::UsageSour
   return at;
 }
 
-Result<> PrintPatches(const advice::Rightsizing& result, const std::vector<std::string>& doubts) {
+Result<> PrintPatches(advice::Rightsizing result, const Workspace& workspace,
+                      std::vector<std::string> doubts) {
+  // kustomize refuses all patches if one is for a workload that it does not have.
+  const std::size_t others = std::erase_if(result.containers, [&](const auto& container) {
+    return !workspace.manifests.empty() && !workspace.manifests.contains(container.workload->id) &&
+           !container.Changes().empty();
+  });
+  if (others > 0) {
+    doubts.push_back(
+        fmt::format("only workloads among the manifests are patched, which leaves out {}",
+                    api::Counted(others, "container")));
+  }
   const report::Patches patches = report::PatchesFor(result);
   for (const std::string& doubt : doubts) PrintWarning(doubt);
   for (const std::string& change : patches.left_out) PrintWarning(change);
@@ -62,7 +76,7 @@ Result<Exit> RunRightsize(const RightsizeOptions& options, const Registry& regis
   if (std::ranges::none_of(result.containers, &usage::Recommendation::known))
     doubts.emplace_back("--usage names no pod or workload of this cluster.");
   if (options.output == "patch") {
-    STOWAGE_TRY(PrintPatches(result, doubts));
+    STOWAGE_TRY(PrintPatches(result, *workspace, std::move(doubts)));
   } else {
     STOWAGE_TRY(Print(Render(result, ReportOptions(options, *workspace, {}, std::move(doubts)))));
   }
@@ -86,7 +100,7 @@ Command RightsizeCommand() {
           "Examples:\n"
           "  stowage rightsize --usage http://localhost:9090\n"
           "  stowage rightsize --usage http://localhost:9090 -o html > requests.html\n"
-          "  stowage rightsize -k overlays/prod --usage http://localhost:9090 -o patch > "
+          "  stowage rightsize -k overlays/prod --live --usage http://localhost:9090 -o patch > "
           "requests.yaml",
       .flags = std::move(flags),
       .run = [options](const Context& context) { return RunRightsize(*options, context.registry); },

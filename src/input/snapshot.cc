@@ -167,6 +167,7 @@ void Collect(kube::Inventory& inventory, whatif::Expansion& expansion, Snapshot&
     if (record.pod) snapshot.pods.push_back(std::move(record.pod));
     if (record.object) snapshot.objects.push_back(std::move(*record.object));
     if (!record.controller) continue;
+    if (!record.stored) snapshot.manifests.insert(record.controller->object.id);
     if (record.kind != "DaemonSet" && record.kind != "Job") {
       snapshot.objects.emplace_back(std::move(record.controller->object));
     }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,8 @@ struct Snapshot {
   std::vector<engine::Object> objects;
   std::vector<engine::PodPtr> pods;  ///< In the order of the input.
   engine::Scenario scenario;
+  /// The workloads that are given as manifests, and not as a cluster stores them.
+  std::set<engine::ObjectName> manifests;
   std::vector<std::string> warnings;
   /// Why the input seems to lack most pods, if it does. Every report should carry it.
   std::string caveat;

@@ -204,6 +204,22 @@ engine::HorizontalPodAutoscaler DecodeHorizontalPodAutoscaler(Field object,
   return autoscaler;
 }
 
+engine::HorizontalPodAutoscaler DecodeScaledObject(Field object, const DecodeContext& context) {
+  const Field spec = object["spec"];
+  const Field target = spec["scaleTargetRef"];
+  engine::HorizontalPodAutoscaler autoscaler{
+      DecodeName(object, context.default_namespace),
+      fmt::format("{}/{}", target["kind"].View("Deployment"), target["name"].View())};
+  autoscaler.id.name = spec["advanced"]["horizontalPodAutoscalerConfig"]["name"].String(
+      "keda-hpa-" + autoscaler.id.name);
+  for (const Field trigger : spec["triggers"].Items()) {
+    if (const std::string type = trigger["type"].String();
+        type == engine::kCpu || type == engine::kMemory)
+      autoscaler.metrics.push_back({type, trigger["metadata"]["containerName"].String()});
+  }
+  return autoscaler;
+}
+
 engine::ResourceQuota DecodeResourceQuota(Field object, const DecodeContext& context) {
   const Field spec = object["spec"];
   engine::ResourceQuota quota{.id = DecodeName(object, context.default_namespace),

@@ -25,6 +25,8 @@ engine::VerticalPodAutoscaler DecodeVerticalPodAutoscaler(Field object,
                                                           const DecodeContext& context);
 engine::HorizontalPodAutoscaler DecodeHorizontalPodAutoscaler(Field object,
                                                               const DecodeContext& context);
+/// The HorizontalPodAutoscaler that KEDA makes of it.
+engine::HorizontalPodAutoscaler DecodeScaledObject(Field object, const DecodeContext& context);
 /// Also for a DaemonSet or Job.
 engine::Controller DecodePodController(std::string_view kind, Field object,
                                        const DecodeContext& context);

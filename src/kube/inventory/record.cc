@@ -123,6 +123,9 @@ class ObjectReader {
     }
     if (kind.empty()) return ReadUntyped(object, is_item);
 
+    if (kind == "ScaledObject" && api_version.starts_with("keda.sh/"))
+      STOWAGE_TRY(ReadScaledObject(object));
+
     const Result<const WatchedKind*> known = ResolveKind(api_version, kind);
     if (!known) return Invalid(Locate(kind, object, known.error().message));
     const bool is_another = *known != nullptr && !(*known)->only_name.empty() &&
@@ -162,6 +165,17 @@ class ObjectReader {
 
   std::string GeneratedName(Field metadata) const {
     return fmt::format("{}{}", PeekText(metadata, "generateName"), position_.serial + nested_);
+  }
+
+  // A cluster has its autoscaler, but manifests have only this.
+  Result<> ReadScaledObject(Field object) {
+    Record record{.kind = "ScaledObject", .origin = position_.origin};
+    record.id = DecodeName(object, context_.default_namespace);
+    record.object = std::make_unique<engine::Object>(DecodeScaledObject(object, context_));
+    if (const Result<> sound = context_.document.TakeComplaint(); !sound)
+      return Invalid(Locate(record.kind, object, sound.error().message));
+    reading_.records.push_back(std::move(record));
+    return {};
   }
 
   Result<> ReadList(Field list) {
