@@ -112,7 +112,7 @@ void AddContainers(const engine::Cluster& cluster, const usage::Workload& worklo
     Rightsizing::Container container = {std::move(each), &workload};
     container.history = usage.Find(workload.id, container.container);
     if (container.history != nullptr)
-      container.backtest = RunBacktest(*container.history, result.at);
+      container.backtest = RunBacktest(*container.history, result.at, container.requested);
     so_far[container.container] = container.Changes();
     const double before = std::exchange(excess, Compare(cluster, workload, so_far).hourly_cost);
     container.hourly_excess = excess - before;

@@ -17,12 +17,16 @@ constexpr Duration kAfterSetback = std::chrono::days(7);
 /// namespace's LimitRanges, so it must not outlast them for long.
 constexpr Duration kKeptWithoutPods = std::chrono::minutes(10);
 
-/// When the workload last ran out of memory. A pod does not say when it did, so that counts as
-/// today.
+/// When the workload last ran out of memory.
 Time LastSetback(const Scene& scene, const usage::Workload& workload) {
-  if (std::ranges::any_of(workload.pods, [](const auto& pod) { return pod->oom_killed != 0; }))
-    return std::chrono::floor<std::chrono::days>(scene.now);
   Time last;
+  for (const engine::PodPtr& pod : workload.pods) {
+    if (pod->oom_killed == 0) continue;
+    // By the hour, so that a pod that stays down does not have the sizings stored in every round.
+    const Time killed =
+        std::chrono::floor<std::chrono::hours>(usage::LatestOomKill(*pod, scene.now));
+    last = std::max(last, killed);
+  }
   for (const std::string& controller : workload.controllers) {
     const auto eviction = scene.evictions.find({workload.id.namespace_name, controller});
     if (eviction != scene.evictions.end()) last = std::max(last, eviction->second);
@@ -51,12 +55,12 @@ void Reconsider(const Scene& scene, const usage::Workload& workload, const usage
                 Sizing& sizing) {
   if (const Time setback = LastSetback(scene, workload); setback != Time())
     sizing.own_until = std::max(sizing.own_until, setback + kAfterSetback);
-  engine::ContainerRequests standing = StandingOf(workload, sizing);
   const std::vector<usage::Recommendation> recommendations =
       Recommend(workload, usage,
                 {.now = scene.now,
-                 .standing = standing,
-                 .may_cut = scene.now - sizing.changed >= kBetweenCuts});
+                 .standing = StandingOf(workload, sizing),
+                 .may_cut = scene.now - sizing.changed >= kBetweenCuts,
+                 .takes_limit_after_kill = false});
 
   std::map<std::string, Sizing::Container> containers;
   for (std::size_t i = 0; i < recommendations.size(); ++i) {
@@ -64,9 +68,7 @@ void Reconsider(const Scene& scene, const usage::Workload& workload, const usage
     engine::Resources given;
     for (const auto& [resource, own] : advice.requested) {
       std::int64_t amount = own > 0 ? advice.recommended.Get(resource) : 0;
-      // What had been raised is not lowered for running out of memory.
-      if (scene.now < sizing.own_until)
-        amount = std::max(own, std::min(amount, standing[advice.container].Get(resource)));
+      if (scene.now < sizing.own_until) amount = std::max(amount, own);
       given.Set(resource, MayRaise(scene, workload, resource) ? amount : std::min(amount, own));
     }
     if (given == advice.requested) continue;
@@ -89,7 +91,8 @@ Sizings Decide(const Scene& scene, const usage::Usage& usage, const Sizings& bef
     if (workload.pods.empty()) {
       if (sizing.empty_since == Time()) sizing.empty_since = scene.now;
       if (scene.now - sizing.empty_since > kKeptWithoutPods) sizing.containers.clear();
-    } else if (MayResize(*workload.pods.back())) {
+    } else if (std::ranges::any_of(workload.pods,
+                                   [](const auto& pod) { return MayResize(*pod); })) {
       Reconsider(scene, workload, usage, sizing);
     } else {
       continue;

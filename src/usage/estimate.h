@@ -2,9 +2,11 @@
 
 // The rule that turns a history into requests. bench/usage scores it.
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
+#include "engine/objects/resources.h"
 #include "usage/history.h"
 
 namespace stowage::usage {
@@ -18,11 +20,15 @@ struct Estimate {
     kEnough,
   };
 
+  /// For a container that asks for `own`. Doubt is a reason to cut less, and none to raise.
+  std::int64_t RequestFor(std::int64_t own) const { return std::clamp(own, need, with_doubt); }
+
   Evidence evidence = Evidence::kNone;
-  std::int64_t level = 0;  ///< What was measured.
-  std::int64_t need = 0;   ///< That with a margin.
-  HourIndex hours = 0;     ///< How many have a figure.
-  HourIndex age = 0;       ///< Of the last of them.
+  std::int64_t level = 0;       ///< What was measured.
+  std::int64_t need = 0;        ///< That with a margin.
+  std::int64_t with_doubt = 0;  ///< That with more, for less than a week's figures.
+  HourIndex hours = 0;          ///< How many have a figure.
+  HourIndex age = 0;            ///< Of the last of them.
 };
 
 /// Neither these nor the next read an hour after `now`'s.
@@ -39,6 +45,6 @@ struct Backtest {
   int cpu_hours_over = 0;  ///< Those whose peak was above the request.
 };
 
-Backtest RunBacktest(const History& history, Time now);
+Backtest RunBacktest(const History& history, Time now, const engine::Resources& own);
 
 }  // namespace stowage::usage

@@ -140,16 +140,16 @@ class Chooser {
         return {standing, fmt::format("stale history, which ends {} hours ago", estimate.age), true,
                 true};
       case Evidence::kShort:
-        return FromShortHistory(estimate, standing);
+        return FromShortHistory(*history, estimate, standing);
       case Evidence::kEnough:
         break;
     }
     Choice choice = {
-        estimate.need,
+        estimate.RequestFor(Own(container)),
         fmt::format("{} {} in {}", resource_ == kCpu ? "busy hours use" : "the peak is",
                     Show(estimate.level), api::Counted(estimate.hours / kDay, "day")),
         true};
-    if (estimate.hours < kWeek) choice.why += ", with a wide margin for less than a week";
+    if (choice.amount > estimate.need) choice.why += ", with a wide margin for less than a week";
     if (resource_ == kCpu) AllowForStart(*history, Own(container), choice);
     const bool close =
         standing >= estimate.level && std::abs(static_cast<double>(choice.amount - standing)) <=
@@ -158,9 +158,14 @@ class Chooser {
     return choice;
   }
 
-  Choice FromShortHistory(const Estimate& estimate, std::int64_t standing) const {
-    if (usage_.one_sample && options_.trusts_one_sample)
-      return {std::min(standing, std::max<std::int64_t>(estimate.level, 1)), "one sample", true};
+  Choice FromShortHistory(const History& history, const Estimate& estimate,
+                          std::int64_t standing) const {
+    if (usage_.one_sample && options_.trusts_one_sample) {
+      const std::int64_t start =
+          resource_ == kCpu ? StartUpCpu(history, options_.now).value_or(0) : 0;
+      return {std::min(standing, std::max<std::int64_t>({estimate.level, start, 1})), "one sample",
+              true};
+    }
     const std::string why = usage_.one_sample ? "one sample is too short a history to cut by"
                                               : fmt::format("{} is too short a history to cut by",
                                                             api::Counted(estimate.hours, "hour"));
@@ -183,13 +188,14 @@ class Chooser {
   // The peak that killed it was not sampled. This goes by the limit, and so does not compound.
   void AllowForOomKill(const Container& container, Choice& choice) const {
     const History* history = usage_.Find(workload_.id, container.name);
-    const bool killed =
-        (history != nullptr && history->last_oom_kill() >= HourOf(options_.now) - kTwoWeeks) ||
-        std::ranges::any_of(workload_.pods, [&](const engine::PodPtr& pod) {
-          return (pod->oom_killed & pod->BitOf(container.name)) != 0;
-        });
+    const HourIndex since = HourOf(options_.now) - kTwoWeeks;
+    const bool killed = (history != nullptr && history->last_oom_kill() >= since) ||
+                        std::ranges::any_of(workload_.pods, [&](const engine::PodPtr& pod) {
+                          return (pod->oom_killed & pod->BitOf(container.name)) != 0 &&
+                                 HourOf(LatestOomKill(*pod, options_.now)) >= since;
+                        });
     if (!killed) return;
-    const std::int64_t limit = container.limits.Get(kMemory);
+    const std::int64_t limit = options_.takes_limit_after_kill ? container.limits.Get(kMemory) : 0;
     choice.amount =
         limit > 0 ? limit : std::max({choice.amount, Own(container), Standing(container)});
     choice.why = limit > 0 ? fmt::format("it was OOM-killed, so raise its limit of {}", Show(limit))
@@ -280,6 +286,11 @@ void KeepBurstable(const Container& container, Choice& cpu, Choice& memory) {
 }
 
 }  // namespace
+
+// A pod is not Ready while one of its containers is down.
+Time LatestOomKill(const engine::Pod& pod, Time now) {
+  return pod.ready && pod.ready_since != Time() ? std::min(pod.ready_since, now) : now;
+}
 
 bool IsGuaranteed(const std::vector<Container>& containers) {
   return std::ranges::all_of(

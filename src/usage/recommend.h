@@ -29,7 +29,13 @@ struct RecommendOptions {
   bool may_cut = true;
   /// Cuts to a single reading, without a margin, to show the most that could be saved.
   bool trusts_one_sample = false;
+  /// After an OOM kill, asks for the whole limit. Otherwise, only for no less than before.
+  bool takes_limit_after_kill = true;
 };
+
+/// The latest that an OOM kill of which the pod tells can have been. It tells for as long as it
+/// lives.
+Time LatestOomKill(const engine::Pod& pod, Time now);
 
 bool IsGuaranteed(const std::vector<engine::Container>& containers);
 /// Whether it has requests at the level of the pod.

@@ -57,9 +57,14 @@ std::string QueryFor(Measure measure, std::string_view matchers, std::int64_t se
                        seconds);
   }
   if (measure == Measure::kOomKill) {
+    // The reason stays for as long as the pod does. It is old if it was there before, and no
+    // restart has followed. The last sample before a range may be five minutes older.
+    const std::string reason = fmt::format(
+        R"(kube_pod_container_status_last_terminated_reason{{reason="OOMKilled",{}}})", of);
     return fmt::format(
-        R"({}(max_over_time(kube_pod_container_status_last_terminated_reason{{reason="OOMKilled",{}}}[{}s])) > 0)",
-        kMax, of, seconds);
+        "{0}(max_over_time({1}[{3}s])) > 0 unless ({0}({1} offset {3}s) > 0 and "
+        "{0}(changes(kube_pod_container_status_restarts_total{{{2}}}[{4}s])) == 0)",
+        kMax, reason, of, seconds, seconds + 300);
   }
   // irate serves where five minutes hold fewer than two samples. Before Prometheus 3 a range holds
   // both of its ends, so it is a second short.
@@ -202,11 +207,16 @@ class PrometheusSource final : public UsageSource {
             const auto [hour, value] = points[i];
             if (hour < piece.first) continue;
             const bool is_new = i == 0 || points[i - 1].hour != hour - 1;
-            Hour figures;
-            const bool starts = (is_new && covered.contains(hour - 1)) ||
-                                (tells && usage::HourOf(*pod->started + Duration(1)) == hour);
-            (starts ? figures.cpu_start : figures.cpu_peak) = Hour::Millicores(value);
-            recorder.Add(hour, figures);
+            const std::int32_t peak = Hour::Millicores(value);
+            // A start that runs on into the next hour is still one start.
+            if (tells && *pod->started < usage::EndOf(hour) &&
+                usage::IsStarting(*pod, usage::EndOf(hour - 1))) {
+              recorder.Add(usage::HourOf(*pod->started + Duration(1)), {.cpu_start = peak});
+            } else if (is_new && covered.contains(hour - 1)) {
+              recorder.Add(hour, {.cpu_start = peak});
+            } else {
+              recorder.Add(hour, {.cpu_peak = peak});
+            }
           }
         });
     return answer.size();

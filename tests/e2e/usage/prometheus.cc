@@ -1,5 +1,6 @@
 #include "e2e/usage/prometheus.h"
 
+#include <algorithm>
 #include <ctime>
 #include <stdexcept>
 
@@ -30,11 +31,19 @@ void Prometheus::Add(const std::vector<Series>& series) {
                             each.mebibytes * (1 << 20), start_ + at);
     }
     text += memory;
-    if (each.oom_killed) {
-      text += fmt::format(
+    // As kube-state-metrics has it: the reason stays for as long as the pod does.
+    std::string reasons;
+    for (std::int64_t at = each.from; at <= each.to && !each.oom_kills.empty(); at += each.step) {
+      const auto kills =
+          std::ranges::count_if(each.oom_kills, [&](std::int64_t kill) { return kill <= at; });
+      text += fmt::format("kube_pod_container_status_restarts_total{{{}}} {} {}\n", labels, kills,
+                          start_ + at);
+      if (kills == 0) continue;
+      reasons += fmt::format(
           "kube_pod_container_status_last_terminated_reason{{reason=\"OOMKilled\",{}}} 1 {}\n",
-          labels, start_ + each.to);
+          labels, start_ + at);
     }
+    text += reasons;
   }
   server_.reset();
   const std::string data = folder_.path() / "data";

@@ -21,7 +21,8 @@ struct Series {
   std::function<double(std::int64_t)> cores = [](std::int64_t) { return 0.1; };
   double mebibytes = 400;
   std::string labels;  ///< More of them, each with a comma before it.
-  bool oom_killed = false;
+  /// The times of its restarts, each after an OOM kill.
+  std::vector<std::int64_t> oom_kills;
 };
 
 /// A real Prometheus on loopback, with a past that promtool has filled in. Throws on failure.

@@ -1,5 +1,6 @@
 #include <ctime>
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -42,6 +43,7 @@ auto Cores(double cores) {
 class Rightsize : public ::testing::Test {
  protected:
   static void SetUpTestSuite() {
+    const std::int64_t late = -3600 - (std::time(nullptr) % 3600) - 120;
     prometheus = std::make_unique<Prometheus>(std::vector<Series>{
         // A rollout, and then a restart after which both series are reported for a while.
         {.pod = "web-5d8f7c9b4-bbbbb", .to = -4 * kDaySeconds, .mebibytes = 900},
@@ -65,7 +67,18 @@ class Rightsize : public ::testing::Test {
          .from = -3600 - (std::time(nullptr) % 3600) + 300,
          .step = 60,
          .cores = Cores(2.5)},
-        {.pod = "killed-5d8f7c9b4-bbbbb", .oom_killed = true},
+        {.pod = "killed-5d8f7c9b4-bbbbb", .oom_kills = {-kDaySeconds}},
+        {.pod = "healed-5d8f7c9b4-bbbbb",
+         .from = -16 * kDaySeconds,
+         .oom_kills = {-15 * kDaySeconds}},
+        {.pod = "again-5d8f7c9b4-bbbbb",
+         .from = -16 * kDaySeconds,
+         .oom_kills = {-15 * kDaySeconds, -kDaySeconds}},
+        // It starts two minutes before an hour ends, and takes six over that.
+        {.pod = "late",
+         .from = late,
+         .step = 60,
+         .cores = [late](std::int64_t at) { return at <= late + 360 ? 3 : 0.1; }},
         {.pod = "young-5d8f7c9b4-bbbbb", .from = -5 * 3600},
         {.pod = "stale-5d8f7c9b4-bbbbb", .to = -kDaySeconds},
         {.pod = "shared-5d8f7c9b4-bbbbb", .labels = R"(,cluster="a\"} or x")"},
@@ -115,25 +128,27 @@ TEST_F(Rightsize, SeesStartsAndOomKills) {
   EXPECT_EQ(AdviceFor("java"), "1500 540");
   EXPECT_THAT(reason, HasSubstr("start-up takes 1500m"));
   EXPECT_EQ(AdviceFor("killed"), "105 8192");
+  EXPECT_EQ(AdviceFor("healed"), "105 540");
+  EXPECT_EQ(AdviceFor("again"), "105 8192");
 }
 
-TEST_F(Rightsize, APodInItsFirstHourIsRaisedOnceItHasStarted) {
+TEST_F(Rightsize, APodIsRaisedOnceItHasStartedAndNotForItsStart) {
   const Time hour =
       std::chrono::floor<std::chrono::hours>(prometheus->start()) - std::chrono::hours(1);
-  const std::string pod = fmt::format(
-      "{{apiVersion: v1, kind: Pod, metadata: {{name: fresh}}, spec: {{containers: [{{name: app, "
-      "image: app, "
-      "resources: {{requests: {{cpu: 1}}}}}}]}}, status: {{startTime: '{}'}}}}",
-      FormatTime(hour + std::chrono::minutes(5)));
-  const auto at = [&](int minutes) {
+  const auto cpu = [&](std::string_view name, int started, int minutes) {
+    const std::string pod = fmt::format(
+        "{{apiVersion: v1, kind: Pod, metadata: {{name: {}}}, spec: {{containers: [{{name: app, "
+        "image: app, resources: {{requests: {{cpu: 1}}}}}}]}}, status: {{startTime: '{}'}}}}",
+        name, FormatTime(hour + std::chrono::minutes(started)));
     return StowageJson({"rightsize", "-f", "-", "--usage", prometheus->url(), "--at",
                         FormatTime(hour + std::chrono::minutes(minutes))},
                        {.input = pod})
         .at_pointer("/containers/0/recommended/milliCpu")
         .as_int64();
   };
-  EXPECT_EQ(at(12), 1000);
-  EXPECT_EQ(at(30), 2525);
+  EXPECT_EQ(cpu("fresh", 5, 12), 1000);
+  EXPECT_EQ(cpu("fresh", 5, 30), 2525);
+  for (const int minutes : {1, 7, 30, 60}) EXPECT_EQ(cpu("late", -2, minutes), 1000) << minutes;
 }
 
 TEST_F(Rightsize, SaysWhenHistoryIsShortStaleOrMissing) {
@@ -150,12 +165,28 @@ TEST_F(Rightsize, ALabelPicksTheCluster) {
   EXPECT_EQ(AdviceFor("shared", {"--usage-label", "cluster=b"}), "915 540");
 }
 
-TEST_F(Rightsize, KustomizeAppliesThePatches) {
+TEST_F(Rightsize, LeavesAloneWhatAScaledObjectScalesOn) {
+  const auto advice = [](std::string_view trigger) {
+    const std::string scaler = fmt::format(
+        "---\n{{apiVersion: keda.sh/v1alpha1, kind: ScaledObject, metadata: {{name: s}}, spec: "
+        "{{scaleTargetRef: {{name: web}}, triggers: [{{{}}}]}}}}",
+        trigger);
+    return Run(DeploymentOf("web") + scaler, {"-o", "patch"}).out;
+  };
+  EXPECT_THAT(advice("type: cpu"), AllOf(Not(HasSubstr("cpu:")), HasSubstr("memory:")));
+  EXPECT_THAT(advice("type: memory, metadata: {containerName: app}"),
+              AllOf(HasSubstr("cpu:"), Not(HasSubstr("memory:"))));
+  EXPECT_THAT(advice("type: kafka"), AllOf(HasSubstr("cpu:"), HasSubstr("memory:")));
+}
+
+TEST_F(Rightsize, KustomizeAppliesThePatchesThoughTheClusterHasOtherWorkloads) {
+  const std::string stored = absl::StrReplaceAll(
+      DeploymentOf("java"), {{"namespace: default", "namespace: default, uid: u"}});
   const std::string manifests =
       DeploymentOf("web") + DeploymentOf("rising") + DeploymentOf("young");
   const TempDir folder;
   folder.Write("all.yaml", manifests);
-  folder.Write("requests.yaml", Run(manifests, {"-o", "patch"}).out);
+  folder.Write("requests.yaml", Run(manifests + stored, {"-o", "patch"}).out);
   folder.Write("kustomization.yaml", "{resources: [all.yaml], patches: [{path: requests.yaml}]}");
   const Outcome built = RunProgram({"kubectl", "kustomize", folder.path()});
   std::vector<std::string> resources;

@@ -58,4 +58,11 @@ inline std::string WithResources(std::string_view resources, std::string_view co
 inline constexpr const char* kOomKilled =
     "status: {containerStatuses: [{name: app, lastState: {terminated: {reason: OOMKilled}}}]}";
 
+inline std::string OomKilledAndReadySince(std::string_view time) {
+  return fmt::format(
+      "status: {{conditions: [{{type: Ready, status: 'True', lastTransitionTime: '{}'}}], "
+      "containerStatuses: [{{name: app, lastState: {{terminated: {{reason: OOMKilled}}}}}}]}}",
+      time);
+}
+
 }  // namespace stowage::test

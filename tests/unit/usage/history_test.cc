@@ -46,13 +46,37 @@ TEST(History, TakesNoFigureThatIsNoAmount) {
   EXPECT_GT(Hour::Mebibytes(1e300), 0);
 }
 
-TEST(Estimate, CoversOfficeHoursAtTheEndOfAWeekend) {
+TEST(Estimate, CoversALoadThatRecursWheneverItIsAsked) {
+  using Busy = bool (*)(HourIndex);
+  const Busy office = [](HourIndex hour) { return hour % kWeek < 5 * kDay && hour % kDay < 8; };
+  const Busy weekend = [](HourIndex hour) { return hour % kWeek >= 5 * kDay; };
+  for (HourIndex shift = 0; shift < kWeek; ++shift) {
+    const auto level = [&](Busy busy, HourIndex busy_for, HourIndex hours) {
+      const auto use = [&](HourIndex hour) {
+        return Steady(hour > kLastHour - busy_for && busy(hour + shift) ? 30'000 : 50, 1)(hour);
+      };
+      return EstimateCpu(HistoryOf(use, hours), kNow).level;
+    };
+    for (const HourIndex hours : {kWeek, kWeek + 2 * kDay, kTwoWeeks}) {
+      ASSERT_EQ(level(office, kTwoWeeks, hours), 30'000) << shift << ' ' << hours;
+      ASSERT_EQ(level(weekend, kTwoWeeks, hours), 30'000) << shift << ' ' << hours;
+    }
+    ASSERT_EQ(level(office, kWeek, kTwoWeeks), 30'000) << "in its first week, " << shift;
+  }
+}
+
+TEST(Estimate, DoesNotKeepCpuForALongJobThatRanOnceAndIsOver) {
   const History history = HistoryOf([](HourIndex hour) {
-    const HourIndex of_week = (hour - kLastHour - 1 + kTwoWeeks) % kWeek;
-    const bool busy = of_week < 5 * kDay && of_week % kDay >= 9 && of_week % kDay < 17;
-    return Steady(busy ? 2000 : 50, 100)(hour);
+    const HourIndex age = kLastHour - hour;
+    return Steady(age >= kDay && age < 3 * kDay ? 30'000 : 50, 1)(hour);
   });
-  EXPECT_EQ(EstimateCpu(history, kNow).level, 2000);
+  EXPECT_EQ(EstimateCpu(history, kNow).level, 50);
+}
+
+TEST(Estimate, TheMeanOfAPodsFirstMinutesIsNoPeak) {
+  History history = HistoryOf(Steady(100, 500));
+  history.Add(kLastHour, {.cpu_mean = 3000, .cpu_start = 3000});
+  EXPECT_EQ(EstimateCpu(history, kNow).level, 100);
 }
 
 TEST(Estimate, FollowsARiseAtOnceAndForgetsASpikeOfCpuButNotOfMemory) {
@@ -81,7 +105,7 @@ TEST(Estimate, CoversANightlyPeakOnlyIfThatCostsLittle) {
 
 TEST(Estimate, TheMarginNarrowsOverTheFirstWeek) {
   const auto need = [](HourIndex hours) {
-    return EstimateCpu(HistoryOf(Steady(400, 1), hours), kNow).need;
+    return EstimateCpu(HistoryOf(Steady(400, 1), hours), kNow).RequestFor(4000);
   };
   EXPECT_GT(need(kDay), need(3 * kDay));
   EXPECT_GT(need(3 * kDay), need(kWeek));
@@ -92,10 +116,10 @@ TEST(Estimate, TheBacktestCountsWhatTheRuleHadNotSeen) {
   History history = HistoryOf(Steady(100, 500));
   history.Add(kLastHour - 30, Steady(900, 2000)(0));
   history.Add(kLastHour - 3, Steady(100, 1900)(0));
-  const usage::Backtest test = RunBacktest(history, kNow);
+  const usage::Backtest test = RunBacktest(history, kNow, {});
   EXPECT_EQ(std::tuple(test.days, test.hours, test.cpu_hours_over, test.memory_days_over),
             std::tuple(7, 168, 1, 1));
-  EXPECT_EQ(RunBacktest(HistoryOf(Steady(1, 1), kDay), kNow).days, 0);
+  EXPECT_EQ(RunBacktest(HistoryOf(Steady(1, 1), kDay), kNow, {}).days, 0);
 }
 
 class PastPods : public Used {

@@ -154,9 +154,30 @@ TEST_F(Recommending, AWildFigureAsksForNoMoreThanANodeHolds) {
              "spec: {taints: [{key: big, effect: NoSchedule}]}");
   Web();
   Use("web-0", Steady(1000, 1600), kDay);
-  EXPECT_EQ(Advice(), "1890m 3566Mi") << "one day's doubt less than doubles it";
   Use("web-0", Steady(1000, 1'200'000), 1);
-  EXPECT_EQ(Advice(), "1890m 52428Mi");
+  EXPECT_EQ(Advice(), "1 52428Mi");
+}
+
+TEST_F(Recommending, LessThanAWeekMakesACutSmallerAndRaisesNothing) {
+  Web();
+  const auto after_a_day = [&](std::int32_t millicores, std::int32_t mebibytes) {
+    Use("web-0", Steady(millicores, mebibytes), kDay);
+    return Advice();
+  };
+  EXPECT_EQ(after_a_day(100, 400), "195m 1003Mi");
+  EXPECT_EQ(after_a_day(900, 1600), "1 2Gi");
+  EXPECT_EQ(after_a_day(2500, 3600), "2525m 4140Mi");
+}
+
+TEST_F(Recommending, AnOomKillBeforeTwoWeeksOfReadinessIsOver) {
+  const auto ready_since = [&](std::string_view time) {
+    Web(WithResources("limits: {memory: 8Gi}, requests: {cpu: 1, memory: 2Gi}", "",
+                      OomKilledAndReadySince(time)));
+    Use("web-0", Steady(100, 400));
+    return Advice();
+  };
+  EXPECT_EQ(ready_since("2026-05-10T00:00:00Z"), "105m 540Mi");
+  EXPECT_EQ(ready_since("2026-05-20T00:00:00Z"), "105m 8Gi");
 }
 
 // kubernetes/kubernetes#124786, and what kustomize needs to find a sidecar.

@@ -91,6 +91,34 @@ TEST_F(Resizing, AnEvictionRestoresItUnlessItIsLongPast) {
   EXPECT_THAT(Round(), ElementsAre("web-0 1 2Gi"));
 }
 
+TEST_F(Resizing, ASetbackDoesNotHoldUpGrowth) {
+  world.Replica("web", "n", "cpu: 1, memory: 2Gi");
+  Use("web-0", Steady(100, 3600));
+  evictions[{"default", "ReplicaSet/web"}] = kNow;
+  EXPECT_THAT(Round(), ElementsAre("web-0 1 4140Mi"));
+}
+
+TEST_F(Resizing, AnOomKillEndsAfterAWeekThoughThePodStillTellsOfIt) {
+  world.Replica("web", "n", "",
+                WithResources("requests: {cpu: 1, memory: 2Gi}, limits: {memory: 8Gi}", "",
+                              OomKilledAndReadySince("2026-06-01T00:00:00Z")));
+  const auto on_day = [&](int day) {
+    Use("web-0", Steady(100, 400), kTwoWeeks, kLastHour + day * kDay);
+    return Round(std::chrono::days(day));
+  };
+  EXPECT_THAT(on_day(0), IsEmpty());
+  EXPECT_THAT(on_day(6), IsEmpty());
+  EXPECT_THAT(on_day(8), ElementsAre("web-0 105m 2Gi"));
+  EXPECT_THAT(on_day(15), ElementsAre("web-0 105m 540Mi"));
+}
+
+TEST_F(Resizing, OnePodThatIsKeptDoesNotUndoTheOthers) {
+  Shrunk("web");
+  world.Replica("web", "n", "cpu: 1, memory: 2Gi",
+                "metadata: {annotations: {stowage.dev/requests: keep}}");
+  EXPECT_THAT(Round(), IsEmpty());
+}
+
 // The first is kubernetes/autoscaler#9374.
 TEST_F(Resizing, LeavesAloneWhatCannotBeResizedInPlace) {
   world.Replica("besteffort", "n", "");
