@@ -97,7 +97,9 @@ class ObjectAdmitter {
   }
 
   bool IsCounted(const kube::Record& record) const {
-    return record.kind != "Pod" && result_.quotas.contains(record.id.namespace_name);
+    // A ScaledObject counts among the unread objects.
+    return record.kind != "Pod" && record.kind != "ScaledObject" &&
+           result_.quotas.contains(record.id.namespace_name);
   }
 
   Result<ObjectCharge> ChargeOf(const kube::Record& record) {

@@ -168,6 +168,8 @@ TEST_F(Rightsize, ALabelPicksTheCluster) {
 TEST_F(Rightsize, LeavesAloneWhatAScaledObjectScalesOn) {
   const auto advice = [](std::string_view trigger) {
     const std::string scaler = fmt::format(
+        "---\n{{apiVersion: v1, kind: ResourceQuota, metadata: {{name: q}}, spec: {{hard: "
+        "{{services: 1}}}}}}\n"
         "---\n{{apiVersion: keda.sh/v1alpha1, kind: ScaledObject, metadata: {{name: s}}, spec: "
         "{{scaleTargetRef: {{name: web}}, triggers: [{{{}}}]}}}}",
         trigger);
