@@ -2,6 +2,7 @@
 
 #include "e2e/support/shared_plane.h"
 #include "e2e/support/stage.h"
+#include "e2e/support/webhook.h"
 #include "fixture.h"
 #include "lone_server.h"
 #include "support/paths.h"
@@ -110,6 +111,22 @@ TEST_F(ChartOnNode, InstallsWithRecommendedSteeringAndPrices) {
     return metrics &&
            testing::Value(*metrics, testing::ContainsRegex("fleet_hourly_cost [0-9]+000\n"));
   }));
+}
+
+TEST_F(ChartOnNode, ItsGuardKeepsALoneServerAnsweringThroughKubectlDrain) {
+  const LoneServer server(node_, "default-scheduler");
+  Helm({"install", "stowage", chart_, "--create-namespace", "--wait", "--values",
+        folder_.Write("values.yaml", R"(
+tolerations: [{operator: Exists}]
+nodeSelector: {kubernetes.io/hostname: node}
+consolidation:
+  policy: {mode: Enforce, preset: Recommended, guardEvictions: true, consolidateAfter: Never, soak: 1s}
+)")});
+  Must(plane_.Kubectl({"create", "namespace", "guard"}));
+  ASSERT_TRUE(GuardAnswers(plane_, "guard"));
+  ASSERT_TRUE(Soon([&] { return Log().find("Scheduling nodes") != std::string::npos; }));
+  EXPECT_EQ(server.MissesThrough({"kubectl", "drain", "--pod-selector=app=lone"}), 0);
+  EXPECT_THAT(Log(), testing::Not(testing::ContainsRegex("forbidden|Missing permission")));
 }
 
 // With a soak of an hour, both pods are Ready and the surge goes no further.

@@ -84,4 +84,24 @@ boost::json::array LoneServer::Pods() const {
 
 bool LoneServer::IsServed() const { return std::ranges::any_of(Pods(), IsReadyAndAnswers); }
 
+int LoneServer::MissesThrough(std::vector<std::string> command) const {
+  const std::string from = TextAt(Pods(), "/0/spec/nodeName");
+  command.insert(command.end(), {from, "--kubeconfig", plane_.kubeconfig()});
+  const auto drain =
+      Must(ChildProcess::Start(command, {.env = {{"HOME", plane_.folder().path()}}}));
+  int polls = 0;
+  int misses = 0;
+  EXPECT_TRUE(Soon([&] {
+    ++polls;
+    if (!IsServed()) ++misses;
+    return drain->Wait({}).has_value();
+  }));
+  EXPECT_EQ(drain->Wait({}), 0) << drain->Output() << drain->Errors();
+  EXPECT_GT(polls, 3);
+  EXPECT_TRUE(Soon([&] { return Pods().size() == 1 && IsServed(); }));
+  EXPECT_NE(TextAt(Pods(), "/0/spec/nodeName"), from);
+  Must(plane_.Kubectl({"uncordon", from}));
+  return misses;
+}
+
 }  // namespace stowage::test

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include <boost/json/array.hpp>
 
@@ -19,6 +20,8 @@ class LoneServer {
   const std::string& first_pod() const { return first_pod_; }
   boost::json::array Pods() const;
   bool IsServed() const;
+  /// Polls it while the command drains its node, and counts the polls with no answer.
+  int MissesThrough(std::vector<std::string> command) const;
 
  private:
   ControlPlane& plane_;
