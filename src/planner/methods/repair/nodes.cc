@@ -61,12 +61,10 @@ void SeekPreferredNode(Survey& survey, TenantId pod) {
 
 }  // namespace
 
-void NarrowToPreferred(const Problem& problem, const moves::Subject& subject,
-                       engine::NodeSet& places, engine::NodeSet& to) {
-  const auto favour = [&](const engine::NodeSet& nodes) {
-    if (!places.Intersects(nodes)) return;
-    places &= nodes;
-    to &= nodes;
+engine::NodeSet PreferredAmong(const Problem& problem, const moves::Subject& subject,
+                               engine::NodeSet nodes) {
+  const auto favour = [&](const engine::NodeSet& liked) {
+    if (nodes.Intersects(liked)) nodes &= liked;
   };
   for (const moves::RepairPolicy& repair : problem.policy.repairs) {
     if (!repair.preferred || !repair.Selects(problem.cluster, *subject.pod)) continue;
@@ -75,6 +73,7 @@ void NarrowToPreferred(const Problem& problem, const moves::Subject& subject,
     for (const engine::PreferredNodeTerm& preferred : HeaviestFirst(subject))
       favour(problem.cluster.lookup().Matching(preferred.term));
   }
+  return nodes;
 }
 
 void MendNodeTaints(Survey& survey, const moves::RepairPolicy& repair) {

@@ -17,9 +17,8 @@ void MendHotNodes(Survey& survey, const moves::RepairPolicy& repair);
 void MendOutgrown(Survey& survey, const moves::RepairPolicy& repair);
 void RenewPods(Survey& survey, const moves::RepairPolicy& repair);
 
-/// Narrows both sets to the nodes that a repair of preferences would move the pod on to, as far as
-/// that leaves any of `places`.
-void NarrowToPreferred(const Problem& problem, const moves::Subject& subject,
-                       engine::NodeSet& places, engine::NodeSet& to);
+/// Those of the nodes from which no repair of preferences would move the pod on, or else all.
+engine::NodeSet PreferredAmong(const Problem& problem, const moves::Subject& subject,
+                               engine::NodeSet nodes);
 
 }  // namespace stowage::planner

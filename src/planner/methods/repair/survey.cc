@@ -22,29 +22,40 @@ Survey::Survey(const Problem& of, Repairs& into) : problem(of), found(into) {
   }
 }
 
-// A pod moves only once. So if it stands where a less urgent repair would move it on, and a place
-// that suits them all has come free, it goes straight there.
+// Takes the pod off its node, unless it has no place. Returns its places, and narrows the move to
+// the nodes that the pod prefers if one of those takes it.
+engine::NodeSet Survey::Depart(Repair& move, engine::Attempt& attempt) {
+  const moves::Subject subject = move.SubjectIn(problem);
+  for (const auto& [node, waiting] : found.reserved) move.to.Remove(node);
+  for (engine::NodeSet to = PreferredAmong(problem, subject, move.to);; to = move.to) {
+    engine::Trial trial(cluster);
+    engine::NodeSet places = to;
+    problem.mobility.Depart(subject, attempt, places);
+    if (!places.empty()) {
+      trial.Commit();
+      move.to = to;
+    }
+    if (to.size() == move.to.size()) return places;
+  }
+}
+
+// A pod moves only once. So if it stands where another repair would move it on, and a better place
+// has come free, it goes straight there.
 bool Survey::Resettle(Repair& move) {
   if (resettled_.contains(move.pod)) return false;
   const Tenant& tenant = problem.tenants[move.pod];
   engine::Trial trial(cluster);
   cluster.Unplace(tenant.replacement.id());
   cluster.Place(tenant.subject.id, tenant.subject.source);
-  engine::NodeSet places = move.to;
-  for (const auto& [node, waiting] : found.reserved) places.Remove(node);
-  moves::Subject subject = move.SubjectIn(problem);
-  subject.repair = moves::kBalanceRepair;  // No rule gives way to that.
+  Repair anew = move;
   engine::Attempt attempt = {tenant.replacement.id()};
-  problem.mobility.Depart(subject, attempt, places);
-  engine::NodeSet to = move.to;
-  NarrowToPreferred(problem, subject, places, to);
+  const engine::NodeSet places = Depart(anew, attempt);
   if (places.empty() || places.Has(move.place)) return false;
-  const engine::NodeIndex place = problem.Place(attempt, places);
-  if (place == engine::kNoNode) return false;
+  anew.place = problem.Place(attempt, places);
+  if (anew.place == engine::kNoNode) return false;
   trial.Commit();
-  move.to = std::move(to);
-  move.place = place;
   resettled_.insert(move.pod);
+  move = std::move(anew);
   return true;
 }
 
@@ -116,16 +127,13 @@ bool Survey::Mend(TenantId pod, engine::NodeSet to, KeptBy kept_by) {
     return false;
   }
   (to &= problem.receivers).Remove(SubjectOf(pod).source);
-  for (const auto& [node, waiting] : found.reserved) to.Remove(node);
 
   engine::Trial trial(cluster);
   engine::Attempt attempt = {problem.tenants[pod].replacement.id()};
-  engine::NodeSet places = to;
-  problem.mobility.Depart(problem.mobility.ForRepair(SubjectOf(pod), name_), attempt, places);
-  NarrowToPreferred(problem, SubjectOf(pod), places, to);
-  const engine::NodeIndex place = places.empty() ? engine::kNoNode : problem.Place(attempt, places);
-  Repair repair = {pod, name_, std::move(to), place};
-  if (place == engine::kNoNode) {
+  Repair repair = {pod, name_, std::move(to)};
+  if (const engine::NodeSet places = Depart(repair, attempt); !places.empty())
+    repair.place = problem.Place(attempt, places);
+  if (repair.place == engine::kNoNode) {
     tried_.try_emplace(SubjectOf(pod).id, std::move(repair));
     return false;
   }

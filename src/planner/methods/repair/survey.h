@@ -67,6 +67,7 @@ class Survey {
 
   std::vector<TenantId> LowestFirst(std::vector<TenantId> pods) const;
   std::optional<Refusal> WhyStays(TenantId pod, KeptBy kept_by) const;
+  engine::NodeSet Depart(Repair& move, engine::Attempt& attempt);
   bool Resettle(Repair& move);
   Refusal WhyUnmended(engine::PodId id) const;
 
