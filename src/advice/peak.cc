@@ -36,7 +36,9 @@ PeakPods::PeakPods(engine::Cluster& cluster, std::span<const engine::Peak> peaks
     for (std::int32_t replica = existing; replica < replicas && pods_.size() < kMostPeakPods;
          ++replica) {
       // No real pod has such a name.
-      pod.name = fmt::format("{} #{}", id.name.substr(id.name.find('/') + 1), replica + 1);
+      pod.name = fmt::format("{} #{}", id.name, replica + 1);
+      // Two autoscalers may name one workload.
+      if (cluster.FindPod(id.namespace_name, pod.name)) continue;
       pods_.push_back(cluster.SetPod(std::make_shared<const engine::Pod>(pod)));
     }
   }

@@ -112,5 +112,17 @@ TEST_F(Planner, KeepsRoomForThePeakAndStillMovesItsWorkload) {
   EXPECT_EQ(world.cluster.pod_count(), pods);
 }
 
+TEST_F(Planner, APeakCountsEachWorkloadOnceByItsLargestMaximum) {
+  world.Node("a", "cpu: 16");
+  Deploy("web", {"a", "a"});
+  world.Replica("web", "a", "cpu: 1");
+  const std::size_t pods = world.cluster.pod_count();
+  const std::vector<engine::Peak> peaks = {{{"default", "Deployment/web"}, 4},
+                                           {{"default", "Deployment/web"}, 6},
+                                           {{"default", "ReplicaSet/web"}, 4}};
+  EXPECT_EQ(advice::PeakPods(world.cluster, peaks).Check(world.profiles, {}).pods, 4 + 3);
+  EXPECT_EQ(world.cluster.pod_count(), pods);
+}
+
 }  // namespace
 }  // namespace stowage::test
