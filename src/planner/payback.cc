@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <map>
+#include <string_view>
+#include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -16,6 +20,8 @@ constexpr Duration kWorthOfAnEviction = std::chrono::minutes(15);
 /// For about so long a moved pod's old and new room are both paid for.
 constexpr Duration kOverlapOfAMove = std::chrono::minutes(3);
 
+/// However important a pod is, a node that holds little else must come to be worth its eviction.
+constexpr double kGreatestWeight = 4;
 /// An autoscaler's replicas are made to come and go.
 constexpr double kWeightOfPassing = 0.3;
 /// The pods that are easiest to move would be moved again and again. So a second move must also
@@ -53,8 +59,36 @@ double WeightOf(std::int32_t importance) {
 /// How many evictions this one counts for.
 double WeightOf(const Tenant& tenant) {
   const engine::Pod& pod = *tenant.subject.pod;
-  return WeightOf(pod.shape->priority) * WeightOf(std::max(pod.deletion_cost, 0)) *
-         (tenant.passing ? kWeightOfPassing : 1);
+  const double weight = WeightOf(pod.shape->priority) * WeightOf(std::max(pod.deletion_cost, 0));
+  return std::min(weight, kGreatestWeight) * (tenant.passing ? kWeightOfPassing : 1);
+}
+
+/// By node: what the average pod costs, on the nodes of its kind if that is less than on all.
+/// Beside a pool of GPU nodes, no cheap node would otherwise be worth an eviction.
+std::vector<double> AveragePodCosts(const Problem& problem) {
+  struct Total {
+    double price = 0;
+    double pods = 0;
+  };
+  Total all;
+  std::map<std::pair<std::string_view, bool>, Total> by_kind;
+  const auto kind_of = [&](engine::NodeIndex node) {
+    return std::pair(engine::PoolOf(problem.cluster.node(node)),
+                     problem.mobility.facts().GpuNodes().Has(node));
+  };
+  for (const engine::NodeIndex node : problem.cluster.nodes()) {
+    for (Total* total : {&all, &by_kind[kind_of(node)]}) {
+      total->price += problem.PriceOf(node);
+      total->pods += static_cast<double>(problem.tenants_on[node].size());
+    }
+  }
+  std::vector<double> costs(problem.tenants_on.size());
+  for (const engine::NodeIndex node : problem.cluster.nodes()) {
+    if (problem.tenants_on[node].empty()) continue;
+    const Total& kind = by_kind.at(kind_of(node));
+    costs[node] = std::min(all.price / all.pods, kind.price / kind.pods);
+  }
+  return costs;
 }
 
 double ShareForMovingAgain(const Outlook& outlook, const engine::Pod& pod) {
@@ -96,7 +130,7 @@ void SetTolls(Problem& problem) {
   double size = 0;
   for (const Tenant& tenant : problem.tenants) size += size_of(tenant);
   if (size == 0) return;
-  const auto pods = static_cast<double>(problem.tenants.size());
+  const std::vector<double> pod_costs = AveragePodCosts(problem);
   const double worth = Hours(problem.policy.Scaled(kWorthOfAnEviction));
   const double overlap = price / size * Hours(problem.policy.Scaled(kOverlapOfAMove));
   double decay = outlook->decay;
@@ -110,7 +144,7 @@ void SetTolls(Problem& problem) {
     tenant.passing = stay != outlook->stays.end();
     const double lost = std::max(decay, tenant.passing ? 1 / Hours(stay->second) : 0);
     tenant.toll = overlap * size_of(tenant) * lost +
-                  WeightOf(tenant) * price / pods *
+                  WeightOf(tenant) * pod_costs[tenant.subject.source] *
                       (worth * lost + ShareForMovingAgain(*outlook, *tenant.subject.pod));
   }
 }

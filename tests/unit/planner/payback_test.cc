@@ -54,6 +54,34 @@ TEST_F(Payback, RoomIsKeptForARiseThatIsUnderWay) {
   EXPECT_EQ(KeptOf("b").reason, "RisingDemand");
 }
 
+TEST_F(Payback, ARiseKeepsNoNodeThatItsPodsCannotUse) {
+  Twins();
+  world.Replica("a", "a", "cpu: 1");
+  world.Node("other", "cpu: 4", "spec: {taints: [{key: batch, effect: NoSchedule}]}");
+  request.outlook->stays[UidOn("a")] = hours(5);
+  request.outlook->rise = {.soon = Plan().hourly_cost, .left = 1, .whole = 1};
+  EXPECT_THAT(Drained(), ElementsAre("other"));
+}
+
+TEST_F(Payback, ADearPoolDoesNotKeepACheapOneWasteful) {
+  TwoNodes();
+  world.Node("dear", "cpu: 512", "metadata: {labels: {karpenter.sh/nodepool: training}}");
+  world.Replica("train", "dear", "cpu: 512");
+  request.outlook->decay = 0.5;
+  EXPECT_THAT(Drained(), ElementsAre("n"));
+}
+
+TEST_F(Payback, NoImportanceKeepsANodeForGood) {
+  for (const char* node : {"a", "b"}) world.Node(node, "cpu: 4");
+  for (const char* node : {"a", "a", "b", "b"}) {
+    world.Replica("web", node, "cpu: 1",
+                  "spec: {priority: 1000000000}, metadata: {annotations: "
+                  "{controller.kubernetes.io/pod-deletion-cost: '1000000000'}}");
+  }
+  request.outlook->decay = 0.5;
+  EXPECT_EQ(Drained().size(), 1);
+}
+
 TEST_F(Payback, TheMoreImportantPodsStay) {
   Twins("spec: {priority: 1000}");
   EXPECT_THAT(Drained(), ElementsAre("b"));

@@ -36,10 +36,12 @@ class Anticipation {
     if (samples_.empty()) return std::nullopt;
     const std::vector<Index> seats = Seat(Count(rise_.soon * kLeadsKept));
     const bool is_short = std::ranges::count(seats, packing::kNone) > 0;
-    for (const engine::NodeIndex node : engine::NodeSet(problem_.candidates)) {
-      if (GoesAnyway(problem_, node) ||
-          (!is_short && std::ranges::count(seats, static_cast<Index>(node)) == 0))
-        continue;
+    engine::NodeSet needed = is_short ? Reach() : engine::NodeSet();
+    for (const Index seat : seats) {
+      if (seat != packing::kNone) needed.Add(seat);
+    }
+    for (const engine::NodeIndex node : needed &= problem_.candidates) {
+      if (GoesAnyway(problem_, node)) continue;
       problem_.candidates.Remove(node);
       problem_.hindered[node] = {&kRisingDemand, "has room that rising demand is about to take"};
     }
@@ -62,6 +64,16 @@ class Anticipation {
   }
   std::size_t Count(double demand) const {
     return std::min(static_cast<std::size_t>(demand / MeanSize()) + 1, problem_.tenants.size());
+  }
+
+  /// The nodes on which any of the swing's pods may run.
+  engine::NodeSet Reach() const {
+    engine::NodeSet nodes;
+    for (const TenantId pod : samples_) {
+      const engine::PodId like = problem_.tenants[pod].replacement.id();
+      if (const auto eligible = problem_.ProfileOf(like).Eligible(like)) nodes |= **eligible;
+    }
+    return nodes;
   }
 
   /// The demand that one node should take. Each node leaves a gap for as long as the pods stay,

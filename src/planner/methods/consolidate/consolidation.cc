@@ -187,6 +187,7 @@ Consolidation::Consolidation(const Problem& problem, const Translation& translat
 void Consolidation::AddTolls() {
   for (std::size_t item = 0; item < evictions_.size(); ++item)
     model_.items[item].evictions = evictions_[item];
+  if (model_.eviction_price == 0) return;  // No node can go.
   for (std::size_t pod = 0; pod < problem_.tenants.size(); ++pod) {
     if (const double toll = problem_.tenants[pod].toll; toll > 0)
       model_.items[leaders_[pod]].evictions += static_cast<float>(toll / model_.eviction_price);
