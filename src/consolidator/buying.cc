@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "consolidator/node_budget.h"
 #include "consolidator/payoff.h"
 #include "consolidator/providers/provider.h"
 #include "consolidator/purchase.h"
@@ -310,6 +311,10 @@ void BuyAhead(Turn& turn, planner::Purchase plan) {
   std::list<PurchaseState>& purchases = turn.state.purchases;
   if (!turn.Enforcing() || !MayBuy(turn) || turn.seen.now < turn.state.next_ahead ||
       std::ranges::any_of(purchases, &PurchaseState::ahead))
+    return;
+  // A node for which no pod comes must be given back.
+  const moves::PoolPolicy* pool = turn.policy.PoolOf(*plan.node);
+  if (pool == nullptr || LimitsAt(turn.policy, *pool, turn.cluster, turn.seen.time).empty == 0)
     return;
   const Seller* seller = SellerFor(turn.policy);
   const auto offering = pricing::OfferingName::Of(*plan.node);

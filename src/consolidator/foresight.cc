@@ -2,6 +2,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <optional>
+#include <set>
+#include <string>
+
+#include <stowage/log.h>
 
 #include "consolidator/compelled.h"
 #include "consolidator/scale_down.h"
@@ -27,16 +32,23 @@ constexpr double kShareThatUndoes = 0.25;
 constexpr Duration kLeastLifeOfASaving = std::chrono::minutes(120);
 constexpr double kMinutesOfArrivals = 180;
 
+/// An autoscaler would have brought a node by then, if any node would do.
+constexpr Duration kLongestWaitForANode = std::chrono::minutes(15);
+
 constexpr std::size_t kMostCostsAtOnce = 8;
 
-/// The price of all lasting requests. A surge's old pod does not count beside its replacement.
-double DemandOf(const engine::Cluster& cluster) {
+/// The price of all lasting requests. A surge's old pod does not count beside its replacement, nor
+/// does a pod that no node will take.
+double DemandOf(const Turn& turn) {
+  const engine::Cluster& cluster = turn.cluster;
   double demand = 0;
   const engine::PodShape* shape = nullptr;
   double price = 0;
   for (const engine::PodId id : cluster.Pods()) {
     const engine::Pod& pod = cluster.pod(id);
-    if (!moves::NeedsMoving(pod) || !pod.traits->controller || pod.RunsToCompletion()) continue;
+    if (!moves::NeedsMoving(pod) || !pod.traits->controller || pod.RunsToCompletion() ||
+        (pod.node_name.empty() && turn.seen.time - pod.created > kLongestWaitForANode))
+      continue;
     if (std::exchange(shape, pod.shape.get()) != pod.shape.get())
       price = cluster.prices().Of(shape->requests);
     demand += price;
@@ -77,7 +89,6 @@ Surplus SurplusOf(const State& state) {
   return surplus;
 }
 
-// Costs count up to the last pod to go, so that they stay as they are while the first ones leave.
 void ListCosts(Turn& turn) {
   const engine::Cluster& cluster = turn.cluster;
   std::map<engine::PodId, std::int32_t> wanted;
@@ -86,10 +97,12 @@ void ListCosts(Turn& turn) {
       wanted[id] = 0;
   }
   const Surplus surplus = SetsCosts(turn) ? SurplusOf(turn.state) : Surplus();
-  for (const auto& [workload, pods] : ChooseDepartures(cluster, surplus)) {
-    if (OwnerSetsCosts(cluster, workload)) continue;
-    std::int32_t cost = kHighestOwnCost - static_cast<std::int32_t>(pods.size());
-    for (const engine::PodId id : pods) wanted[id] = ++cost;
+  for (const auto& [workload, pods] :
+       ChooseDepartures(cluster, turn.policy, turn.seen.time, surplus)) {
+    std::vector<std::int32_t> costs;
+    for (const engine::PodId id : pods) costs.push_back(cluster.pod(id).deletion_cost);
+    costs = NumberCosts(costs);
+    for (std::size_t i = 0; i < pods.size(); ++i) wanted[pods[i]] = costs[i];
   }
   turn.state.costs_to_set.clear();
   for (const auto& [id, cost] : wanted) {
@@ -99,13 +112,24 @@ void ListCosts(Turn& turn) {
   }
 }
 
-// They are only hints, and one that fails is listed again.
+// They are only hints, and one that fails is listed again. What refuses one, such as an admission
+// policy, would refuse the rest of that namespace.
 void WriteCosts(Turn& turn) {
   std::vector<call::SetDeletionCost>& calls = turn.state.costs_to_set;
+  std::set<std::string> refusing;
+  if (!SetsCosts(turn)) std::erase_if(calls, [](const auto& call) { return call.cost != 0; });
   for (std::size_t i = std::min(calls.size(), kMostCostsAtOnce); i-- > 0;) {
-    if (Pursue(turn, "cost " + calls[i].pod.uid, calls[i]))
-      calls.erase(calls.begin() + static_cast<std::ptrdiff_t>(i));
+    const PodName pod = calls[i].pod;
+    const std::optional<Answer> answer = Pursue(turn, "cost " + pod.uid, calls[i]);
+    if (!answer) continue;
+    calls.erase(calls.begin() + static_cast<std::ptrdiff_t>(i));
+    if (!*answer && IsLasting(answer->error()) && refusing.insert(pod.namespace_name).second)
+      LogWarning("Cannot write a deletion cost",
+                 {{"pod", pod.Key()}, {"error", answer->error().message}});
   }
+  if (!refusing.empty())
+    std::erase_if(calls,
+                  [&](const auto& call) { return refusing.contains(call.pod.namespace_name); });
 }
 
 }  // namespace
@@ -115,7 +139,7 @@ void FollowDemand(Turn& turn, const Inbox& inbox) {
   state.arrivals += static_cast<double>(inbox.arrivals);
   if (turn.seen.now >= state.next_sample || inbox.policy_changed) {
     const Duration minute = turn.policy.Scaled(kMinute);
-    const double demand = DemandOf(turn.cluster);
+    const double demand = DemandOf(turn);
     if (state.rhythm.empty()) state.next_sample = turn.seen.now;
     for (; state.next_sample <= turn.seen.now; state.next_sample += minute) {
       state.rhythm.Add(demand);
@@ -127,7 +151,7 @@ void FollowDemand(Turn& turn, const Inbox& inbox) {
   }
   if (!inbox.past_demand.empty() && turn.policy.time_scale == 1) {
     std::vector<double> hours = inbox.past_demand;
-    const double demand = DemandOf(turn.cluster);
+    const double demand = DemandOf(turn);
     for (double& hour : hours) hour = std::max(hour + demand, 0.0);
     state.rhythm.Recall(hours);
   }

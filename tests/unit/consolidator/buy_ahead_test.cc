@@ -52,6 +52,26 @@ TEST_F(BuyingAhead, KeepsToThePoolsLimits) {
   EXPECT_THAT(Calls("buy"), ElementsAre("buy m.4"));
 }
 
+TEST_F(BuyingAhead, NotWhereABudgetLetsNoNodeGoAgain) {
+  policy_.budgets = {{.nodes = {0, false}}};
+  Start();
+  Grow(12);
+  EXPECT_THAT(Calls("buy"), IsEmpty());
+}
+
+TEST_F(BuyingAhead, PodsThatNoNodeWouldTakeAreNoLastingRise) {
+  Start();
+  model_.apps.at("web").replicas = 32;
+  App& stuck = AddApp("stuck", {""}, 2, {.node_selector = {{"pool", "misspelt"}}});
+  for (int minute = 0; minute < 70; ++minute) {
+    if (minute == 20) wiring_.calls.clear();
+    ++stuck.replicas;
+    model_.Nudge();
+    Pass(1min);
+  }
+  EXPECT_THAT(Calls("buy"), IsEmpty());
+}
+
 TEST_F(BuyingAhead, ANodeForPodsThatNeverComeIsDeletedAlsoByTheNextLeader) {
   Start();
   const double cost = FleetCost();

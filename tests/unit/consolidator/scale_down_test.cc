@@ -1,3 +1,7 @@
+#include "consolidator/scale_down.h"
+
+#include <random>
+
 #include "unit/consolidator/rig.h"
 
 namespace stowage::consolidator {
@@ -67,6 +71,58 @@ TEST_F(ScaleDowns, KeepToASpreadConstraint) {
   EXPECT_THAT(NodesOf("web"), Contains("sparse").Times(1));
 }
 
+TEST_F(ScaleDowns, KeepReplicasApartThatPreferIt) {
+  Grow({}, {.anti_affinity = {{.pods = {Selector::Of({{"app", "web"}}), {"default"}},
+                               .topology_key = std::string(engine::kHostnameLabel),
+                               .weight = 100}}});
+  Scale(4);
+  EXPECT_THAT(NodesOf("web"), Contains("sparse").Times(1));
+}
+
+TEST_F(ScaleDowns, CountOnNoReplicaThatIsDown) {
+  Grow({{"sparse", "other"}});
+  model_.EditPod("web-1", [](engine::Pod& pod) { pod.ready = false; });
+  Pass(2min);
+  Scale(4);
+  EXPECT_THAT(NodesOf("web"), Contains("sparse").Times(1));
+}
+
+TEST_F(ScaleDowns, WriteNothingInAnExcludedNamespace) {
+  policy_.excluded_namespaces = {"default"};
+  Grow();
+  EXPECT_THAT(Calls(), IsEmpty());
+}
+
+TEST_F(ScaleDowns, WriteNothingOnNodesThatThePolicyLeavesOut) {
+  policy_.node_selector = Selector::Of({{std::string(engine::kZoneLabel), "elsewhere"}});
+  Grow();
+  EXPECT_THAT(Calls(), IsEmpty());
+}
+
+TEST_F(ScaleDowns, SpareAPodThatOptsOut) {
+  Grow();
+  model_.EditPod("web-0", [](engine::Pod& pod) {
+    engine::PodTraits traits = *pod.traits;
+    traits.annotations.Set("karpenter.sh/do-not-disrupt", "true");
+    pod.traits = std::make_shared<const engine::PodTraits>(std::move(traits));
+  });
+  Pass(2min);
+  EXPECT_EQ(model_.FindPod("web-0")->deletion_cost, 0);
+}
+
+TEST_F(ScaleDowns, ARefusalIsNotSoughtForEachPod) {
+  Fail("cost", {Error{ErrorCode::kForbidden, "denied by an admission policy"}});
+  Grow();
+  Scale(40);
+  wiring_.calls.clear();
+  Pass(1min);
+  EXPECT_THAT(Calls("cost"), SizeIs(::testing::Le(8)));
+
+  wiring_.fault = {};
+  Pass(2min);
+  EXPECT_EQ(PodsWithCosts(), 36);
+}
+
 TEST_F(ScaleDowns, AnOwnersCostsAreLeftToDecide) {
   Grow();
   model_.EditPod("web-2", [](engine::Pod& pod) { pod.deletion_cost = -5; });
@@ -90,6 +146,28 @@ TEST_F(ScaleDowns, CostsGoWhenStowageStopsOrTheReplicasHaveComeToStay) {
   EXPECT_EQ(PodsWithCosts(), 2);
   Pass(30min);
   EXPECT_EQ(PodsWithCosts(), 0);
+}
+
+TEST(DeletionCosts, RiseInTheirRangeAndFewChangeWhenPodsComeOrChangePlaces) {
+  std::mt19937 random(1);
+  std::vector<std::int32_t> costs = NumberCosts(std::vector<std::int32_t>(500));
+  const auto anywhere = [&] { return costs.begin() + static_cast<int>(random() % costs.size()); };
+  int writes = 0;
+  for (int round = 0; round < 100; ++round) {
+    std::iter_swap(anywhere(), anywhere());
+    costs.insert(anywhere(), 0);
+    costs.insert(costs.begin(), 0);
+    const std::vector<std::int32_t> before = std::exchange(costs, NumberCosts(costs));
+    ASSERT_EQ(std::ranges::adjacent_find(costs, std::greater_equal()), costs.end());
+    ASSERT_TRUE(IsOwnCost(costs.front()) && IsOwnCost(costs.back()));
+    for (std::size_t i = 0; i < costs.size(); ++i) writes += costs[i] != before[i] ? 1 : 0;
+  }
+  EXPECT_LT(writes, 100 * 5);
+
+  costs.resize(kMostOwnCosts);
+  costs = NumberCosts(costs);
+  EXPECT_EQ(std::ranges::adjacent_find(costs, std::greater_equal()), costs.end());
+  EXPECT_TRUE(IsOwnCost(costs.front()) && IsOwnCost(costs.back()));
 }
 
 }  // namespace
