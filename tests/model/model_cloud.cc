@@ -188,7 +188,9 @@ Answer Model::PerformOnClaim(const call::DeleteMachine& call) {
     EraseClaim(name);
   } else if (stops_slowly) {
     EditClaimAfter({}, name, [](engine::NodeClaim& claim) { claim.deleting = true; });
-    EditNode(name, [](engine::Node& node) { node.deleting = true; });
+    EditNode(name, [](engine::Node& node) {
+      if (!std::exchange(node.deleting, true)) node.taints.push_back({"karpenter.sh/disrupted"});
+    });
   } else {
     RemoveNode(name);
   }
