@@ -184,6 +184,7 @@ planner::Outlook LookAhead(Turn& turn) {
       std::min(renewed / kShareThatUndoes, minute / policy.Scaled(kLeastLifeOfASaving));
   const double lead = (policy.interval + policy.Scaled(kLeadOfANode)) / minute;
   planner::Outlook outlook = {.decay = decay * (std::chrono::hours(1) / minute),
+                              .watched = span(state.rhythm.Known()),
                               .until_rise = span(forecast.until_rise),
                               .rise = {.soon = forecast.slope * lead,
                                        .left = forecast.rise,

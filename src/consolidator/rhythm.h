@@ -18,6 +18,7 @@ class Rhythm {
   /// What came before the first minute: the mean of each hour, the earliest first.
   void Recall(const std::vector<double>& hours);
   bool empty() const { return past_.empty(); }
+  Minutes Known() const { return std::ssize(past_); }
 
   /// What is expected, from now on.
   struct Forecast {
@@ -39,7 +40,6 @@ class Rhythm {
 
  private:
   double Ago(Minutes minutes) const { return past_.rbegin()[minutes]; }
-  Minutes Known() const { return std::ssize(past_); }
   double Unexplained(Minutes period) const;
   std::optional<Minutes> FindPeriod() const;
 

@@ -27,8 +27,11 @@ constexpr double kWeightOfPassing = 0.3;
 /// The pods that are easiest to move would be moved again and again. So a second move must also
 /// save this share of what the average pod costs, a third four times as much, and so on up to a
 /// limit.
-constexpr double kForMovingAgain = 0.3;
+constexpr double kForMovingAgain = 0.5;
 constexpr double kMostForMovingAgain = 2;
+
+/// A saving is expected to last at least half as long as its pod has stood where it is.
+constexpr double kDecayByAge = 2;
 
 /// The gaps between pods take the rest of a node.
 constexpr double kUsualFill = 0.9;
@@ -133,16 +136,19 @@ void SetTolls(Problem& problem) {
   const std::vector<double> pod_costs = AveragePodCosts(problem);
   const double worth = Hours(problem.policy.Scaled(kWorthOfAnEviction));
   const double overlap = price / size * Hours(problem.policy.Scaled(kOverlapOfAMove));
-  double decay = outlook->decay;
   // A rise takes back only as much room as it needs.
-  if (outlook->rise.left > std::max(SpareOf(problem), 0.0))
-    decay = std::max(decay, 1 / Hours(outlook->until_rise));
+  const double to_rise =
+      outlook->rise.left > std::max(SpareOf(problem), 0.0) ? 1 / Hours(outlook->until_rise) : 0;
 
   for (Tenant& tenant : problem.tenants) {
     if (GoesAnyway(problem, tenant.subject.source)) continue;
     const auto stay = outlook->stays.find(tenant.subject.pod->uid);
     tenant.passing = stay != outlook->stays.end();
-    const double lost = std::max(decay, tenant.passing ? 1 / Hours(stay->second) : 0);
+    const Duration settled =
+        std::clamp<Duration>(problem.request.circumstances.now - tenant.subject.pod->created,
+                             Duration(1), outlook->watched + Duration(1));
+    const double lost = std::max({to_rise, std::min(outlook->decay, kDecayByAge / Hours(settled)),
+                                  tenant.passing ? 1 / Hours(stay->second) : 0});
     tenant.toll = overlap * size_of(tenant) * lost +
                   WeightOf(tenant) * pod_costs[tenant.subject.source] *
                       (worth * lost + ShareForMovingAgain(*outlook, *tenant.subject.pod));

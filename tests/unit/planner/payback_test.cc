@@ -87,12 +87,20 @@ TEST_F(Payback, TheMoreImportantPodsStay) {
   EXPECT_THAT(Drained(), ElementsAre("b"));
 }
 
-TEST_F(Payback, SoDoThoseWithADeletionCost) {
+TEST_F(Payback, TurnoverDoesNotKeepPodsThatHaveOutlastedIt) {
+  Twins();
+  request.outlook->decay = 10;
+  EXPECT_THAT(Drained(), IsEmpty());
+  request.outlook->watched = hours(10);
+  EXPECT_THAT(Drained(), ::testing::SizeIs(1));
+}
+
+TEST_F(Payback, PodsWithADeletionCostStay) {
   Twins("metadata: {annotations: {controller.kubernetes.io/pod-deletion-cost: '1000'}}");
   EXPECT_THAT(Drained(), ElementsAre("b"));
 }
 
-TEST_F(Payback, SoDoesOneThatWasMovedBefore) {
+TEST_F(Payback, APodThatWasMovedBeforeStays) {
   Twins();
   const std::string first = Drained().at(0);
   request.outlook->moved[UidOn(first)] = {request.circumstances.now - hours(3), 1};
