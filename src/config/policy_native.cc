@@ -181,9 +181,7 @@ void ReadPool(const Field& spec, moves::PoolPolicy& pool) {
 }
 
 void ReadPace(const Field& spec, Policy& policy) {
-  policy.time_scale = spec["timeScale"].Int(policy.time_scale, 1);
-  if (policy.time_scale > kLargestTimeScale)
-    spec["timeScale"].Fail(fmt::format("must be at most {}", kLargestTimeScale));
+  policy.time_scale = spec["timeScale"].Int(policy.time_scale, 1, kLargestTimeScale);
   for (Duration* wait : {&policy.interval, &*policy.consolidate_after, &policy.replacement_timeout,
                          &policy.removal_timeout, &policy.soak, &policy.rest_after_move})
     *wait = policy.Scaled(*wait);

@@ -323,7 +323,7 @@ TEST(Policy, ErrorsGiveTheLineAndTheFix) {
       {"budgets: [{schedule: '@daily'}]", "give both or neither"},
       {"buyAhead: true", "needs `replacement: Karpenter`"},
       {"timeScale: 0", "must be from 1"},
-      {"timeScale: 61", "at most 60"},
+      {"timeScale: 61", "from 1 to 60"},
       {"headroom: [{}]", "needs a percent"},
       {"headroom: [{percent: -5}]", "from 0 to 1000"},
       {"headroom: [{percent: 5, schedule: '@daily'}]", "give both or neither"},

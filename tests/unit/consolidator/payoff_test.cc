@@ -40,6 +40,9 @@ TEST_F(Payoff, WhileNothingIsRemovedTheCapHoldsAndThenTheSwapsAreTakenBack) {
   Lead();
   EXPECT_EQ(PassRemoving(3min, "none"), 32) << "a new leader knows that nothing is removed";
   PassRemoving(1h);
+  EXPECT_EQ(FleetCost(), 26) << "pods that have been there and back are spared a third move";
+  Lead();
+  PassRemoving(20min);
   EXPECT_EQ(FleetCost(), 24) << Told();
 }
 
