@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Stowage VERSION 0.2.0 LANGUAGES C CXX
+project(Stowage VERSION 0.3.0 LANGUAGES C CXX
         DESCRIPTION "Places Kubernetes pods on the fewest and cheapest nodes")
 
 option(STOWAGE_DEVELOPER "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})

@@ -1,5 +1,5 @@
-# The scheduler:      docker build -t stowage:0.2.0 .
-# The caches' pods:   docker build -t stowage-datasets:0.2.0 --target datasets .
+# The scheduler:      docker build -t stowage:0.3.0 .
+# The caches' pods:   docker build -t stowage-datasets:0.3.0 --target datasets .
 #
 # For a machine that has only Docker. It follows the recipe of scripts/release's images.
 

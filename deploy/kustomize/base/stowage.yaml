@@ -202,7 +202,7 @@ spec:
                     app.kubernetes.io/instance: "stowage"
       containers:
         - name: stowage
-          image: "stowage:0.2.0"
+          image: "stowage:0.3.0"
           resources:
             requests:
               cpu: 100m

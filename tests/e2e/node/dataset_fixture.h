@@ -18,7 +18,7 @@ namespace stowage::test {
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-inline constexpr const char* kCacheImage = "stowage-datasets:0.2.0";
+inline constexpr const char* kCacheImage = "stowage-datasets:0.3.0";
 
 inline std::string Md5(const std::string& bytes) {
   return Must(ChildProcess::Run({"md5sum"}, {.input = bytes})).substr(0, 32);

@@ -6,7 +6,7 @@ patches:
   - target: {kind: Deployment}
     patch: |
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: --datasets}
-      - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--dataset-image=stowage-datasets:0.2.0"}
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--dataset-image=stowage-datasets:0.3.0"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: --dataset-architecture=amd64}
   - target: {kind: ClusterRole}
     patch: |

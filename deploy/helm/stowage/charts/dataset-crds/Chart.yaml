@@ -2,4 +2,4 @@
 # crds/ is a copy of deploy/crds, which a test keeps equal.
 apiVersion: v2
 name: dataset-crds
-version: 0.2.0
+version: 0.3.0
