@@ -151,8 +151,9 @@ Result<Json> JsonApi::Patch(const ObjectKey& key, PatchType type, const Json& pa
   std::string path = WithOptions(STOWAGE_TRY(ObjectPath(*this, key, options.subresource)), options);
   if (type == PatchType::kApply) {
     const std::string& agent = client.user_agent();
-    if (options.field_manager.empty())
-      client::AddParameter(path, "fieldManager", agent.substr(0, agent.find('/')));
+    // Under the same manager, an apply of metadata alone would erase what the program applied.
+    const std::string manager = agent.substr(0, agent.find('/')) + (partial ? "-metadata" : "");
+    if (options.field_manager.empty()) client::AddParameter(path, "fieldManager", manager);
     if (options.force) client::AddParameter(path, "force", "true");
   }
   return Call(

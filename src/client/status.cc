@@ -53,6 +53,9 @@ Error ErrorFromStatus(int http_status, std::string_view body) {
   }
   Error error{CodeOfStatus(http_status, TextAt(*status, {"reason"})), TextAt(*status, {"message"}),
               http_status};
+  // An apply with an unknown or mistyped field gets a 500, though no retry can help it.
+  if (http_status == 500 && error.message.starts_with("failed to create typed patch object"))
+    error.code = ErrorCode::kInvalid;
   for (const auto& cause : ArrayAt(*status, {"details", "causes"})) {
     const std::string reason = TextAt(cause, {"reason"});
     if (reason == "ResourceVersionTooLarge") error.code = ErrorCode::kExpired;

@@ -222,6 +222,28 @@ TEST_F(TypedApi, AWarningIsLoggedOnceAndAStrictWriteFails) {
   EXPECT_TRUE(deployments_.Update(Must(deployments_.Get("web")), {.strict = true}));
 }
 
+TEST_F(TypedApi, AnApplyOfAnUnknownOrMistypedFieldIsInvalid) {
+  for (const char* spec : {"{replicass: 5}", "{replicas: five}"}) {
+    const auto web = Yaml(fmt::format("{{apiVersion: apps/v1, kind: Deployment, spec: {}}}", spec));
+    for (const bool strict : {false, true}) {
+      const auto refused = deployments_.Patch("web", PatchType::kApply, web, {.strict = strict});
+      ASSERT_THAT(ErrorOf(refused), ::testing::HasSubstr("spec.replicas"));
+      EXPECT_EQ(refused.error().code, ErrorCode::kInvalid) << spec;
+    }
+  }
+}
+
+TEST_F(TypedApi, AnApplyOfMetadataAloneKeepsWhatTheProgramApplied) {
+  Must(config_maps_.Apply({.metadata = {.name = "a"}, .data = {{"key", "value"}}}));
+  const Api<MetadataOf<ConfigMap>> metadata(plane->client(), namespace_);
+  auto labelled = Must(metadata.Get("a"));
+  labelled.metadata.labels["seen"] = "yes";
+  Must(metadata.Apply(labelled));
+  const ConfigMap stored = Must(config_maps_.Get("a"));
+  EXPECT_EQ(stored.metadata.labels["seen"], "yes");
+  EXPECT_TRUE(stored.data.contains("key"));
+}
+
 TEST_F(TypedApi, ACollectionIsDeletedByItsSelectorAndInOneNamespace) {
   const Api<ConfigMap> elsewhere(plane->client(), NewNamespace(plane->client()));
   for (const auto& api : {config_maps_, elsewhere}) {
