@@ -5,6 +5,7 @@
 
 #include <absl/strings/str_split.h>
 
+#include "api/dns_label.h"
 #include "api/text.h"
 
 namespace stowage::cli {
@@ -20,11 +21,7 @@ Result<> ApplyWebhookService(const std::optional<std::string>& value,
                              runtime::ServingOptions& serving) {
   if (!value) return {};
   const std::vector<std::string> parts = absl::StrSplit(*value, '/');
-  const auto is_label = [](const std::string& part) {
-    return !part.empty() &&
-           part.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string::npos;
-  };
-  if (parts.size() != 2 || !std::ranges::all_of(parts, is_label)) {
+  if (parts.size() != 2 || !std::ranges::all_of(parts, api::IsDnsLabel)) {
     return Invalid("--webhook-service takes NAMESPACE/NAME, which " + api::Quoted(*value) +
                    " is not");
   }

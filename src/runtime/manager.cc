@@ -10,6 +10,8 @@
 
 #include <stowage/manager.h>
 
+#include "api/dns_label.h"
+#include "api/text.h"
 #include "client/json_access.h"
 #include "client/waiting.h"
 #include "runtime/access.h"
@@ -106,6 +108,12 @@ struct Manager::State {
   Result<> Serve() {
     const std::stop_token stop = stopping.get_token();
     if (stop.stop_requested()) return {};
+    // The server would list it as empty. The manifests may still hold a template's placeholder.
+    for (const std::string& namespace_ : watched) {
+      if (narrow() && !api::IsDnsLabel(namespace_))
+        return Invalid(fmt::format("cannot watch {}, which no namespace can be called",
+                                   api::Quoted(namespace_)));
+    }
     const auto all = Caches();
     runtime::HostedService service{.checks = checks};
     service.checks.ready.push_back({"caches", [&all] { return CheckSynced(all); }});

@@ -250,6 +250,13 @@ TEST_F(Installing, SeveralNamespacesShareOneCacheAndNoOtherIsGranted) {
                                fmt::format("--as=system:serviceaccount:{0}:{0}", namespace_)}));
 }
 
+TEST_F(Installing, ANamespaceThatCannotExistIsNotWatchedInSilence) {
+  options_.watch_namespaces = {"shop", " depot"};
+  Manager manager(plane->client(), options_);
+  manager.AddTask([](const std::stop_token&) { return Failure("it ran"); });
+  EXPECT_THAT(ErrorOf(manager.Run({})), HasSubstr("cannot watch \" depot\""));
+}
+
 /// Webhooks on the ConfigMaps of the test's namespace.
 class Admitting : public Installing {
  protected:
