@@ -1,6 +1,6 @@
 stowage_layer(codegen
   PUBLIC stowage::client
-  PRIVATE absl::strings fmt::fmt)
+  PRIVATE absl::strings fmt::fmt PkgConfig::re2)
 
 # Compiles the files under templates/ into the program, as {path, text} pairs.
 file(GLOB_RECURSE templates CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/templates

@@ -10,7 +10,9 @@
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <re2/re2.h>
 
+#include "api/dns_label.h"
 #include "api/file.h"
 #include "api/text.h"
 #include "codegen/names.h"
@@ -44,14 +46,9 @@ Files Expand(const fs::path& folder, std::initializer_list<std::string_view> set
   return files;
 }
 
-bool IsDnsLabel(std::string_view text) {
-  return !text.empty() && text.size() <= 63 && text.front() != '-' && text.back() != '-' &&
-         text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == text.npos;
-}
-
 /// The limit leaves room for the suffixes of derived names.
 Result<> CheckLabel(std::string_view what, const std::string& text) {
-  if (IsDnsLabel(text) && absl::ascii_islower(text.front()) && text.size() <= 50) return {};
+  if (api::IsDnsLabel(text) && absl::ascii_islower(text.front()) && text.size() <= 50) return {};
   return Invalid(
       fmt::format("{} {} must start with a letter, and have at most 50 lower-case letters, digits "
                   "and inner hyphens",
@@ -80,11 +77,28 @@ Result<Substitutions> KindValues(const fs::path& folder, const std::string& kind
                     "in its folder",
                     api::Quoted(folder.string())));
   }
-  return Substitutions{{"%KIND%", kind}, {"%FILE%", SnakeCase(kind)}};
+  // Projects from 0.2.0 have a name for the tests' client that a kind may want too.
+  const auto helpers = api::ReadFile(folder / "tests/cluster.h");
+  const bool older = helpers && helpers->find("& Cluster();") != std::string::npos;
+  return Substitutions{{"%KIND%", kind},
+                       {"%FILE%", SnakeCase(kind)},
+                       {"%CLIENT%", older ? "Cluster" : "AdminClient"}};
 }
 
 fs::path TypesHeader(const fs::path& folder, const std::string& kind) {
   return folder / "src" / (SnakeCase(kind) + "_types.h");
+}
+
+/// The kind's version within its header, or nothing. Finalizers and labels start with the group
+/// too.
+std::string_view FindStoredVersion(const std::string& header, const ApiOptions& options) {
+  const std::string group = '"' + RE2::QuoteMeta(options.group) + '/';
+  const std::string beside_kind = group + R"re(([^"]+)",\s*")re" + options.kind + '"';
+  const std::string anywhere = group + R"re((v\d+(?:(?:alpha|beta)\d+)?)")re";
+  re2::StringPiece version;
+  if (!RE2::PartialMatch(header, beside_kind, &version))
+    RE2::PartialMatch(header, anywhere, &version);
+  return {version.data(), version.size()};
 }
 
 /// The new version starts as a copy of the stored one's structs, as the user has them by now.
@@ -92,20 +106,17 @@ Result<Files> ScaffoldVersion(const fs::path& folder, const ApiOptions& options,
                               Substitutions values) {
   const fs::path header = TypesHeader(folder, options.kind);
   std::string structs = STOWAGE_TRY(api::ReadFile(header));
-  const std::string group = '"' + options.group + '/';
-  const std::size_t named = structs.find(group);
-  if (named == structs.npos) {
+  const std::string_view stored = FindStoredVersion(structs, options);
+  if (stored.empty()) {
     return Invalid(
         fmt::format("{} has a {} that is not of the group {}; give its group, or another kind",
                     header.string(), options.kind, options.group));
   }
-  const std::size_t version = named + group.size();
-  const std::size_t length = structs.find('"', version) - version;
-  if (structs.compare(version, length, options.version) == 0) {
+  if (stored == options.version) {
     return Invalid(fmt::format("{} has {} {} already; --version adds another", header.string(),
                                options.kind, options.version));
   }
-  structs.replace(version, length, options.version);
+  structs.replace(stored.data() - structs.data(), stored.size(), options.version);
 
   const std::size_t body = structs.find('\n', structs.rfind("\n#include") + 1) + 1;
   values["%INCLUDES%"] = structs.substr(0, body);
@@ -152,7 +163,7 @@ Result<Files> ScaffoldOperator(const fs::path& folder, const std::string& name) 
 Result<Files> ScaffoldApi(const fs::path& folder, const ApiOptions& options) {
   Substitutions values = STOWAGE_TRY(KindValues(folder, options.kind));
   const std::vector<std::string> labels = absl::StrSplit(options.group, '.');
-  if (labels.size() < 2 || !std::ranges::all_of(labels, IsDnsLabel)) {
+  if (labels.size() < 2 || !std::ranges::all_of(labels, api::IsDnsLabel)) {
     return Invalid(fmt::format("the group {} must be a domain name, such as shop.example.com",
                                api::Quoted(options.group)));
   }

@@ -46,6 +46,9 @@ TEST_F(Scaffold, AnOperatorPassesItsOwnTestsAndItsOverlayApplies) {
   Stowage({"new", "api", "-d", "shop", "--kind", "Widget", "--group", "shop.example.com"});
   Stowage({"new", "api", "-d", "shop", "--kind", "PricePolicy", "--group", "shop.example.com",
            "--cluster-scoped"});
+  // The tests have a cluster and a base class of their own.
+  for (const char* kind : {"Cluster", "Test"})
+    Stowage({"new", "api", "-d", "shop", "--kind", kind, "--group", "shop.example.com"});
   Stowage({"new", "webhook", "-d", "shop", "--kind", "Widget"});
   Stowage({"new", "webhook", "-d", "shop", "--kind", "Pod"});
   Stowage({"new", "api", "-d", "shop", "--kind", "Widget", "--group", "shop.example.com",
@@ -79,6 +82,24 @@ void SetUpAudit(stowage::Manager& manager) { SetUpAuditOf(manager); }
               HasSubstr("/mutate--v1-pod"));
   EXPECT_THAT(applied, HasSubstr("pricepolicies.shop.example.com created"));
   EXPECT_THAT(applied, HasSubstr("deployment.apps/eu-shop created"));
+}
+
+TEST_F(OutsideTheCheckout, AnOperatorCallsEachSetUpThatItsCodeDoesNotUse) {
+  folder_.Write("main.cc", R"code(/** SetUpAudit() records each change. */
+void SetUpAudit(stowage::Manager& /*manager*/) { Log('"', "a \" SetUpAudit() ran", "pods/*"); }
+void SetUpSpaced (stowage::Manager& manager) { Get("https://a"); SetUpCalled(manager); }
+void SetUpCalled(stowage::Manager& manager) {}
+/*
+void SetUpRetired(stowage::Manager& manager) {}
+*/
+void SetUpWithFlags(stowage::Manager& manager) { SetUp(manager); }
+int main(int argc, char** argv) { return OperatorMain(argc, argv, "shop", SetUpWithFlags); }
+)code");
+  folder_.Write("write.cmake", "include(${recipe})\nwrite_set_up(set_up.cc main.cc)");
+  const fs::path recipe = SourcePath("src/codegen/templates/operator/cmake/set_up.cmake.in");
+  Run({CMAKE_PROGRAM, "-Drecipe=" + recipe.string(), "-P", "write.cmake"});
+  EXPECT_EQ(Run({"grep", "-F", "(manager)", "set_up.cc"}),
+            "  SetUpAudit(manager);\n  SetUpSpaced(manager);\n");
 }
 
 TEST_F(Scaffold, APluginPassesItsOwnTest) {

@@ -156,5 +156,32 @@ TEST(Scaffolding, AFurtherVersionMustBeNewAndOfTheSameGroup) {
               HasSubstr("not of the group example.org"));
 }
 
+TEST(Scaffolding, AFurtherVersionChangesOnlyTheKindsVersion) {
+  const TempDir folder;
+  Must(codegen::WriteFiles(Must(codegen::ScaffoldOperator(folder.path(), "shop"))));
+  const auto header_from = [&](const std::string& stored) {
+    folder.Write("src/widget_types.h", "#pragma once\n#include <map>\n" + stored);
+    return Must(codegen::ScaffoldApi(folder.path(), {"Widget", "example.com", "v2"}))
+        .at(folder.path() / "src/widget_v2_types.h");
+  };
+  EXPECT_THAT(header_from(R"("example.com/hold" "example.com/v9" {"example.com/old",  "Widget")"),
+              HasSubstr(R"("example.com/hold" "example.com/v9" {"example.com/v2",  "Widget")"));
+  EXPECT_THAT(header_from(R"("example.com/hold" kVersion = "example.com/v1beta1";)"),
+              HasSubstr(R"("example.com/hold" kVersion = "example.com/v2";)"));
+}
+
+TEST(Scaffolding, AProjectFromTheLastReleaseCanGainAVersion) {
+  const TempDir folder;
+  Must(codegen::WriteFiles(Must(codegen::ScaffoldOperator(folder.path(), "shop"))));
+  folder.Write("tests/cluster.h", "const stowage::Client& Cluster();\n");
+  Must(codegen::WriteFiles(Must(codegen::ScaffoldApi(folder.path(), {"Widget", "example.com"}))));
+  const auto files = Must(codegen::ScaffoldApi(folder.path(), {"Widget", "example.com", "v2"}));
+  // Its build sets up only the files that end in _controller.cc or _webhook.cc.
+  EXPECT_THAT(files.at(folder.path() / "src/widget_version_v2_webhook.cc"),
+              HasSubstr("\nvoid SetUpWidgetV2("));
+  EXPECT_THAT(files.at(folder.path() / "tests/widget_version_v2_test.cc"),
+              HasSubstr("api(Cluster())"));
+}
+
 }  // namespace
 }  // namespace stowage::test
