@@ -152,6 +152,10 @@ TEST_F(Release, TheSdksReferenceHasItsCommentsAndTheApisDescriptionsAsText) {
   EXPECT_THAT(container, HasSubstr("Container image name"));
   EXPECT_THAT(container, HasSubstr("$(VAR_NAME)"));
   EXPECT_THAT(page("structstowage_1_1k8s_1_1core_1_1v1_1_1EnvVarSource"), HasSubstr("&lt;KEY&gt;"));
+  EXPECT_THAT(page("classstowage_1_1Pods"), HasSubstr("&lt; void &gt;"));
+  EXPECT_EQ(Shell("grep -rlF -e 'href=\"/' -e '" + SourcePath("docs").string() +
+                  "' $0/share/doc/stowage/reference || true"),
+            "");
 }
 
 TEST_F(Release, TheTestsOnTheKubeletGetTheseVeryImages) {
