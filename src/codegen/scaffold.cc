@@ -12,6 +12,8 @@
 #include <fmt/ranges.h>
 #include <re2/re2.h>
 
+#include <stowage/resource.h>
+
 #include "api/dns_label.h"
 #include "api/file.h"
 #include "api/text.h"
