@@ -25,6 +25,8 @@ constexpr double kForgotten = 0.1;
 constexpr Duration kShortestOutlook = std::chrono::minutes(5);
 /// About how long a node takes to be bought and ready.
 constexpr Duration kLeadOfANode = std::chrono::minutes(2);
+/// However long `interval` is, no node is bought to stand empty for longer.
+constexpr Duration kLongestLead = std::chrono::minutes(10);
 
 /// New pods land wherever there is room, so a saving is undone by the time that this share of the
 /// pods is new. Not all of a large one is, however fast they come.
@@ -182,7 +184,8 @@ planner::Outlook LookAhead(Turn& turn) {
                          static_cast<double>(turn.cluster.pod_count() + 1);
   const double decay =
       std::min(renewed / kShareThatUndoes, minute / policy.Scaled(kLeastLifeOfASaving));
-  const double lead = (policy.interval + policy.Scaled(kLeadOfANode)) / minute;
+  const double lead =
+      std::min(policy.interval + policy.Scaled(kLeadOfANode), policy.Scaled(kLongestLead)) / minute;
   planner::Outlook outlook = {.decay = decay * (std::chrono::hours(1) / minute),
                               .watched = span(state.rhythm.Known()),
                               .until_rise = span(forecast.until_rise),

@@ -211,7 +211,7 @@ TEST_F(LedgerViews, TimeWithoutARecordIsNamedBesideTheFigures) {
 }
 
 TEST_F(LedgerViews, ThePageAndTheCsvHoldTheNumbersOfTheJson) {
-  EXPECT_THAT(Stowage(StatusSince("yesterday")).err, HasSubstr("such as 90d"));
+  EXPECT_THAT(Stowage(StatusSince("yesterday")).err, HasSubstr("like 90s, 1h30m or 7d"));
   const std::string check =
       Must(api::ReadFile(SourcePath("tests/e2e/consolidation/ledger_check.js")));
   ForSeeds(2, [&](std::uint32_t seed) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <future>
+#include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
@@ -92,7 +93,17 @@ boost::json::value Stage::PodNamed(const std::string& name, const std::string& c
 }
 
 void Stage::AddPod(const std::string& name, const std::string& cpu, std::string_view extra) const {
-  Must(client_.Send({"POST", PodPath(), api::ToJson(PodNamed(name, cpu, extra))}));
+  const Request request = {"POST", PodPath(), api::ToJson(PodNamed(name, cpu, extra))};
+  Result<std::string> created = client_.Send(request);
+  // Admission reads priority classes from a cache, which trails their creation.
+  const auto is_settled = [&] {
+    if (created || created.error().message.find("no PriorityClass") == std::string::npos)
+      return true;
+    created = client_.Send(request);
+    return false;
+  };
+  std::ignore = Eventually(is_settled);
+  Must(std::move(created));
 }
 
 void Stage::AddPods(const std::string& prefix, int count, const std::string& cpu,
