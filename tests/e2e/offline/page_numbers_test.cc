@@ -24,6 +24,20 @@ class RandomInput {
       AddWorkload("app-" + Letters(i));
   }
 
+  /// Three nodes, of which one can go only after a pod has made room on another.
+  void AddPuzzle() {
+    int pieces = 0;
+    for (const auto& [node, large, small] :
+         {std::tuple("left", 9000, 2000), {"middle", 6000, 1500}, {"right", 9000, 2000}}) {
+      AddNode(node, 16);
+      for (const int milli_cpu : {large, small}) {
+        AddPod({"data", "piece", "ReplicaSet", "",
+                "nodeSelector: {node.kubernetes.io/instance-type: size-aq}", milli_cpu, 128},
+               "piece-" + Letters(pieces++), node);
+      }
+    }
+  }
+
   /// Pods that fit, that must preempt, that fit nowhere and that a quota refuses.
   void AddDemand() {
     for (const auto& [node, room] : free_) {
@@ -207,7 +221,8 @@ TEST(PageNumbers, AreThoseOfTheJsonUnderEveryFilter) {
                                             careless + Arguments{"--cost-by", "team=red"}};
   std::string seen;
   ForSeeds(static_cast<int>(questions.size()), [&](std::uint32_t seed) {
-    const RandomInput input(seed);
+    RandomInput input(seed);
+    input.AddPuzzle();
     const Arguments command =
         Arguments{"plan", "-f", folder.Write("cluster.yaml", input.manifests)} +
         questions[seed % questions.size()];
