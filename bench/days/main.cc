@@ -67,8 +67,10 @@ void PrintRow(const Settings& settings, const moves::Policy& policy, const std::
   if (settings.trace) fmt::print("{}\n", run.events);
   const double days = Seconds(settings.load.length) / Seconds(settings.load.day);
   fmt::print(
-      "| {} | {} | {:.2f} | {:.1f}% | {:.0f} | {:.2f} | {:.0f} | {:.0f} | {:.0f} | {} | {:.1f} |\n",
-      shape, settings.load.seed, run.cost, 100 * (run.cost / run.floor - 1), run.evictions / days,
+      "| {} | {} | {:.2f} | {:.1f}% | {:.1f}% | {:.0f} | {:.2f} | {:.0f} | {:.0f} | {:.0f} | {} | "
+      "{:.1f} |\n",
+      shape, settings.load.seed, run.cost, 100 * (run.cost / run.floor - 1),
+      100 * (run.cost / run.pinned_floor - 1), run.evictions / days,
       run.steady_evictions / days / run.steady_pods, run.purchases / days, run.cost_writes / days,
       run.pending / days, run.outages + run.job_evictions,
       static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC);
@@ -95,10 +97,10 @@ Result<> Run(const std::vector<std::string>& arguments) {
                                                      {"growing", Load::Shape::kGrowing}};
   if (settings.shapes.empty()) settings.shapes = {"daily", "flat", "spiky", "growing"};
   fmt::print(
-      "| Load | Seed | $ an hour | Above the floor | Evictions a day | Of a steady pod | Purchases "
-      "| "
-      "Deletion costs set | Pod-seconds pending | Outages and Jobs evicted | CPU seconds |\n"
-      "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+      "| Load | Seed | $ an hour | Above the floor | With the pinned nodes | Evictions a day | "
+      "Of a steady pod | Purchases | Deletion costs set | Pod-seconds pending | "
+      "Outages and Jobs evicted | CPU seconds |\n"
+      "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");
   for (const std::string& shape : settings.shapes) {
     settings.load.shape = shapes.at(shape);
     for (int seed = 0; seed < settings.seeds; ++seed) {

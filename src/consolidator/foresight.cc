@@ -33,6 +33,7 @@ constexpr Duration kLongestLead = std::chrono::minutes(10);
 constexpr double kShareThatUndoes = 0.25;
 constexpr Duration kLeastLifeOfASaving = std::chrono::minutes(120);
 constexpr double kMinutesOfArrivals = 180;
+constexpr Rhythm::Minutes kMinutesLately = 15;
 
 /// An autoscaler would have brought a node by then, if any node would do.
 constexpr Duration kLongestWaitForANode = std::chrono::minutes(15);
@@ -186,8 +187,11 @@ planner::Outlook LookAhead(Turn& turn) {
       std::min(renewed / kShareThatUndoes, minute / policy.Scaled(kLeastLifeOfASaving));
   const double lead =
       std::min(policy.interval + policy.Scaled(kLeadOfANode), policy.Scaled(kLongestLead)) / minute;
+  // The pods that were there at the start have not been seen to come.
+  const Duration lately = kMinute * std::min(state.rhythm.Known() - 1, kMinutesLately);
   planner::Outlook outlook = {.decay = decay * (std::chrono::hours(1) / minute),
                               .watched = span(state.rhythm.Known()),
+                              .lately = policy.Scaled(lately),
                               .until_rise = span(forecast.until_rise),
                               .rise = {.soon = forecast.slope * lead,
                                        .left = forecast.rise,

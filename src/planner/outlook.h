@@ -25,6 +25,7 @@ struct Outlook {
 
   double decay = 0;       ///< The share of a saving that the pods' turnover undoes in an hour.
   Duration watched{};     ///< For how long the cluster has been followed.
+  Duration lately{};      ///< Pods that are younger show how many come and go.
   Duration until_rise{};  ///< Then the room that a plan frees is bought again.
   Rise rise;
   double swing = 0;  ///< The share of peak demand that comes and goes.

@@ -1,5 +1,6 @@
 #include "days/days.h"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -59,6 +60,23 @@ class Meter {
       }
     }
     counts_.floor = FloorOf(wiring_.prices, requests);
+    counts_.pinned_floor = PinnedFloorOf(requests);
+  }
+
+  double PinnedFloorOf(engine::Resources requests) const {
+    const engine::Cluster& cluster = model_.cluster;
+    const auto opts_out = [&](engine::PodId id) {
+      return !cluster.pod(id).OptOutAt(cluster.pod(id).created).empty();
+    };
+    double price = 0;
+    for (const engine::NodeIndex node : cluster.nodes()) {
+      if (std::ranges::none_of(cluster.PodsOn(node), opts_out)) continue;
+      price += wiring_.prices.Of(cluster.node(node)).hourly;
+      for (const char* name : {"cpu", "memory"})
+        requests.Set(
+            name, std::max<std::int64_t>(requests.Get(name) - cluster.Allocatable(node, name), 1));
+    }
+    return price + FloorOf(wiring_.prices, requests);
   }
 
   const Model& model_;
@@ -107,10 +125,12 @@ Figures RunDays(const Load& load, const moves::Policy& policy, Duration empty_af
     figures = meter.Read(kBetweenReadings * i);
     sum.cost += figures.cost;
     sum.floor += figures.floor;
+    sum.pinned_floor += figures.pinned_floor;
     sum.nodes += figures.nodes;
     if (trace && i % (1min / kBetweenReadings) == 0) trace(figures);
   }
-  for (double Figures::* mean : {&Figures::cost, &Figures::floor, &Figures::nodes})
+  for (double Figures::* mean :
+       {&Figures::cost, &Figures::floor, &Figures::pinned_floor, &Figures::nodes})
     figures.*mean = sum.*mean / static_cast<double>(readings);
   return figures;
 }

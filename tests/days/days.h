@@ -15,6 +15,7 @@ namespace stowage::consolidator {
 struct Figures {
   double cost = 0;
   double floor = 0;
+  double pinned_floor = 0;  ///< With the nodes whose pods opt out, which nobody may remove.
   double nodes = 0;
   int evictions = 0;
   int steady_evictions = 0;  ///< Of the pods of workloads that never change.
