@@ -46,10 +46,11 @@ class StoredSwap : public OnCluster {
   }
   /// The app of each pod that is Ready and not terminating.
   static Words ServingApps() {
-    return Split(
-        Must(plane->Kubectl({"get", "pods", "--field-selector=status.phase=Running", "-o",
-                             "go-template={{range .items}}{{if not .metadata.deletionTimestamp}}"
-                             "{{.metadata.labels.app}} {{end}}{{end}}"})));
+    const std::string format =
+        "go-template={{range .items}}{{if not .metadata.deletionTimestamp}}"
+        "{{.metadata.labels.app}} {{end}}{{end}}";
+    return Split(Must(
+        plane->Kubectl({"get", "pods", "--field-selector=status.phase=Running", "-o", format})));
   }
 };
 
