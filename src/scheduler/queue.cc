@@ -11,7 +11,9 @@
 namespace stowage::scheduler {
 namespace {
 
+/// Woken pods are tried before their backoff ends at this rate, after a burst of so many.
 constexpr std::chrono::milliseconds kEarlyRetryInterval(10);
+constexpr int kEarlyRetryBurst = 64;
 
 boost::json::value AnnotationsOf(const engine::Pod& pod) {
   const boost::json::value* metadata = pod.whole ? pod.whole->if_contains("metadata") : nullptr;
@@ -67,17 +69,33 @@ void PodQueue::Remove(engine::PodId id) {
 std::optional<engine::PodId> PodQueue::Pop(Instant now) {
   Promote(waiting_, now);
   Promote(woken_, now);
-  engine::PodId id = 0;
-  if (count(State::kActive) > 0) {
-    id = NextLine().begin()->id;
-  } else if (!woken_.empty() && now >= next_early_) {
-    id = woken_.begin()->second;
-    next_early_ = now + kEarlyRetryInterval;
-  } else {
-    return std::nullopt;
+  const Ticket* next = count(State::kActive) > 0 ? &*NextLine().begin() : nullptr;
+  if (const Ticket* early = NextEarly(next, now)) {
+    next = early;
+    next_early_ = std::max(next_early_, now - (kEarlyRetryBurst - 1) * kEarlyRetryInterval) +
+                  kEarlyRetryInterval;
   }
+  if (next == nullptr) return std::nullopt;
+  const engine::PodId id = next->id;
   Take(id);
   return id;
+}
+
+// The pod that has waited longest has the longest backoff. Were that to decide, younger pods would
+// take each node that an autoscaler has bought for it.
+const PodQueue::Ticket* PodQueue::NextEarly(const Ticket* active, Instant now) const {
+  if (woken_.empty() || now < next_early_) return nullptr;
+  if (active != nullptr) {
+    const Entry& entry = entries_.at(active->id);
+    if (entry.history.attempts == 0 || entry.hastened) return nullptr;
+  }
+  const Ticket* first = active;
+  auto woken = woken_.begin();
+  for (int seen = 0; seen < kEarlyRetryBurst && woken != woken_.end(); ++seen, ++woken) {
+    const Ticket& ticket = entries_.at(woken->second).ticket;
+    if (first == nullptr || TicketOrder{&before_}(ticket, *first)) first = &ticket;
+  }
+  return first == active ? nullptr : first;
 }
 
 bool PodQueue::IsWaiting(engine::PodId id) const {
@@ -90,12 +108,15 @@ void PodQueue::Take(engine::PodId id) {
   assert(IsWaiting(id));
   Entry& entry = entries_.at(id);
   Move(entry, State::kBusy);
-  entry.edited = false;
+  entry.edited = entry.hastened = false;
   ++entry.history.attempts;
 }
 
 void PodQueue::Hasten(engine::PodId id) {
-  if (IsWaiting(id)) Move(entries_.at(id), State::kActive);
+  if (!IsWaiting(id)) return;
+  Entry& entry = entries_.at(id);
+  entry.hastened = true;
+  Move(entry, State::kActive);
 }
 
 void PodQueue::Park(engine::PodId id, engine::Changes retry_on, Duration patience, Instant now) {

@@ -48,15 +48,15 @@ class PodQueue {
   void Remove(engine::PodId id);
 
   /// The next pod to try. Among pods that tie, new ones and retries take turns, so that neither a
-  /// crowd of impossible pods nor a burst of new ones holds up the other. When no pod is active, a
-  /// trickle of woken ones is let out before their backoff ends.
+  /// crowd of impossible pods nor a burst of new ones holds up the other. A trickle of woken
+  /// pods is let out before their backoff ends, when no pod is active or only a later retry.
   std::optional<engine::PodId> Pop(Instant now);
 
   /// Whether the pod is queued, and neither busy nor gated.
   bool IsWaiting(engine::PodId id) const;
   /// Pops such a pod out of turn.
   void Take(engine::PodId id);
-  /// Ends its wait, if it is such a pod.
+  /// Ends its wait, if it is such a pod. No woken pod goes ahead of it.
   void Hasten(engine::PodId id);
 
   // What becomes of a busy pod.
@@ -101,6 +101,7 @@ class PodQueue {
     History history;
     State state = State::kBusy;
     bool edited = false;  // While it was busy.
+    bool hastened = false;
     engine::Changes retry_on = engine::kNoChange;
     Instant backoff_ends;
     Instant due;
@@ -115,6 +116,8 @@ class PodQueue {
   void Promote(Timers& timers, Instant now);
   Line& LineOf(const Entry& entry) { return entry.history.attempts == 0 ? fresh_ : retries_; }
   Line& NextLine();
+  /// The woken pod that goes ahead of the next active one, if any does. Either may be null.
+  const Ticket* NextEarly(const Ticket* active, Instant now) const;
 
   const Order before_;
   const Duration initial_backoff_;

@@ -76,13 +76,29 @@ TEST_F(Queue, AParkedPodWakesOnlyForAChangeThatCouldHelp) {
 }
 
 TEST_F(Queue, WokenPodsTrickleOutEarlyWhenNothingElseWaits) {
-  Add(1);
-  Add(2);
+  for (engine::PodId id = 0; id < 100; ++id) Add(id);
   for (const engine::PodId id : PopAll()) queue_.Park(id, engine::kRoomFreed, hours(1), now_);
   queue_.Wake(engine::kRoomFreed);
-  EXPECT_THAT(PopAll(), ElementsAre(1));
+  EXPECT_EQ(PopAll().size(), 64);
   now_ = queue_.NextDue();
-  EXPECT_THAT(PopAll(), ElementsAre(2));
+  EXPECT_THAT(PopAll(), ElementsAre(64));
+}
+
+TEST_F(Queue, NewRoomGoesToThePodThatHasWaitedLongest) {
+  // Each comes a second after the last, and all fail again at each change.
+  for (const engine::PodId newcomer : {1, 2, 3}) {
+    Add(newcomer);
+    queue_.Wake(engine::kNodeChanged);
+    for (const engine::PodId id : PopAll()) queue_.Park(id, engine::kNodeChanged, hours(1), now_);
+    now_ += seconds(1);
+  }
+  queue_.Wake(engine::kNodeChanged);
+  EXPECT_THAT(PopAll(), ElementsAre(1, 2, 3));
+
+  for (const engine::PodId id : {1, 2, 3}) queue_.Park(id, engine::kNodeChanged, hours(1), now_);
+  queue_.Wake(engine::kNodeChanged);
+  queue_.Hasten(3);
+  EXPECT_THAT(PopAll(), ElementsAre(3, 1, 2));
 }
 
 TEST_F(Queue, ANewPodDoesNotWaitBehindThousandsOfRetries) {
