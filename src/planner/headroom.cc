@@ -4,13 +4,11 @@
 #include <cmath>
 #include <map>
 #include <memory>
-#include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "planner/payback.h"
 #include "planner/problem.h"
 #include "planner/seating.h"
 
@@ -19,8 +17,6 @@ namespace {
 
 /// As many as Kubernetes supports in a cluster. A buffer's count may be meant as no limit.
 constexpr std::size_t kMostPodsToCome = 150'000;
-/// As a share of the pods. So a few pods with a dear pool of their own get none.
-constexpr double kMostLeeway = 0.02;
 
 engine::NodeSet ReceiversOf(const Problem& problem, engine::PodId pod) {
   const Result<const engine::NodeSet*> eligible = problem.ProfileOf(pod).Eligible(pod);
@@ -30,29 +26,6 @@ engine::NodeSet ReceiversOf(const Problem& problem, engine::PodId pod) {
 
 /// Rounds up, but not for a rounding error.
 double Ceiling(double amount) { return std::ceil(amount * (1 - 1e-12)); }
-
-/// It is only there to spare evictions, so it never keeps a node that has to go.
-bool KeepsLeeway(const Problem& problem) {
-  const auto has_to_go = [&](const Tenant& tenant) {
-    return problem.candidates.Has(tenant.subject.source) &&
-           GoesAnyway(problem, tenant.subject.source);
-  };
-  return problem.request.outlook && std::ranges::none_of(problem.tenants, has_to_go);
-}
-
-/// A fleet without a gap buys a node for the next pod that comes, and evicts that pod when another
-/// leaves. So it keeps room for as many as chance adds, which is the square root of those that have
-/// lately come. Returns a share of the pods.
-double LeewayOf(const Problem& problem, const std::vector<TenantId>& pods) {
-  const Outlook& outlook = *problem.request.outlook;
-  const auto newcomers = static_cast<double>(std::ranges::count_if(pods, [&](TenantId id) {
-    const engine::Pod& pod = *problem.tenants[id].subject.pod;
-    return problem.request.circumstances.now - pod.created < outlook.lately &&
-           !outlook.moved.contains(pod.uid);
-  }));
-  const auto all = static_cast<double>(pods.size());
-  return std::floor(std::min(std::sqrt(newcomers), kMostLeeway * all)) / all;
-}
 
 std::int64_t ReplicasOf(const engine::CapacityBuffer& buffer, const engine::PodShape& shape,
                         const engine::Controller* workload) {
@@ -77,12 +50,10 @@ Headroom::~Headroom() {
 
 void Headroom::Find(const Problem& problem) {
   std::vector<std::string> purposes;
-  const double share = problem.request.headroom;
-  if (share > 0 || KeepsLeeway(problem)) AddGrowth(problem);
-  if (!needs_.empty()) {
-    purposes.push_back(share > 0 ? fmt::format("a headroom of {:g}%", std::round(share * 1000) / 10)
-                                 : "the pods that come and go");
-  }
+  if (problem.request.headroom > 0) AddGrowth(problem);
+  if (!needs_.empty())
+    purposes.push_back(
+        fmt::format("a headroom of {:g}%", std::round(problem.request.headroom * 1000) / 10));
   std::vector<std::string> buffers;
   for (const engine::CapacityBuffer& buffer : cluster_.table<engine::CapacityBuffer>().All()) {
     const std::size_t before = needs_.size();
@@ -119,9 +90,6 @@ void Headroom::AddGrowth(const Problem& problem) {
     for (TenantId pod = first; pod < end; ++pod) pods.push_back(pod);
   }
   for (const auto& [likeness, pods] : classes) {
-    const bool is_leeway = problem.request.headroom == 0;
-    const double share = is_leeway ? LeewayOf(problem, pods) : problem.request.headroom;
-    if (share == 0) continue;
     std::map<std::string_view, double> sums;
     for (const TenantId pod : pods) {
       for (const auto& [name, amount] : problem.tenants[pod].subject.replacement->requests)
@@ -132,13 +100,14 @@ void Headroom::AddGrowth(const Problem& problem) {
                               .node_selector = like.node_selector,
                               .required_nodes = like.required_nodes,
                               .tolerations = like.tolerations};
+    const double share = problem.request.headroom;
     const double count = Ceiling(share * static_cast<double>(pods.size()));
     for (const auto& [name, sum] : sums)
       shape.requests.Set(name, static_cast<std::int64_t>(Ceiling(share * sum / count)));
     Add(problem,
         {.traits = std::make_shared<const engine::PodTraits>(),
          .shape = std::make_shared<const engine::PodShape>(std::move(shape))},
-        static_cast<std::size_t>(count), is_leeway);
+        static_cast<std::size_t>(count));
   }
 }
 
@@ -170,8 +139,8 @@ void Headroom::AddBuffer(const Problem& problem, const engine::CapacityBuffer& b
   }
 }
 
-void Headroom::Add(const Problem& problem, engine::Pod pod, std::size_t count, bool is_leeway) {
-  Need need = {.is_leeway = is_leeway};
+void Headroom::Add(const Problem& problem, engine::Pod pod, std::size_t count) {
+  Need need;
   pod.placeholder = true;
   while (need.pods.size() < count && placeholders_.size() < kMostPodsToCome) {
     // No real pod's name has a tilde.
@@ -184,11 +153,11 @@ void Headroom::Add(const Problem& problem, engine::Pod pod, std::size_t count, b
   needs_.push_back(std::move(need));
 }
 
-// Of those that were asked for, the ones with the least choice go first, and then the largest.
+// Those with the least choice go first, and then the largest.
 void Headroom::KeepWhatFits(const Problem& problem) {
   std::ranges::stable_sort(needs_, {}, [&](const Need& need) {
-    return std::tuple(need.is_leeway, need.nodes.size(),
-                      -cluster_.prices().Of(cluster_.pod(need.pods[0]).shape->requests));
+    return std::pair(need.nodes.size(),
+                     -cluster_.prices().Of(cluster_.pod(need.pods[0]).shape->requests));
   });
   // A DaemonSet's pod is no reason to keep its node.
   std::ranges::copy_if(problem.pending, std::back_inserter(arrivals_),
@@ -203,18 +172,13 @@ void Headroom::KeepWhatFits(const Problem& problem) {
     return cluster_.NodeOf(id) == engine::kNoNode;
   };
   std::erase_if(arrivals_, has_no_place);
-  std::size_t asked = 0;
-  std::size_t seated = 0;
-  for (Need& need : needs_) {
-    asked += need.is_leeway ? 0 : need.pods.size();
-    std::erase_if(need.pods, has_no_place);
-    seated += need.is_leeway ? 0 : need.pods.size();
-  }
+  std::size_t lacking = 0;
+  for (Need& need : needs_) lacking += std::erase_if(need.pods, has_no_place);
   std::erase_if(needs_, [](const Need& need) { return need.pods.empty(); });
-  if (seated < asked) {
+  if (lacking > 0) {
     notes_.push_back(
         fmt::format("Today's nodes have room for only {} of the {} further pods that make up {}.",
-                    seated, asked, purpose_));
+                    placeholders_.size() - lacking, placeholders_.size(), purpose_));
   }
   if (needs_.empty() && !problem.request.at_peak) arrivals_.clear();
   if (arrivals_.empty()) purpose_.clear();

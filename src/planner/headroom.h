@@ -18,7 +18,6 @@ class Headroom {
   struct Need {
     std::vector<engine::PodId> pods;  ///< Never empty.
     engine::NodeSet nodes;            ///< Where they may run.
-    bool is_leeway = false;           ///< Nobody has asked for it.
   };
 
   explicit Headroom(engine::Cluster& cluster) : cluster_(cluster) {}
@@ -26,8 +25,8 @@ class Headroom {
   Headroom& operator=(const Headroom&) = delete;
   ~Headroom();
 
-  /// Takes in `Request::headroom` or else some leeway for the pods that come and go, the
-  /// CapacityBuffers and a peak, as far as they have room today. Call it outside any Trial.
+  /// Takes in `Request::headroom`, the CapacityBuffers and a peak, as far as they have room today.
+  /// Call it outside any Trial.
   void Find(const Problem& problem);
 
   std::span<const Need> needs() const { return needs_; }
@@ -40,7 +39,7 @@ class Headroom {
  private:
   void AddGrowth(const Problem& problem);
   void AddBuffer(const Problem& problem, const engine::CapacityBuffer& buffer);
-  void Add(const Problem& problem, engine::Pod pod, std::size_t count, bool is_leeway = false);
+  void Add(const Problem& problem, engine::Pod pod, std::size_t count);
   void KeepWhatFits(const Problem& problem);
 
   engine::Cluster& cluster_;

@@ -5,6 +5,7 @@
 
 #include "moves/compulsion.h"
 #include "moves/nodes.h"
+#include "planner/leeway.h"
 #include "planner/methods/anticipate/anticipate.h"
 #include "planner/methods/drain/vacate.h"
 #include "planner/methods/repair/repair.h"
@@ -115,6 +116,7 @@ Plan Planner::MakePlan() {
     if (!outcome || fresh.Gain() > outcome->Gain() * (1 + kWorthChanging))
       outcome = std::move(fresh);
   }
+  LeaveLeeway(problem, *outcome);
 
   Plan plan = ToPlan(problem, *outcome);
   plan.hourly_cost_bound =
@@ -152,9 +154,11 @@ Plan Planner::Foresee(const moves::Policy& policy, const Request& request, bool 
     }
     trail.translation = std::move(own);
   }
-  return ToPlan(problem, Consolidate(problem, excused_,
-                                     {problem, translation(), excused_, FindRepairs(problem)},
-                                     budget, trail.solutions));
+  Outcome outcome =
+      Consolidate(problem, excused_, {problem, translation(), excused_, FindRepairs(problem)},
+                  budget, trail.solutions);
+  LeaveLeeway(problem, outcome);
+  return ToPlan(problem, outcome);
 }
 
 }  // namespace stowage::planner

@@ -244,6 +244,11 @@ std::optional<NodeSet> FindSpares(const Problem& problem, const std::set<PodId>&
                          outcome.drains.size());
 }
 
+std::vector<PodId> FindUnseated(const Problem& problem, const Outcome& outcome, std::size_t drains,
+                                std::vector<PodId> pods) {
+  return Aftermath(problem, outcome, drains, Survive::kNone).Seat(std::move(pods), nullptr);
+}
+
 void TrimToSurvive(const Problem& problem, const std::set<PodId>& excused, Outcome& outcome) {
   const std::set<PodId> held_back = FindHeldBack(problem, excused);
   std::size_t safe = 0;

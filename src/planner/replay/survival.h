@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <set>
+#include <vector>
 
 #include "planner/replay/outcome.h"
 
@@ -17,6 +18,10 @@ std::set<engine::PodId> FindExcused(const Problem& problem);
 std::optional<engine::NodeSet> FindSpares(const Problem& problem,
                                           const std::set<engine::PodId>& excused,
                                           const Outcome& outcome);
+
+/// Those of the pods, which have no place, that would find none after the outcome's first drains.
+std::vector<engine::PodId> FindUnseated(const Problem& problem, const Outcome& outcome,
+                                        std::size_t drains, std::vector<engine::PodId> pods);
 
 /// Takes drains off the end until no spare is needed.
 void TrimToSurvive(const Problem& problem, const std::set<engine::PodId>& excused,

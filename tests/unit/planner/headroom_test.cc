@@ -1,4 +1,3 @@
-#include <chrono>
 #include <string>
 
 #include "unit/planner/fixture.h"
@@ -36,48 +35,6 @@ class TwelveNodes : public Planner {
     return messages;
   }
 };
-
-/// A hundred pods, which would just fill four of the five nodes.
-class Leeway : public Planner {
- protected:
-  Leeway() {
-    for (int i = 0; i < 100; ++i) {
-      if (i < 5) world.Node(fmt::format("n{}", i), "cpu: 25");
-      pods_.push_back(world.Replica("web", fmt::format("n{}", i % 5), "cpu: 1"));
-    }
-    request.circumstances.now = world.cluster.pod(pods_[0]).created + std::chrono::minutes(10);
-    request.outlook = {.lately = std::chrono::minutes(15), .until_rise = std::chrono::hours(24)};
-  }
-
-  std::vector<engine::PodId> pods_;
-};
-
-TEST_F(Leeway, IsKeptOnlyWhilePodsHaveLatelyCome) {
-  EXPECT_THAT(Drained(), IsEmpty());
-  request.circumstances.now += std::chrono::minutes(10);
-  EXPECT_EQ(Drained().size(), 1);
-}
-
-TEST_F(Leeway, IsAFewPodsRoomAtMost) {
-  world.Node("small", "cpu: 2", kLasting);
-  EXPECT_EQ(Drained().size(), 1);
-}
-
-TEST_F(Leeway, IsNotKeptForTheReplacementsOfMoves) {
-  for (const engine::PodId pod : pods_) request.outlook->moved[world.cluster.pod(pod).uid] = {};
-  policy.rest_after_move = {};
-  EXPECT_EQ(Drained().size(), 1);
-}
-
-TEST_F(Leeway, KeepsNoNodeThatHasToGo) {
-  request.circumstances.revocable["n2"] = {};
-  EXPECT_EQ(Drained().size(), 1);
-}
-
-TEST_F(Leeway, IsNotMissedWhereThereIsNoRoom) {
-  for (int i = 0; i < 25; ++i) world.Replica("web", fmt::format("n{}", i % 5), "cpu: 1");
-  EXPECT_THAT(Plan().notes, IsEmpty());
-}
 
 TEST_F(TwelveNodes, HeadroomKeepsJustEnoughNodesAndTheBoundKnows) {
   const std::size_t pods = world.cluster.pod_count();
