@@ -27,8 +27,9 @@ class Player {
       const bool scales = i % 2 == 0 && load_.shape != Load::Shape::kFlat;
       const bool rolls = load_.churns && i % 4 != 3;
       const int cpu = Among({500, 750, 1000, 1500, 2000});
+      const int replicas = Among({2, 3, 3, 4, 6});
       App app = Sized(fmt::format("{}-{}", scales || rolls ? "service" : "steady", i), cpu,
-                      cpu * Among({2, 3, 4}), Among({2, 3, 3, 4, 6}));
+                      cpu * Among({2, 3, 4}), replicas);
       if (i % 3 == 0) Spread(app);
       if (Share() < 0.5) app.max_unavailable = 1;
       if (scales) Scale(app);
@@ -53,7 +54,8 @@ class Player {
   }
 
  private:
-  // The standard's distributions differ between libraries.
+  // The standard's distributions differ between libraries. So does the order of a call's arguments
+  // between compilers, so no call draws twice.
   double Share() { return static_cast<double>(random_()) * 0x1p-32; }
   double Between(double least, double most) { return least + (most - least) * Share(); }
   std::size_t Below(std::size_t limit) { return random_() % limit; }
@@ -112,8 +114,9 @@ class Player {
   void Churn(const std::vector<std::string>& rolled) {
     for (Duration day{}; day < load_.length; day += load_.day) {
       for (int i = 0; i <= load_.services / 8; ++i) {
+        const std::string& chosen = rolled[Below(rolled.size())];
         timeline_.After(setup_ + day + Part(load_.day, Between(0.2, 0.65)),
-                        [&model = model_, name = rolled[Below(rolled.size())]] {
+                        [&model = model_, name = chosen] {
                           ++model.apps.at(name).revision;
                           model.Nudge();
                         });
