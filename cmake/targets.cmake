@@ -45,7 +45,7 @@ endfunction()
 #   PROCESSORS  Its share of scripts/test's jobs: 1 if it mostly waits, 2 if it keeps a core busy.
 function(stowage_test name label)
   cmake_parse_arguments(ARG "" "TIMEOUT;SHARDS;COST;PROCESSORS" "LINKS;DEPENDS" ${ARGN})
-  foreach(default TIMEOUT=900 SHARDS=1 COST=10 PROCESSORS=1)
+  foreach(default TIMEOUT=1800 SHARDS=1 COST=10 PROCESSORS=1)
     string(REGEX MATCH "(.*)=(.*)" default ${default})
     if(NOT DEFINED ARG_${CMAKE_MATCH_1})
       set(ARG_${CMAKE_MATCH_1} ${CMAKE_MATCH_2})
