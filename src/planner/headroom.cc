@@ -44,10 +44,6 @@ std::int64_t ReplicasOf(const engine::CapacityBuffer& buffer, const engine::PodS
 
 }  // namespace
 
-Headroom::~Headroom() {
-  for (const engine::PodId id : placeholders_) cluster_.ErasePod(id);
-}
-
 void Headroom::Find(const Problem& problem) {
   std::vector<std::string> purposes;
   if (problem.request.headroom > 0) AddGrowth(problem);
@@ -139,15 +135,10 @@ void Headroom::AddBuffer(const Problem& problem, const engine::CapacityBuffer& b
   }
 }
 
-void Headroom::Add(const Problem& problem, engine::Pod pod, std::size_t count) {
+void Headroom::Add(const Problem& problem, const engine::Pod& pod, std::size_t count) {
   Need need;
-  pod.placeholder = true;
-  while (need.pods.size() < count && placeholders_.size() < kMostPodsToCome) {
-    // No real pod's name has a tilde.
-    pod.name = fmt::format("~headroom-{}", placeholders_.size());
-    need.pods.push_back(
-        placeholders_.emplace_back(cluster_.SetPod(std::make_shared<const engine::Pod>(pod))));
-  }
+  while (need.pods.size() < count && to_come_.pods().size() < kMostPodsToCome)
+    need.pods.push_back(to_come_.Add(pod));
   if (need.pods.empty()) return;
   need.nodes = ReceiversOf(problem, need.pods[0]);
   needs_.push_back(std::move(need));
@@ -178,7 +169,7 @@ void Headroom::KeepWhatFits(const Problem& problem) {
   if (lacking > 0) {
     notes_.push_back(
         fmt::format("Today's nodes have room for only {} of the {} further pods that make up {}.",
-                    placeholders_.size() - lacking, placeholders_.size(), purpose_));
+                    to_come_.pods().size() - lacking, to_come_.pods().size(), purpose_));
   }
   if (needs_.empty() && !problem.request.at_peak) arrivals_.clear();
   if (arrivals_.empty()) purpose_.clear();

@@ -5,13 +5,14 @@
 #include <vector>
 
 #include "engine/state/cluster.h"
+#include "planner/placeholders.h"
 
 namespace stowage::planner {
 
 struct Problem;
 
 /// The room that a plan must leave free, as pods that are yet to come. So only room that they could
-/// use counts. They are placeholders without a place, in the cluster for as long as this lives.
+/// use counts.
 class Headroom {
  public:
   /// Pods to come that are alike.
@@ -21,9 +22,6 @@ class Headroom {
   };
 
   explicit Headroom(engine::Cluster& cluster) : cluster_(cluster) {}
-  Headroom(const Headroom&) = delete;
-  Headroom& operator=(const Headroom&) = delete;
-  ~Headroom();
 
   /// Takes in `Request::headroom`, the CapacityBuffers and a peak, as far as they have room today.
   /// Call it outside any Trial.
@@ -39,11 +37,11 @@ class Headroom {
  private:
   void AddGrowth(const Problem& problem);
   void AddBuffer(const Problem& problem, const engine::CapacityBuffer& buffer);
-  void Add(const Problem& problem, engine::Pod pod, std::size_t count);
+  void Add(const Problem& problem, const engine::Pod& pod, std::size_t count);
   void KeepWhatFits(const Problem& problem);
 
   engine::Cluster& cluster_;
-  std::vector<engine::PodId> placeholders_;
+  Placeholders to_come_{cluster_, "headroom"};
   std::vector<Need> needs_;
   std::vector<engine::PodId> arrivals_;
   std::string purpose_;

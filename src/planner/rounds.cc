@@ -30,7 +30,7 @@ bool IsBetter(const Outcome& a, const Outcome& b, double eviction_price, double 
 }
 
 /// A drain may cost more than it saves, if later ones make up for it.
-void KeepWhatPays(Outcome& outcome, double eviction_price) {
+void KeepWhatPays(const Problem& problem, Outcome& outcome, double eviction_price) {
   std::size_t best = 0;
   double gain = 0;  // Since the best so far.
   for (std::size_t i = 0; i < outcome.drains.size(); ++i) {
@@ -38,7 +38,7 @@ void KeepWhatPays(Outcome& outcome, double eviction_price) {
     gain += drain.saving + drain.bonus - eviction_price * static_cast<double>(drain.moves.size());
     if (gain >= 0) std::tie(best, gain) = std::pair(i + 1, 0);
   }
-  outcome.Trim(best, {&kSmallSaving, "would save too little for the evictions it takes"});
+  outcome.Trim(problem, best, {&kSmallSaving, "would save too little for the evictions it takes"});
 }
 
 class Rounds {
@@ -113,7 +113,7 @@ class Rounds {
       budget_.moves -= layout.targets.size();
       Outcome outcome = Replay(problem_, layout);
       engine::NodeSet kept = Missed(layout, outcome);
-      KeepWhatPays(outcome, method.eviction_price());
+      KeepWhatPays(problem_, outcome, method.eviction_price());
 
       const std::optional<engine::NodeSet> spares = FindSpares(problem_, excused_, outcome);
       budget_.losses -= std::min(budget_.losses, problem_.tenants.size());

@@ -23,8 +23,7 @@ moves::Blocker WhyKept(const Problem& problem, const Outcome& outcome, engine::N
   }
   if (const auto found = outcome.failures.find(node); found != outcome.failures.end())
     return found->second;
-  return outcome.trimmed.value_or(
-      moves::Blocker{&moves::kPluginError, "a plugin gave different answers to the same question"});
+  return {&moves::kPluginError, "a plugin gave different answers to the same question"};
 }
 
 Move ToMove(const Problem& problem, const Target& target, const std::string& drain,

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <map>
 #include <optional>
@@ -13,30 +12,9 @@
 #include "engine/framework/profile.h"
 #include "engine/objects/pod_parts.h"
 #include "engine/state/cluster.h"
+#include "model/timeline.h"
 
 namespace stowage::consolidator {
-
-using namespace std::chrono_literals;  // NOLINT(google-build-using-namespace)
-
-/// A virtual clock, and what is due on it.
-class Timeline {
- public:
-  Instant now() const { return now_; }
-  Time wall() const {
-    return origin + std::chrono::duration_cast<Duration>(now_.time_since_epoch());
-  }
-  void After(Duration delay, std::function<void()> task) {
-    tasks_.emplace(now_ + delay, std::move(task));
-  }
-  /// Runs what falls due, and `after_each` after every task.
-  void Pass(Duration span, const std::function<void()>& after_each = {});
-
-  Time origin = std::chrono::sys_days(std::chrono::year(2026) / 3 / 2) + 11h;
-
- private:
-  Instant now_ = Instant() + 1h;
-  std::multimap<Instant, std::function<void()>> tasks_;
-};
 
 /// A workload of the model, in the namespace "default". Its pods have the label app=<name>.
 struct App {
@@ -64,6 +42,8 @@ struct App {
   int made = 0;
   std::optional<Duration> length;  ///< As `Model::Run` has it.
 
+  /// A new pod's shape.
+  engine::PodShape Admitted() const;
   bool operator==(const App&) const = default;
 };
 
@@ -137,6 +117,7 @@ class Model {
   bool stops_slowly = false;
 
  private:
+  static std::string AppOf(const engine::Pod& pod);
   void SetPod(engine::Pod pod);
   void ErasePod(const std::string& name);
   engine::Pod MakePod(App& app, int revision, std::string name);

@@ -47,11 +47,16 @@ std::size_t Outcome::Evictions() const {
   return evictions;
 }
 
-void Outcome::Trim(std::size_t count, const moves::Blocker& why) {
+void Outcome::Trim(const Problem& problem, std::size_t count, const moves::Blocker& why) {
   assert(count <= drains.size());
-  if (count == drains.size()) return;
-  drains.resize(count);
-  trimmed = why;
+  for (; drains.size() > count; drains.pop_back()) {
+    failures.try_emplace(drains.back().node, why);
+    // The replay did not try to drain these, since the moves had settled them.
+    for (const Target& move : drains.back().moves) {
+      failures.try_emplace(problem.tenants[move.pod].subject.source, why);
+      if (!move.to->for_sale) failures.try_emplace(problem.cluster.FindNode(move.to->name), why);
+    }
+  }
 }
 
 engine::NodeSet Missed(const Layout& layout, const Outcome& outcome) {

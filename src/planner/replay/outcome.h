@@ -28,14 +28,13 @@ struct Outcome {
   /// The saving and the bonuses, by which outcomes are compared.
   double Gain() const;
   std::size_t Evictions() const;
-  /// Keeps only the first drains. The nodes that now stay do so for `why`.
-  void Trim(std::size_t count, const moves::Blocker& why);
+  /// Keeps only the first drains. The nodes that the others involved stay for `why`.
+  void Trim(const Problem& problem, std::size_t count, const moves::Blocker& why);
 
   std::vector<std::pair<Target, std::string_view>> repairs;  ///< With their reasons.
   std::vector<Drain> drains;
-  std::map<engine::NodeIndex, moves::Blocker>
-      failures;                                        ///< The candidates that were tried in vain.
-  std::optional<moves::Blocker> trimmed;               ///< Why any other candidate stays.
+  /// The candidates that were tried in vain, or trimmed.
+  std::map<engine::NodeIndex, moves::Blocker> failures;
   std::map<engine::NodeIndex, engine::PodId> pending;  ///< The first pending pod put on each node.
   std::size_t pending_left_out = 0;
   bool replayed = true;

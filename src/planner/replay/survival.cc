@@ -255,7 +255,7 @@ void TrimToSurvive(const Problem& problem, const std::set<PodId>& excused, Outco
   for (std::size_t unsafe = outcome.drains.size() + 1, count = outcome.drains.size();
        safe + 1 < unsafe; count = std::midpoint(safe, unsafe))
     (FindSparesAfter(problem, excused, held_back, outcome, count) ? unsafe : safe) = count;
-  outcome.Trim(safe, InReserve(problem));
+  outcome.Trim(problem, safe, InReserve(problem));
 }
 
 moves::Blocker InReserve(const Problem& problem) {

@@ -43,6 +43,16 @@ TEST_F(Leeway, IsLeftOnlyWhilePodsHaveLatelyCome) {
   EXPECT_THAT(Drained(), ElementsAre("small"));
 }
 
+TEST_F(Leeway, IsAlsoWhyTheNodeStaysThatWouldHaveTakenThePods) {
+  world.Node("gap", "cpu: 4");
+  world.Replica("api", "gap", "cpu: 1");
+  world.Replica("api", "n0", "cpu: 2");
+  AddSmall();
+  EXPECT_THAT(Drained(), IsEmpty());
+  EXPECT_EQ(KeptOf("small").reason, planner::kLeeway.code);
+  EXPECT_EQ(KeptOf("gap").reason, planner::kLeeway.code);
+}
+
 TEST_F(Leeway, KeepsNoNodeIfThereIsRoomWithoutIt) {
   AddSmall();
   world.Node("spare", "cpu: 2", kLasting);
