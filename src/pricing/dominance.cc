@@ -25,12 +25,12 @@ constexpr std::array kExtras = {&moves::Hardware::local_disk, &moves::Hardware::
                                 &moves::Hardware::fast_storage};
 
 /// More is better in each.
-std::vector<std::int64_t> MeritsOf(const engine::Node& node, bool has_limits) {
+std::vector<std::int64_t> MeritsOf(const Offering& offering, const engine::NodePool& pool) {
   std::vector<std::int64_t> merits;
-  for (const std::string_view resource : kCompared) {
-    merits.push_back(node.allocatable.Get(resource));
-    if (has_limits) merits.push_back(-node.capacity.Get(resource));
-  }
+  merits.reserve(kCompared.size());
+  for (const std::string_view resource : kCompared)
+    merits.push_back(offering.node->allocatable.Get(resource));
+  for (const auto& [resource, limit] : pool.limits) merits.push_back(-offering.Takes(resource));
   return merits;
 }
 
@@ -152,7 +152,7 @@ std::vector<Offering> Dominance::Prune(std::vector<Offering> offerings,
                                   std::ranges::count(kCompared, entry.first) == 0;
                          });
     std::vector<Contender>& cheaper = alike[std::move(looks)];
-    std::vector<std::int64_t> merits = MeritsOf(node, !pool.limits.empty());
+    std::vector<std::int64_t> merits = MeritsOf(offering, pool);
     if (has_volumes) merits.push_back(VolumeLimitOf(node));
     const bool is_spot = CapacityTypeOf(node) == engine::CapacityType::kSpot;
     bool is_dominated = false;

@@ -49,6 +49,14 @@ bool IsKnownAbsent(const std::string& key, const engine::NodeType& type, const L
          moves::HardwareOf({.labels = labels, .allocatable = type.allocatable}).accelerator.empty();
 }
 
+/// EKS Auto Mode and Karpenter label the same facts of a type, each under its own prefix.
+bool IsOfAnotherProvider(std::string_view key, const Pool& pool) {
+  const std::string& node_class = pool.spec.node_class;
+  return !node_class.empty() &&
+         key.starts_with(node_class.starts_with("NodeClass/") ? "karpenter.k8s.aws/"
+                                                              : "eks.amazonaws.com/");
+}
+
 bool Allows(const Pool& pool, CapacityType capacity_type) {
   return std::ranges::all_of(pool.spec.requirements.requirements, [&](const Requirement& wanted) {
     return wanted.key != engine::kCapacityTypeLabel || wanted.Matches(NameOf(capacity_type));
@@ -193,9 +201,11 @@ class Surveyor {
       if (name.capacity_type == CapacityType::kSpot ? value != "ON_DEMAND" : value != "SPOT")
         set(key, value);
     }
-    for (const auto& [key, value] : type.labels) set(key, value);
+    for (const auto& [key, value] : type.labels) {
+      if (!IsOfAnotherProvider(key, pool)) set(key, value);
+    }
     for (const auto& [key, value] : twin != nullptr ? twin->labels : Labels()) {
-      if (IsOfInstanceType(key)) set(key, value);
+      if (IsOfInstanceType(key) && !IsOfAnotherProvider(key, pool)) set(key, value);
     }
     set(engine::kInstanceTypeLabel, name.instance_type);
     for (const std::string& key : zone_keys_) set(key, name.zone);

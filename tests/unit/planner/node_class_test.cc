@@ -150,6 +150,17 @@ TEST_F(NodeClasses, ATypeAttachesWhatItsDriverAllowsOfTheDisksThatThePoolUses) {
   EXPECT_EQ(limit("n4-standard-4", "n2-standard-4", "pd.csi.storage.gke.io"), 0);
 }
 
+TEST_F(NodeClasses, ANewNodeHasOnlyTheLabelsOfItsOwnProvider) {
+  const auto families = [&] {
+    const Labels& labels = New("m6i.large").labels;
+    return fmt::format("{},{}", labels["karpenter.k8s.aws/instance-family"],
+                       labels["eks.amazonaws.com/instance-family"]);
+  };
+  EXPECT_EQ(families(), "m6i,");
+  kind = "NodeClass";
+  EXPECT_EQ(families(), ",m6i");
+}
+
 TEST_F(NodeClasses, ARequirementOnEachProvidersLabelsCanBeMet) {
   for (const auto& [requirement, type] : std::vector<std::pair<std::string, std::string>>{
            {"karpenter.k8s.aws/instance-network-bandwidth, operator: Gt, values: ['3000']",
