@@ -126,8 +126,11 @@ class Surveyor {
         }
         DropUnwantedAccelerators(pool);
         found_any_ |= !found_.empty();
-        std::ranges::move(dominance_.Prune(std::exchange(found_, {}), pool.spec),
-                          std::back_inserter(market_.offerings));
+        for (Offering& offering : dominance_.Prune(std::exchange(found_, {}), pool.spec)) {
+          // A copy has no spare capacity, and there may be tens of thousands.
+          offering.node = std::make_shared<const Node>(*offering.node);
+          market_.offerings.push_back(std::move(offering));
+        }
       }
       Remark(pool, market_.offerings.size() > before);
     }

@@ -144,7 +144,8 @@ void NodeLookup::Vacate(NodeIndex index) {
 }
 
 void NodeLookup::FreeSlot(NodeIndex index) {
-  by_name_.erase(slots_[index]->name);
+  static const NodePtr kNameless = NameOnly("");
+  by_name_.erase(std::exchange(slots_[index], kNameless)->name);
   free_slots_.push_back(index);
 }
 
