@@ -48,6 +48,7 @@ Result<engine::PodId> FindNamedPod(const Workspace& workspace, const ExplainOpti
   };
   if (!searches && !std::ranges::all_of(similar, elsewhere)) std::erase_if(similar, elsewhere);
   std::vector<std::string> keys;
+  if (cluster.FindNode(options.pod) != engine::kNoNode) keys.push_back("node/" + options.pod);
   for (std::size_t i = 0; i < similar.size() && i < 3; ++i)
     keys.push_back(cluster.pod(similar[i]).Key());
   const std::string problem =

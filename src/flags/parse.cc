@@ -151,6 +151,20 @@ std::vector<std::string> ReversedForCli11(std::span<const std::string> arguments
   return words;
 }
 
+// kubectl and Helm take "help [COMMAND]" and "version" as commands.
+std::vector<std::string> WithWordsAsFlags(const Command& program,
+                                          std::span<const std::string> arguments) {
+  std::vector<std::string> words(arguments.begin(), arguments.end());
+  if (words.empty() || program.subcommands.empty()) return words;
+  if (words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  } else if (words.front() == "version" && !program.version.empty()) {
+    words.front() = "--version";
+  }
+  return words;
+}
+
 }  // namespace
 
 Result<Invocation> ParseArguments(const Command& program, std::span<const std::string> arguments) {
@@ -164,7 +178,7 @@ Result<Invocation> ParseArguments(const Command& program, std::span<const std::s
 
   std::string problem;
   try {
-    app.parse(ReversedForCli11(arguments));
+    app.parse(ReversedForCli11(WithWordsAsFlags(program, arguments)));
   } catch (const CLI::CallForHelp&) {
     return Invocation{.text = app.help()};
   } catch (const CLI::CallForVersion& version) {

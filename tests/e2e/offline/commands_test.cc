@@ -158,6 +158,11 @@ TEST(Explain, SuggestsThePodsOfTheNamespaceThatWasNamed) {
               HasSubstr("did you mean shop/web-2?"));
 }
 
+TEST(Explain, SuggestsTheNodeOfThatName) {
+  EXPECT_THAT(Stowage(OnDemo({"explain", "general-b2"})).err,
+              HasSubstr("did you mean node/general-b2?"));
+}
+
 TEST(Simulate, ExitCodesTellOutcomesApart) {
   EXPECT_EQ(Stowage(OnRelease({"simulate"})).code, 0);
   EXPECT_EQ(Stowage(OnRelease({"simulate", "--fail-on-unplaced"})).code, 3);

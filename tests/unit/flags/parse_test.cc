@@ -107,6 +107,16 @@ TEST_F(ParseTest, ErrorsNameTheFlagAndWhereToLook) {
   EXPECT_THAT(ErrorOf(Parse({"go", "a", "b"})), HasSubstr("unexpected argument \"b\""));
 }
 
+TEST_F(ParseTest, HelpAndVersionAreAlsoCommands) {
+  EXPECT_EQ(Must(Parse({"help"})).text, Must(Parse({"--help"})).text);
+  EXPECT_EQ(Must(Parse({"help", "go"})).text, Must(Parse({"go", "--help"})).text);
+  EXPECT_THAT(ErrorOf(Parse({"version"})), HasSubstr("unknown command"));
+  program_.version = "prog 1";
+  EXPECT_EQ(Must(Parse({"version"})).text, "prog 1\n");
+  Must(Parse({"go", "help"}));
+  EXPECT_EQ(pod_, "help");
+}
+
 TEST_F(ParseTest, HelpShowsDefaults) {
   EXPECT_THAT(Must(Parse({"go", "--help"})).text, HasSubstr("Format (default table)"));
 }
