@@ -8,9 +8,8 @@ WORKDIR /src
 COPY scripts/setup scripts/setup
 RUN scripts/setup build
 COPY . .
-RUN cmake -S . -B /build -G Ninja -DCMAKE_UNITY_BUILD=ON -DSTOWAGE_DEVELOPER=OFF \
-    && cmake --build /build --target stowage stowage_launcher \
-    && cmake/image.sh image_root /image /build/stowage /build/stowage_launcher
+RUN scripts/build stowage stowage_launcher \
+    && cmake/image.sh image_root /image build/release/stowage build/release/stowage_launcher
 
 FROM scratch AS base
 COPY --from=build /image /
