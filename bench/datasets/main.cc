@@ -1,6 +1,6 @@
 // Reads the same files through a dataset's mount and through a plain `rclone mount` with a full
 // cache, in turns, and checks every byte. Needs root, and rclone and fusermount3 in $PATH. Exits
-// with 1 if a warm read on the cache's node takes more than 1.2 times as long as the plain mount's.
+// with 1 if a warm read takes more than 1.2 times as long as the plain mount's.
 
 #include <algorithm>
 #include <array>
@@ -10,16 +10,21 @@
 #include <future>
 #include <random>
 #include <stdexcept>
+#include <thread>
 #include <vector>
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sched.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 
-#include "datasets/agent/descriptor.h"
+#include "datasets/agent/sockets.h"
+#include "datasets/engines/builtin/wire.h"
 #include "e2e/support/real_node.h"
 #include "origin/agents.h"
 #include "origin/http_origin.h"
+#include "support/results.h"
 
 namespace stowage::test {
 namespace {
@@ -160,7 +165,7 @@ class Mounts {
       medians[i] = rounds[i][kRounds / 2];
     }
     Print(name, medians);
-    return medians[1] <= kTarget * medians[0];
+    return std::max(medians[1], medians[2]) <= kTarget * medians[0];
   }
 
  private:
@@ -185,6 +190,32 @@ class Mounts {
   std::array<std::string, 3> roots_;
 };
 
+/// The least that the other node adds to the random reads: as many exchanges of their size with a
+/// thread there that does nothing else.
+double SecondsOfBareRoundTrips() {
+  const datasets::Listener listener = Must(datasets::Listen(kNearAddress, 0));
+  const std::jthread far([port = listener.port] {
+    setns(*Open("/run/netns/far"), CLONE_NEWNET);
+    const Descriptor connection = Must(datasets::Connect(kNearAddress, port, {}));
+    std::string page(kPage, '\0');
+    while (recv(*connection, page.data(), sizeof(datasets::PageRequest), MSG_WAITALL) > 0)
+      send(*connection, page.data(), kPage, 0);
+  });
+  const Descriptor connection(accept4(*listener.socket, nullptr, nullptr, SOCK_CLOEXEC));
+  std::string page(kPage, '\0');
+  std::array<double, kRounds> rounds{};
+  for (double& seconds : rounds) {
+    const auto began = std::chrono::steady_clock::now();
+    for (int i = 0; i < kRandomReads; ++i) {
+      send(*connection, page.data(), sizeof(datasets::PageRequest), 0);
+      Require(recv(*connection, page.data(), kPage, MSG_WAITALL) == kPage, "a round trip");
+    }
+    seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  }
+  std::ranges::sort(rounds);
+  return rounds[kRounds / 2];
+}
+
 bool Run() {
   constexpr std::chrono::milliseconds kLatency(20);
   PrepareNodes();
@@ -196,6 +227,8 @@ bool Run() {
     mounts.Cold("cold: 4 files of 64 MiB", &ReadInTurn);
     met &= mounts.Warm("warm: 4 files of 64 MiB", &ReadInTurn);
     met &= mounts.Warm("warm: 5,000 random reads of 4 KiB", &ReadAtRandom);
+    fmt::print("{:48} {:8.0f} ms\n", "      as many bare round trips to the other node",
+               1000 * SecondsOfBareRoundTrips());
     met &= mounts.Warm("warm: 5,000 random pages through mmap", &ReadMapped);
   }
   {

@@ -16,6 +16,7 @@ namespace stowage::datasets {
 
 inline constexpr int kDataPort = 8080;
 inline constexpr int kReportPort = 8081;
+inline constexpr int kPagePort = 8082;
 
 inline constexpr const char* kConfigVariable = "STOWAGE_AGENT_CONFIG";
 inline constexpr const char* kPasswordVariable = "STOWAGE_CACHE_PASSWORD";
@@ -109,6 +110,7 @@ struct AgentConfig {
   std::string listen_address = "0.0.0.0";
   int data_port = kDataPort;
   int report_port = kReportPort;
+  std::optional<int> page_port;         ///< A worker's; by default, one that is free.
   std::int64_t most_names = 2'000'000;  ///< That a worker or a fuse pod keeps of its listings.
   /// How long a fuse pod that is told to end waits for its readers to go, or for a successor.
   std::int64_t handover_seconds = 10;
@@ -122,7 +124,7 @@ struct AgentConfig {
 BOOST_DESCRIBE_STRUCT(AgentConfig, (),
                       (id, origins, folder, socket_folder, state_folder, cache_bytes,
                        refresh_seconds, origin_patience_millis, workers_file, targets,
-                       load_metadata, listen_address, data_port, report_port, most_names,
+                       load_metadata, listen_address, data_port, report_port, page_port, most_names,
                        handover_seconds, preparation, alluxio))
 
 struct WorkerAddress {

@@ -2,13 +2,16 @@
 #include <fstream>
 #include <future>
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <sys/socket.h>
 
 #include <stowage/testing.h>
 
 #include "api/json.h"
 #include "datasets/engines/builtin/cache/cache_server.h"
+#include "datasets/engines/builtin/cache/page_server.h"
 #include "datasets/engines/builtin/origin/http_source.h"
 #include "datasets/engines/builtin/worker_pool.h"
 #include "origin/http_origin.h"
@@ -130,11 +133,13 @@ class OneWorker : public testing::Test {
   const std::string file_ = folder_.path() / "workers";
   const std::unique_ptr<datasets::Source> source_ =
       Must(datasets::MakeHttpSource(origin_.url() + "/d/", {}));
-  const std::unique_ptr<BlockStore> store_ = Must(BlockStore::Open(tier_.path(), 1 << 20));
+  const std::unique_ptr<BlockStore> store_ = Must(BlockStore::Open(tier_.path(), 8 << 20));
   datasets::Catalog catalog_{*source_, *store_, {}, std::chrono::hours(1), 1000};
   datasets::BlockCache cache_{*store_, *source_, {}};
-  const std::unique_ptr<runtime::HttpServer> server_ =
-      Must(datasets::StartCacheServer(catalog_, cache_, "right", "127.0.0.1", 0));
+  std::unique_ptr<datasets::PageServer> pages_ =
+      Must(datasets::PageServer::Start(*store_, cache_, "right", "127.0.0.1", 0));
+  std::unique_ptr<runtime::HttpServer> server_ =
+      Must(datasets::StartCacheServer(catalog_, cache_, "right", "127.0.0.1", 0, pages_->port()));
   datasets::WorkerPool pool_{file_, "right"};
 };
 
@@ -172,6 +177,129 @@ TEST_F(OneWorker, RefusesAWrongPasswordAndWhatLiesOutsideAFile) {
             "expected a path in the dataset");
   EXPECT_EQ(ErrorOf(pool_.Read({"/file", {.size = 7}}, 5, 3, {})),
             "expected a range in one block of a version");
+}
+
+/// A worker that has cached a file of two blocks, of which the second ends within a page.
+class PagePort : public OneWorker {
+ protected:
+  PagePort() {
+    for (const std::int64_t block : {0, 1})
+      store_->Put(big_.BlockName(block), content_.substr(block * kBlock, kBlock));
+    Announce(server_->port());
+    Must(pool_.Stat("/file", {}, {}));
+  }
+
+  std::optional<std::string> ReadWith(const std::string& password, const datasets::File& file) {
+    datasets::PageClient client(password);
+    client.SetPort({"127.0.0.1"}, std::to_string(pages_->port()));
+    return client.Read({"127.0.0.1"}, file, 0, 5, {});
+  }
+
+  datasets::Descriptor Connect() const {
+    return Must(datasets::Connect("127.0.0.1", pages_->port(), std::chrono::seconds(30)));
+  }
+
+  datasets::PageRequest RequestFor(const std::string& block, std::uint32_t size) const {
+    datasets::PageRequest request{.block_size = size, .length = size};
+    datasets::HashOf("right").copy(request.secret.data(), request.secret.size());
+    block.copy(request.block.data(), request.block.size());
+    return request;
+  }
+
+  static constexpr std::int64_t kBlock = datasets::kBlockSize;
+  const std::string content_ = Noise(kBlock + 5000, 1);
+  const datasets::File big_{"/big", {.size = std::ssize(content_)}};
+};
+
+TEST_F(PagePort, GivesAnyCachedRangeWithoutHttpAndCountsIt) {
+  server_.reset();
+  std::int64_t sum = 0;
+  for (const auto& [offset, length] : std::vector<std::pair<int, int>>{{0, kBlock},
+                                                                       {4096, 4096},
+                                                                       {4095, 2},
+                                                                       {7, 0},
+                                                                       {0, 0},
+                                                                       {kBlock, 5000},
+                                                                       {kBlock + 4999, 1}}) {
+    EXPECT_TRUE(Must(pool_.Read(big_, offset, length, None())) == content_.substr(offset, length))
+        << offset;
+    sum += length;
+  }
+  EXPECT_EQ(cache_.hit_bytes(), sum);
+}
+
+TEST_F(PagePort, GivesNothingWithoutThePasswordNorWhatIsNoBlock) {
+  EXPECT_EQ(ReadWith("right", big_), content_.substr(0, 5));
+  EXPECT_EQ(ReadWith("wrong", big_), std::nullopt);
+  EXPECT_EQ(cache_.hit_bytes(), 5);
+
+  ASSERT_TRUE(store_->PutCatalog("names"));
+  datasets::PageRequest past_the_end = RequestFor(big_.BlockName(1), 5000);
+  past_the_end.offset = 1;
+  const datasets::Descriptor connection = Connect();
+  for (const auto& request : {RequestFor("catalog", 5), RequestFor("./" + big_.BlockName(1), 5000),
+                              RequestFor(big_.BlockName(1), 4000), past_the_end}) {
+    char verdict = 0;
+    send(*connection, &request, sizeof request, 0);
+    recv(*connection, &verdict, 1, 0);
+    EXPECT_EQ(verdict, datasets::kNoPages) << request.block.data();
+  }
+}
+
+TEST_F(PagePort, ADamagedBlockIsDownloadedAgain) {
+  const datasets::File file("/file", Must(pool_.Stat("/file", {}, {})).version.value());
+  store_->Put(file.BlockName(0), "content");
+  std::fstream(tier_.path() / file.BlockName(0), std::ios::in | std::ios::out) << "C";
+  EXPECT_EQ(Must(pool_.Read(file, 0, 7, {})), "content");
+  EXPECT_EQ(origin_.downloads(), 1);
+}
+
+TEST_F(PagePort, AConnectionThatWasClosedAsIdleIsMadeAgain) {
+  server_.reset();
+  const datasets::Descriptor silent = Connect();
+  EXPECT_EQ(Must(pool_.Read(big_, 0, 5, None())), content_.substr(0, 5));
+  EXPECT_TRUE(Eventually([&] {
+    pages_->CloseIdleSince(datasets::Deadline::max());
+    char byte = 0;
+    return recv(*silent, &byte, 1, MSG_DONTWAIT) == 0;
+  }));
+  EXPECT_EQ(Must(pool_.Read(big_, 5, 5, None())), content_.substr(5, 5));
+}
+
+TEST_F(PagePort, ClientsThatStallOrLeaveHoldUpNoOther) {
+  const datasets::PageRequest request = RequestFor(big_.BlockName(0), kBlock);
+  std::vector<datasets::Descriptor> stalled;
+  for (int i = 0; i < 80; ++i) {
+    const std::size_t size = i % 2 == 0 ? sizeof request : 10;
+    ASSERT_EQ(send(*stalled.emplace_back(Connect()), &request, size, 0), size);
+  }
+  EXPECT_TRUE(Eventually([&] { return cache_.hit_bytes() == 40 * kBlock; }));
+  EXPECT_EQ(ReadWith("right", big_), content_.substr(0, 5));
+  stalled.clear();
+  EXPECT_EQ(ReadWith("right", big_), content_.substr(0, 5));
+}
+
+TEST_F(PagePort, HttpServesWhileItIsClosedOrSilent) {
+  const int port = pages_->port();
+  pages_.reset();
+  EXPECT_EQ(Must(pool_.Read(big_, 0, 5, {})), content_.substr(0, 5));
+
+  const datasets::Listener silent = Must(datasets::Listen("127.0.0.1", port));
+  datasets::WorkerPool pool(file_, "right");
+  for (int i = 0; i < 4; ++i) EXPECT_EQ(Must(pool.Read(big_, i, 5, {})), content_.substr(i, 5));
+  fcntl(*silent.socket, F_SETFL, O_NONBLOCK);
+  int tries = 0;
+  while (datasets::Descriptor(accept(*silent.socket, nullptr, nullptr))) ++tries;
+  EXPECT_EQ(tries, 1);
+}
+
+TEST_F(PagePort, IsNotAskedOfAWorkerThatAnnouncesNone) {
+  const auto earlier = Must(runtime::HttpServer::Start({.tls = false}, [](const auto&) {
+    return runtime::HttpResponse{.body = "older", .headers = {{datasets::kCacheHeader, "1"}}};
+  }));
+  Announce(earlier->port());
+  datasets::WorkerPool pool(file_, "right");
+  for (int i = 0; i < 2; ++i) EXPECT_EQ(Must(pool.Read(big_, 0, 5, {})), "older");
 }
 
 }  // namespace

@@ -109,6 +109,7 @@ class Builtin final : public Engine {
     pod.ReachOrigins(cache);
     if (pod.role == "master") return;
 
+    pod.config.page_port = kPagePort;
     pod.config.folder = "/cache";
     pod.config.cache_bytes = cache.tiers.front().evict_above;
     pod.MountTier(cache.tiers.front(), pod.config.folder);

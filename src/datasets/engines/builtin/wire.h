@@ -16,9 +16,16 @@
 // While it waits for an origin, a worker answers 202 every second and is asked again. So a worker
 // that is silent for longer is lost, not busy. Any other status is an error, with its cause as the
 // body.
+//
+// Cached pages have a second port, since an HTTP exchange costs several times a small read. There a
+// connection carries one `PageRequest` at a time. The answer is kNoPages, or else kPagesFollow with
+// the sums and then the pages of the `PageRange`, as the block's file has them. The reader checks
+// them, and turns to kReadRoute after any failure.
 
 #include <array>
+#include <bit>
 #include <chrono>
+#include <cstdint>
 #include <utility>
 
 #include <stowage/result.h>
@@ -33,6 +40,8 @@ inline constexpr const char* kRefreshRoute = "/cache/refresh";
 
 /// In every answer. A 404 without it comes from a pod that has taken over a worker's address.
 inline constexpr const char* kCacheHeader = "stowage-cache";
+/// In every answer, since 0.3.0.
+inline constexpr const char* kPagePortHeader = "stowage-page-port";
 inline constexpr const char* kGenerationHeader = "stowage-generation";
 inline constexpr const char* kOffsetHeader = "stowage-offset";  ///< From the file's start.
 inline constexpr const char* kLengthHeader = "stowage-length";
@@ -55,5 +64,17 @@ inline constexpr std::array<std::pair<ErrorCode, int>, 4> kErrorStatuses = {
      {ErrorCode::kNotFound, 404},
      {ErrorCode::kConflict, 409},
      {ErrorCode::kCancelled, 503}}};
+
+struct PageRequest {
+  std::array<char, 32> secret{};  ///< `HashOf` the password.
+  std::array<char, 96> block{};   ///< Its name, and then zeros.
+  std::uint32_t block_size = 0;
+  std::uint32_t offset = 0;  ///< From the block's start.
+  std::uint32_t length = 0;
+};
+static_assert(sizeof(PageRequest) == 140 && std::endian::native == std::endian::little);
+
+inline constexpr char kNoPages = 'n';
+inline constexpr char kPagesFollow = 'p';
 
 }  // namespace stowage::datasets

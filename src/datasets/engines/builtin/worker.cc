@@ -6,6 +6,7 @@
 #include "datasets/engines/builtin/agents.h"
 #include "datasets/engines/builtin/cache/cache_server.h"
 #include "datasets/engines/builtin/cache/local_access.h"
+#include "datasets/engines/builtin/cache/page_server.h"
 #include "datasets/engines/builtin/origin/origin_tree.h"
 
 namespace stowage::datasets {
@@ -37,14 +38,17 @@ Result<> ServeCache(const AgentConfig& config, const fs::path& folder,
 
   ReportServer reports;
   STOWAGE_TRY(reports.Start(config));
-  const auto server = STOWAGE_TRY(
-      StartCacheServer(catalog, cache, password, config.listen_address, config.data_port));
+  const auto pages = STOWAGE_TRY(PageServer::Start(*store, cache, password, config.listen_address,
+                                                   config.page_port.value_or(0)));
+  const auto server = STOWAGE_TRY(StartCacheServer(catalog, cache, password, config.listen_address,
+                                                   config.data_port, pages->port()));
   reports.SetProblem("");
 
   Result<> running;
   do {
     running = origins->Check();
     cache.Tidy();
+    pages->CloseIdleSince(Now() - std::chrono::seconds(30));
     VisitFusePod(config.socket_path(), password, *store, cache);
     reports.Update([&](Report& report) {
       report.bytes = store->bytes();

@@ -1,6 +1,7 @@
 #include "datasets/engines/builtin/worker_pool.h"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 #include <utility>
 
@@ -72,7 +73,7 @@ std::vector<WorkerAddress> RankWorkers(std::vector<WorkerAddress> workers, std::
 }
 
 WorkerPool::WorkerPool(std::string file, const std::string& password)
-    : file_(std::move(file)), authorization_(AuthorizationFor(password)) {}
+    : file_(std::move(file)), authorization_(AuthorizationFor(password)), pages_(password) {}
 
 std::vector<WorkerAddress> WorkerPool::workers() {
   const std::lock_guard lock(mutex_);
@@ -114,6 +115,11 @@ Result<Entry> WorkerPool::Stat(const std::string& path, const std::optional<Vers
 Result<std::string> WorkerPool::Read(const File& file, std::int64_t offset, std::int64_t length,
                                      const Patience& patience, bool only_range) {
   const std::int64_t block = offset / kBlockSize;
+  const Ranking ranking = RankReachable(KeyOfBlock(file, block));
+  for (const WorkerAddress& worker : ranking | std::views::take(kCandidates)) {
+    if (auto cached = pages_.Read(worker, file, offset, length, patience.stop))
+      return *std::move(cached);
+  }
   FetchRequest request = RangeRequest(kReadRoute, file, offset, length);
   if (only_range) request.headers[kOnlyRangeHeader] = "1";
   WholeResponse response = STOWAGE_TRY(RouteBlock(file, block, request, 1, patience));
@@ -135,20 +141,27 @@ Result<> WorkerPool::Refresh(const Patience& patience) {
   return {};
 }
 
+WorkerPool::Ranking WorkerPool::RankReachable(std::string_view key) {
+  Ranking ranking = RankWorkers(workers(), key);
+  const std::lock_guard lock(mutex_);
+  std::erase_if(lost_until_, [](const auto& lost) { return lost.second < Now(); });
+  if (!lost_until_.empty())
+    std::erase_if(ranking, [&](const auto& one) { return lost_until_.contains(UrlOf(one)); });
+  return ranking;
+}
+
 Result<WholeResponse> WorkerPool::Route(
     std::string_view key, const Patience& patience,
     const std::function<Result<WholeResponse>(const Ranking&)>& ask) {
   Error last = Unavailable("none is ready");
   do {
-    Ranking ranking = RankWorkers(workers(), key);
-    {
-      const std::lock_guard lock(mutex_);
-      std::erase_if(lost_until_, [](const auto& lost) { return lost.second < Now(); });
-      std::erase_if(ranking, [&](const auto& one) { return lost_until_.contains(UrlOf(one)); });
+    const Ranking ranking = RankReachable(key);
+    if (ranking.empty()) {
       // A caller that can wait gives all of them another chance.
-      if (ranking.empty() && Now() < patience.deadline) lost_until_.clear();
+      const std::lock_guard lock(mutex_);
+      if (Now() < patience.deadline) lost_until_.clear();
+      continue;
     }
-    if (ranking.empty()) continue;
     auto response = ask(ranking);
     if (response || response.error().code != ErrorCode::kUnavailable) return response;
     last = response.error();
@@ -209,6 +222,7 @@ Result<WholeResponse> WorkerPool::Ask(const WorkerAddress& worker, FetchRequest 
                                   : response.error().message)
           .In(url);
     }
+    pages_.SetPort(worker, HeaderOf(response->head.headers, kPagePortHeader));
     if (response->head.status >= 300) return Error{CodeOfAnswer(*response), response->body};
     if (response->head.status != kWaitingStatus) return response;
     // A busy worker answers so at once.

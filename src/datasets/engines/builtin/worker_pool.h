@@ -13,6 +13,7 @@
 #include "datasets/agent/fetch.h"
 #include "datasets/agent/protocol.h"
 #include "datasets/engines/builtin/entry.h"
+#include "datasets/engines/builtin/page_client.h"
 #include "datasets/engines/builtin/wire.h"
 
 namespace stowage::datasets {
@@ -57,6 +58,7 @@ class WorkerPool {
  private:
   using Ranking = std::vector<WorkerAddress>;
 
+  Ranking RankReachable(std::string_view key);
   /// Calls `ask` with the workers that are not lost, and again while it fails for want of one.
   Result<WholeResponse> Route(std::string_view key, const Patience& patience,
                               const std::function<Result<WholeResponse>(const Ranking&)>& ask);
@@ -71,6 +73,7 @@ class WorkerPool {
 
   const std::string file_;
   const std::string authorization_;
+  PageClient pages_;
   std::mutex mutex_;
   std::vector<WorkerAddress> workers_;
   Deadline read_at_;

@@ -36,7 +36,7 @@ class BlockCache {
   /// To be called now and then.
   void Tidy() { downloads_.Tidy(); }
 
-  /// For what a fuse pod has read from the store's folder by itself.
+  /// For what was read straight from the store's files.
   void CountHit(std::int64_t bytes) { hit_bytes_ += bytes; }
   std::int64_t hit_bytes() const { return hit_bytes_; }
   std::int64_t miss_bytes() const { return miss_bytes_; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <utility>
 #include <vector>
 
 #include <fcntl.h>
@@ -46,6 +47,28 @@ std::int64_t SizeOfBlockIn(std::int64_t file_size) {
   return std::max<std::int64_t>(0, file_size - pages * kSumSize);
 }
 
+PageRange::PageRange(std::int64_t block_size, std::int64_t offset, std::int64_t length)
+    : begin(offset / kPage * kPage),
+      size(std::min(block_size, PagesIn(offset + length) * kPage) - begin),
+      sums_begin(block_size + offset / kPage * kSumSize),
+      sums_size(PagesIn(size) * kSumSize) {}
+
+bool PageRange::Verify(const std::string& name, std::string_view pages,
+                       std::string_view sums) const {
+  const PageSums right = SumsOf(name, begin / kPage, pages);
+  return sums ==
+         std::string_view(reinterpret_cast<const char*>(right.data()), right.size() * kSumSize);
+}
+
+BlockFile OpenBlockFile(const Descriptor& folder, const std::string& name) {
+  if (!folder) return {};
+  // A fuse pod is privileged, and must not be led elsewhere by what it finds in a worker's folder.
+  Descriptor file(openat(*folder, name.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
+  struct stat status = {};
+  if (!file || fstat(*file, &status) != 0) return {};
+  return {std::move(file), SizeOfBlockIn(status.st_size)};
+}
+
 int WriteBlockFile(const Descriptor& folder, const std::string& name, std::string_view block) {
   const PageSums sums = SumsOf(name, 0, block);
   const std::string unfinished = name + kUnfinished;
@@ -64,28 +87,20 @@ int WriteBlockFile(const Descriptor& folder, const std::string& name, std::strin
 
 bool ReadBlockFile(const Descriptor& folder, const std::string& name, std::int64_t offset,
                    std::span<char> into) {
-  // A fuse pod is privileged, and must not be led elsewhere by what it finds in a worker's folder.
-  const Descriptor file(
-      openat(*folder, name.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
-  struct stat status = {};
-  if (!file || fstat(*file, &status) != 0) return false;
-  const std::int64_t size = SizeOfBlockIn(status.st_size);
-  if (offset + std::ssize(into) > size) return false;
+  const auto [file, block_size] = OpenBlockFile(folder, name);
+  if (!file || offset + std::ssize(into) > block_size) return false;
 
-  const std::int64_t first_page = offset / kPage;
-  const std::int64_t begin = first_page * kPage;
-  const std::int64_t length = std::min(size, PagesIn(offset + std::ssize(into)) * kPage) - begin;
+  const PageRange range(block_size, offset, std::ssize(into));
   // The kernel asks for whole pages, which need no copy.
-  std::string wider(length == std::ssize(into) ? 0 : length, '\0');
+  std::string wider(range.size == std::ssize(into) ? 0 : range.size, '\0');
   char* const pages = wider.empty() ? into.data() : wider.data();
-  PageSums sums(PagesIn(length));
-  const std::int64_t sums_size = std::ssize(sums) * kSumSize;
-  if (pread(*file, pages, length, begin) != length ||
-      pread(*file, sums.data(), sums_size, size + first_page * kSumSize) != sums_size ||
-      sums != SumsOf(name, first_page, std::string_view(pages, length))) {
+  std::string sums(range.sums_size, '\0');
+  if (pread(*file, pages, range.size, range.begin) != range.size ||
+      pread(*file, sums.data(), sums.size(), range.sums_begin) != range.sums_size ||
+      !range.Verify(name, std::string_view(pages, range.size), sums)) {
     return false;
   }
-  if (!wider.empty()) wider.copy(into.data(), into.size(), offset - begin);
+  if (!wider.empty()) wider.copy(into.data(), into.size(), offset - range.begin);
   return true;
 }
 

@@ -19,6 +19,25 @@ inline constexpr const char* kUnfinished = ".part";
 std::int64_t RoomFor(std::int64_t size);
 std::int64_t SizeOfBlockIn(std::int64_t file_size);
 
+/// Where a block's file has the whole pages that hold a range, and their sums.
+struct PageRange {
+  PageRange(std::int64_t block_size, std::int64_t offset, std::int64_t length);
+
+  /// Whether `pages` and `sums` are those of this range in the block of this name.
+  bool Verify(const std::string& name, std::string_view pages, std::string_view sums) const;
+
+  std::int64_t begin;
+  std::int64_t size;
+  std::int64_t sums_begin;
+  std::int64_t sums_size;
+};
+
+struct BlockFile {
+  Descriptor file{-1};  ///< None if the block is not there.
+  std::int64_t block_size = 0;
+};
+
+BlockFile OpenBlockFile(const Descriptor& folder, const std::string& name);
 /// The file appears whole or not at all. Returns 0 or an errno.
 int WriteBlockFile(const Descriptor& folder, const std::string& name, std::string_view block);
 /// Fills `into` from `offset`. Returns false if the block is not there, or is damaged in that

@@ -120,8 +120,8 @@ class CacheRoutes {
 
 Result<std::unique_ptr<runtime::HttpServer>> StartCacheServer(Catalog& catalog, BlockCache& cache,
                                                               const std::string& password,
-                                                              const std::string& address,
-                                                              int port) {
+                                                              const std::string& address, int port,
+                                                              int page_port) {
   return runtime::HttpServer::Start(
       {.address = address,
        .port = port,
@@ -130,12 +130,13 @@ Result<std::unique_ptr<runtime::HttpServer>> StartCacheServer(Catalog& catalog, 
        .max_body_bytes = 64 << 10,
        .max_connections = kMostConnections},
       [routes = std::make_shared<CacheRoutes>(catalog, cache),
-       expected = AuthorizationFor(password)](const HttpRequest& request) {
+       expected = AuthorizationFor(password), page_port](const HttpRequest& request) {
         if (!IsSameSecret(request.authorization, expected)) return HttpResponse{401};
         Result<HttpResponse> answer = routes->Answer(request);
         HttpResponse response = answer ? *std::move(answer) : ResponseOf(answer.error());
         response.content_type = "application/octet-stream";
         response.headers[kCacheHeader] = "1";
+        response.headers[kPagePortHeader] = std::to_string(page_port);
         return response;
       });
 }

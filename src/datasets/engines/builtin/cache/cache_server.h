@@ -12,6 +12,7 @@ namespace stowage::datasets {
 /// Answers those who have the password, as wire.h says. Borrows the catalog and the cache.
 Result<std::unique_ptr<runtime::HttpServer>> StartCacheServer(Catalog& catalog, BlockCache& cache,
                                                               const std::string& password,
-                                                              const std::string& address, int port);
+                                                              const std::string& address, int port,
+                                                              int page_port);
 
 }  // namespace stowage::datasets

@@ -110,7 +110,7 @@ Result<std::unique_ptr<EndpointProxy>> EndpointProxy::Start(const std::string& e
   proxy->endpoint_ = STOWAGE_TRY(ServerOf(endpoint));
   proxy->bucket_ = absl::AsciiStrToLower(bucket);
   proxy->patience_ = patience;
-  Listener listener = STOWAGE_TRY(ListenOnLoopback());
+  Listener listener = STOWAGE_TRY(Listen("127.0.0.1", 0));
   proxy->url_ = "socks5://" + listener.address;
   proxy->listener_ = std::move(listener.socket);
   proxy->accepting_ = std::jthread(std::bind_front(&EndpointProxy::Accept, proxy.get()));

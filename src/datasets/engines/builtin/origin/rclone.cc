@@ -14,7 +14,7 @@ namespace stowage::datasets {
 Result<std::unique_ptr<Rclone>> Rclone::Start(Environment environment, std::string_view authorities,
                                               Duration silence, const std::stop_token& stop) {
   // The port is free again once the listener has gone.
-  const std::string address = STOWAGE_TRY(ListenOnLoopback()).address;
+  const std::string address = STOWAGE_TRY(Listen("127.0.0.1", 0)).address;
   const std::string password = STOWAGE_TRY(NewPassword());
   environment.insert({{"HOME", "/"},
                       {"SSL_CERT_FILE", "/proc/self/fd/0"},
