@@ -43,44 +43,94 @@ Error LocalOrigin() {
   return Invalid("a loopback, link-local or metadata address cannot be an origin");
 }
 
-/// `ip rule add to NETWORK ipproto tcp prohibit`. Returns 0 or an errno.
-int Prohibit(const Descriptor& routes, const char* network, int bits) {
-  struct {
-    nlmsghdr header{.nlmsg_type = RTM_NEWRULE,
-                    .nlmsg_flags = NLM_F_REQUEST | NLM_F_ACK | NLM_F_CREATE};
-    fib_rule_hdr rule{.action = FR_ACT_PROHIBIT};
-    rtattr protocol_header{RTA_LENGTH(1), FRA_IP_PROTO};
-    std::array<std::uint8_t, 4> protocol{IPPROTO_TCP};
-    rtattr destination_header{.rta_type = FRA_DST};
-    in6_addr destination{};
-  } request;
-  inet_pton(AF_INET6, network, &request.destination);
-  const int skipped = IN6_IS_ADDR_V4MAPPED(&request.destination) ? 12 : 0;
-  std::memmove(request.destination.s6_addr, request.destination.s6_addr + skipped, 16 - skipped);
-  request.rule.family = skipped > 0 ? AF_INET : AF_INET6;
-  request.rule.dst_len = static_cast<std::uint8_t>(bits - 8 * skipped);
-  request.destination_header.rta_len = static_cast<std::uint16_t>(RTA_LENGTH(16 - skipped));
-  request.header.nlmsg_len = static_cast<std::uint32_t>(sizeof request - skipped);
-
-  struct {
-    nlmsghdr header;
-    nlmsgerr outcome;
-  } answer{};
-  if (send(*routes, &request, request.header.nlmsg_len, 0) < 0 ||
-      recv(*routes, &answer, sizeof answer, 0) < 0) {
-    return errno;
+/// A request to add or delete one of `ip rule`'s rules.
+class RoutingRule {
+ public:
+  RoutingRule(std::uint8_t family, std::uint8_t action, std::uint32_t priority)
+      : rule_{.family = family, .action = action} {
+    With(FRA_PRIORITY, priority);
   }
-  // A kernel without IPv6 needs no rule for it.
-  return skipped == 0 && answer.outcome.error == -EAFNOSUPPORT ? 0 : -answer.outcome.error;
-}
+
+  /// `network` is as in `kLocalNetworks`.
+  static RoutingRule ProhibitTcpTo(const char* network, int bits, std::uint32_t priority) {
+    in6_addr address{};
+    inet_pton(AF_INET6, network, &address);
+    const bool mapped = IN6_IS_ADDR_V4MAPPED(&address);
+    RoutingRule rule(mapped ? AF_INET : AF_INET6, FR_ACT_PROHIBIT, priority);
+    rule.rule_.dst_len = static_cast<std::uint8_t>(mapped ? bits - 96 : bits);
+    rule.With(FRA_IP_PROTO, std::uint8_t{IPPROTO_TCP});
+    return mapped ? rule.With(FRA_DST, address.s6_addr32[3]) : rule.With(FRA_DST, address);
+  }
+
+  RoutingRule& FromIpv4(std::uint32_t address) {
+    rule_.src_len = 32;
+    return With(FRA_SRC, htonl(address));
+  }
+
+  template <typename Value>
+  RoutingRule& With(std::uint16_t type, const Value& value) {
+    Append(attributes_, rtattr{RTA_LENGTH(sizeof value), type});
+    Append(attributes_, value);
+    return *this;
+  }
+
+  Result<> Add() const { return Send(RTM_NEWRULE, NLM_F_CREATE); }
+  Result<> Delete() const { return Send(RTM_DELRULE, 0); }
+
+ private:
+  template <typename Value>
+  static void Append(std::string& message, const Value& value) {
+    message.append(reinterpret_cast<const char*>(&value), sizeof value);
+    message.resize(NLMSG_ALIGN(message.size()));
+  }
+
+  Result<> Send(std::uint16_t type, int flags) const {
+    std::string message;
+    Append(message,
+           nlmsghdr{static_cast<std::uint32_t>(NLMSG_LENGTH(sizeof rule_ + attributes_.size())),
+                    type, static_cast<std::uint16_t>(NLM_F_REQUEST | NLM_F_ACK | flags)});
+    Append(message, rule_);
+    message += attributes_;
+    struct {
+      nlmsghdr header;
+      nlmsgerr outcome;
+    } answer{};
+    const Descriptor routes(socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_ROUTE));
+    if (send(*routes, message.data(), message.size(), 0) > 0 &&
+        recv(*routes, &answer, sizeof answer, 0) > 0) {
+      errno = -answer.outcome.error;
+      // A kernel without IPv6 needs no rule for it, and an init container may run twice.
+      if (errno == 0 || (errno == EAFNOSUPPORT && rule_.family == AF_INET6) ||
+          (errno == ENOENT && type == RTM_DELRULE)) {
+        return {};
+      }
+    }
+    return SystemFailure("change the routing rules");
+  }
+
+  fib_rule_hdr rule_;
+  std::string attributes_;
+};
 
 }  // namespace
 
-Result<> FenceNetwork() {
-  const Descriptor routes(socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_ROUTE));
-  for (const auto& [network, bits] : kLocalNetworks) {
-    errno = Prohibit(routes, network, bits);
-    if (errno != 0) return SystemFailure("close the route to " + std::string(network));
+Result<> FenceNetwork(std::uint32_t user) {
+  enum Priority : std::uint8_t { kKernelsOwn, kLoopback, kOwnAddresses, kOthers };
+  for (const auto& [network, bits] : kLocalNetworks)
+    STOWAGE_TRY(RoutingRule::ProhibitTcpTo(network, bits, kOthers).Add());
+
+  // A socket that chooses no source has 127.0.0.1 on all of loopback. Other users are sidecars.
+  const fib_rule_uid_range users{user, user};
+  STOWAGE_TRY(RoutingRule::ProhibitTcpTo("::ffff:127.0.0.0", 104, kLoopback)
+                  .FromIpv4(INADDR_LOOPBACK)
+                  .With(FRA_UID_RANGE, users)
+                  .Add());
+  STOWAGE_TRY(RoutingRule::ProhibitTcpTo("::1", 128, kLoopback).With(FRA_UID_RANGE, users).Add());
+  // The kernel's rule for the pod's own addresses comes before all others, so it has to move.
+  for (const std::uint8_t family : std::array<std::uint8_t, 2>{AF_INET, AF_INET6}) {
+    constexpr std::uint32_t kTable = RT_TABLE_LOCAL;
+    STOWAGE_TRY(RoutingRule(family, FR_ACT_TO_TBL, kOwnAddresses).With(FRA_TABLE, kTable).Add());
+    STOWAGE_TRY(RoutingRule(family, FR_ACT_TO_TBL, kKernelsOwn).With(FRA_TABLE, kTable).Delete());
   }
   return {};
 }

@@ -73,6 +73,8 @@ class CurlDownload final : public Download {
       curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, &CurlDownload::OpenSocket);
       curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, this);
     }
+    if (!request.reach.source.empty())
+      curl_easy_setopt(easy, CURLOPT_INTERFACE, ("host!" + request.reach.source).c_str());
     curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
     curl_easy_setopt(easy, CURLOPT_USERAGENT, "stowage");
     curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 128L << 10);

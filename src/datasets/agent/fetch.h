@@ -28,6 +28,7 @@ std::string HeaderOf(const Headers& headers, const std::string& name);
 struct Reach {
   bool origins_only = false;  ///< Those that address_rule.h allows.
   std::string authorities;    ///< In PEM; by default, the public ones.
+  std::string source;         ///< The IP address to connect from; by default, the kernel chooses.
 };
 
 struct FetchRequest {

@@ -26,7 +26,7 @@ Result<> CopyProgram(const std::filesystem::path& to) try {
 }  // namespace
 
 Result<> RunPreparation(const Preparation& preparation) {
-  if (preparation.fence) STOWAGE_TRY(FenceNetwork());
+  if (preparation.fence) STOWAGE_TRY(FenceNetwork(static_cast<uid_t>(preparation.owner)));
   for (const std::string& folder : preparation.private_folders) {
     if (chown(folder.c_str(), static_cast<uid_t>(preparation.owner), 0) != 0 ||
         chmod(folder.c_str(), 0700) != 0) {

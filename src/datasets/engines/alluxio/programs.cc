@@ -8,6 +8,7 @@
 
 #include "api/json.h"
 #include "api/text.h"
+#include "datasets/agent/address_rule.h"
 #include "datasets/agent/agent.h"
 #include "datasets/agent/descriptor.h"
 #include "datasets/agent/fetch.h"
@@ -38,7 +39,7 @@ Result<Programs> Programs::Configure(const AgentConfig& config, const std::strin
                                      TextMap more) {
   more["alluxio.master.hostname"] = master_ip;
   more["alluxio.worker.hostname"] = more["alluxio.user.hostname"] = config.listen_address;
-  more["alluxio.master.web.bind.host"] = more["alluxio.worker.web.bind.host"] = "127.0.0.1";
+  more["alluxio.master.web.bind.host"] = more["alluxio.worker.web.bind.host"] = kFencedLoopback;
   // A client prefers the worker that names the same node.
   more["alluxio.locality.node"] = Variable(kNodeVariable);
   for (std::size_t i = 0; i < config.origins.size(); ++i) {
@@ -87,9 +88,10 @@ Result<std::string> Programs::Shell(std::vector<std::string> arguments,
 }
 
 Result<boost::json::value> InfoOf(std::string_view role, const std::stop_token& stop) {
-  const WholeResponse response =
-      STOWAGE_TRY(FetchWhole(role == "master" ? "http://127.0.0.1:19999" : "http://127.0.0.1:30000",
-                             {.target = fmt::format("/api/v1/{}/info", role)}, {.stop = stop}));
+  const WholeResponse response = STOWAGE_TRY(FetchWhole(
+      fmt::format("http://{}:{}", kFencedLoopback, role == "master" ? 19999 : 30000),
+      {.target = fmt::format("/api/v1/{}/info", role), .reach = {.source = kFencedLoopback}},
+      {.stop = stop}));
   if (response.head.status != 200)
     return Failure(fmt::format("Alluxio answered with status {}", response.head.status));
   return api::ParseJson(response.body);
