@@ -11,9 +11,10 @@
 namespace stowage::scheduler {
 namespace {
 
-/// Woken pods are tried before their backoff ends at this rate, after a burst of so many.
-constexpr std::chrono::milliseconds kEarlyRetryInterval(10);
-constexpr int kEarlyRetryBurst = 64;
+/// Early retries that fail take at most one part in so many of any such span of time.
+constexpr int kEarlyRetryParts = 10;
+constexpr std::chrono::seconds kEarlyRetrySpan(1);
+constexpr std::chrono::microseconds kShortestRetry(10);
 
 boost::json::value AnnotationsOf(const engine::Pod& pod) {
   const boost::json::value* metadata = pod.whole ? pod.whole->if_contains("metadata") : nullptr;
@@ -70,32 +71,23 @@ std::optional<engine::PodId> PodQueue::Pop(Instant now) {
   Promote(waiting_, now);
   Promote(woken_, now);
   const Ticket* next = count(State::kActive) > 0 ? &*NextLine().begin() : nullptr;
-  if (const Ticket* early = NextEarly(next, now)) {
-    next = early;
-    next_early_ = std::max(next_early_, now - (kEarlyRetryBurst - 1) * kEarlyRetryInterval) +
-                  kEarlyRetryInterval;
-  }
+  const bool is_early = WokenGoesFirst(next, now);
+  if (is_early) next = &*early_.begin();
   if (next == nullptr) return std::nullopt;
   const engine::PodId id = next->id;
   Take(id);
+  if (is_early) entries_.at(id).popped_early = now;
   return id;
 }
 
 // The pod that has waited longest has the longest backoff. Were that to decide, younger pods would
 // take each node that an autoscaler has bought for it.
-const PodQueue::Ticket* PodQueue::NextEarly(const Ticket* active, Instant now) const {
-  if (woken_.empty() || now < next_early_) return nullptr;
-  if (active != nullptr) {
-    const Entry& entry = entries_.at(active->id);
-    if (entry.history.attempts == 0 || entry.hastened) return nullptr;
-  }
-  const Ticket* first = active;
-  auto woken = woken_.begin();
-  for (int seen = 0; seen < kEarlyRetryBurst && woken != woken_.end(); ++seen, ++woken) {
-    const Ticket& ticket = entries_.at(woken->second).ticket;
-    if (first == nullptr || TicketOrder{&before_}(ticket, *first)) first = &ticket;
-  }
-  return first == active ? nullptr : first;
+bool PodQueue::WokenGoesFirst(const Ticket* active, Instant now) const {
+  if (early_.empty() || now < next_early_) return false;
+  if (active == nullptr) return true;
+  const Entry& entry = entries_.at(active->id);
+  return entry.history.attempts > 0 && !entry.hastened &&
+         early_.key_comp()(*early_.begin(), *active);
 }
 
 bool PodQueue::IsWaiting(engine::PodId id) const {
@@ -109,6 +101,7 @@ void PodQueue::Take(engine::PodId id) {
   Entry& entry = entries_.at(id);
   Move(entry, State::kBusy);
   entry.edited = entry.hastened = false;
+  entry.popped_early.reset();
   ++entry.history.attempts;
 }
 
@@ -122,6 +115,11 @@ void PodQueue::Hasten(engine::PodId id) {
 void PodQueue::Park(engine::PodId id, engine::Changes retry_on, Duration patience, Instant now) {
   Entry& entry = Busy(id);
   Leave(entry);
+  if (entry.popped_early) {
+    const auto spent =
+        std::clamp<Clock::duration>(now - *entry.popped_early, kShortestRetry, kEarlyRetrySpan);
+    next_early_ = std::max(next_early_, now - kEarlyRetrySpan) + spent * kEarlyRetryParts;
+  }
   StartBackoff(entry, now);
   entry.retry_on = retry_on;
   entry.due = std::max(now + patience, entry.backoff_ends);
@@ -207,6 +205,7 @@ void PodQueue::Enter(Entry& entry, State state) {
   } else if (state == State::kBackoff || state == State::kWoken) {
     entry.due = entry.backoff_ends;
     (state == State::kWoken ? woken_ : waiting_).emplace(entry.due, id);
+    if (state == State::kWoken) entry.place = early_.insert(entry.ticket);
   }
 }
 
@@ -215,6 +214,7 @@ void PodQueue::Leave(Entry& entry) {
   assert(count(entry.state) > 0);
   --counts_[static_cast<std::size_t>(entry.state)];
   if (entry.state == State::kActive) LineOf(entry).erase(entry.place);
+  if (entry.state == State::kWoken) early_.erase(entry.place);
   if (entry.state == State::kParked) parked_[entry.retry_on].erase(id);
   (entry.state == State::kWoken ? woken_ : waiting_).erase({entry.due, id});
 }

@@ -48,8 +48,9 @@ class PodQueue {
   void Remove(engine::PodId id);
 
   /// The next pod to try. Among pods that tie, new ones and retries take turns, so that neither a
-  /// crowd of impossible pods nor a burst of new ones holds up the other. A trickle of woken
-  /// pods is let out before their backoff ends, when no pod is active or only a later retry.
+  /// crowd of impossible pods nor a burst of new ones holds up the other. Woken pods are let out
+  /// in order before their backoff ends, when no pod is active or only a later retry, as long as
+  /// those that fit nowhere take only a share of the time.
   std::optional<engine::PodId> Pop(Instant now);
 
   /// Whether the pod is queued, and neither busy nor gated.
@@ -103,6 +104,7 @@ class PodQueue {
     bool edited = false;  // While it was busy.
     bool hastened = false;
     engine::Changes retry_on = engine::kNoChange;
+    std::optional<Instant> popped_early;
     Instant backoff_ends;
     Instant due;
     Line::iterator place;
@@ -116,8 +118,8 @@ class PodQueue {
   void Promote(Timers& timers, Instant now);
   Line& LineOf(const Entry& entry) { return entry.history.attempts == 0 ? fresh_ : retries_; }
   Line& NextLine();
-  /// The woken pod that goes ahead of the next active one, if any does. Either may be null.
-  const Ticket* NextEarly(const Ticket* active, Instant now) const;
+  /// Whether the first woken pod goes ahead of the next active one, which may be null.
+  bool WokenGoesFirst(const Ticket* active, Instant now) const;
 
   const Order before_;
   const Duration initial_backoff_;
@@ -125,6 +127,7 @@ class PodQueue {
   absl::flat_hash_map<engine::PodId, Entry> entries_;
   Line fresh_{TicketOrder{&before_}};
   Line retries_{TicketOrder{&before_}};
+  Line early_{TicketOrder{&before_}};  ///< The woken pods.
   Timers waiting_;
   Timers woken_;
   std::map<engine::Changes, absl::flat_hash_set<engine::PodId>> parked_;

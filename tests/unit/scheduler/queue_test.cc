@@ -75,13 +75,47 @@ TEST_F(Queue, AParkedPodWakesOnlyForAChangeThatCouldHelp) {
   EXPECT_THAT(PopAll(), ElementsAre(2));
 }
 
-TEST_F(Queue, WokenPodsTrickleOutEarlyWhenNothingElseWaits) {
-  for (engine::PodId id = 0; id < 100; ++id) Add(id);
+TEST_F(Queue, EarlyRetriesThatFailTakeATenthOfTheTime) {
+  for (engine::PodId id = 0; id < 1000; ++id) Add(id);
   for (const engine::PodId id : PopAll()) queue_.Park(id, engine::kRoomFreed, hours(1), now_);
   queue_.Wake(engine::kRoomFreed);
-  EXPECT_EQ(PopAll().size(), 64);
+  const auto fail_while_popped = [&] {
+    int failed = 0;
+    for (; const auto id = queue_.Pop(now_); ++failed)
+      queue_.Park(*id, engine::kRoomFreed, hours(1), now_ += milliseconds(1));
+    return failed;
+  };
+  EXPECT_NEAR(fail_while_popped(), 111, 1);
   now_ = queue_.NextDue();
-  EXPECT_THAT(PopAll(), ElementsAre(64));
+  EXPECT_EQ(fail_while_popped(), 1);
+  now_ += milliseconds(450);
+  EXPECT_NEAR(fail_while_popped(), 50, 1);
+}
+
+TEST_F(Queue, ImpossiblePodsAndChurnKeepNoPodFromNewRoom) {
+  for (engine::PodId id = 0; id <= 30; ++id) Add(id);
+  for (int change = 0; change < 100; ++change, now_ += milliseconds(100)) {
+    queue_.Wake(engine::kRoomFreed);
+    std::vector<engine::PodId> tried;
+    while (const auto id = queue_.Pop(now_)) {
+      now_ += std::chrono::microseconds(100);
+      queue_.Park(tried.emplace_back(*id), engine::kRoomFreed, hours(1), now_);
+    }
+    ASSERT_THAT(tried, ::testing::Contains(30)) << change;
+  }
+}
+
+TEST_F(Queue, AmongManyWokenPodsTheLongestBackoffCostsNoPlace) {
+  Add(0);
+  Add(1, 1000);
+  for (int round = 0; round < 3; ++round) {
+    queue_.Wake(engine::kNodeChanged);
+    for (const engine::PodId id : PopAll()) queue_.Park(id, engine::kNodeChanged, hours(1), now_);
+  }
+  for (engine::PodId id = 2; id < 200; ++id) Add(id);
+  for (const engine::PodId id : PopAll()) queue_.Park(id, engine::kNodeChanged, hours(1), now_);
+  queue_.Wake(engine::kNodeChanged);
+  for (const engine::PodId id : {1, 0, 2, 3}) EXPECT_EQ(queue_.Pop(now_), id);
 }
 
 TEST_F(Queue, NewRoomGoesToThePodThatHasWaitedLongest) {
