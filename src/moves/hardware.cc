@@ -54,7 +54,7 @@ Hardware HardwareOfType(const std::string& type) {
 std::string AcceleratorOf(const engine::Node& node, const std::string& listed) {
   auto [model, slice] = ModelAndSlice(FirstLabel(node, known::kGpuModelLabels));
   if (!listed.empty() && listed.starts_with(model.substr(0, model.find('-')))) model = listed;
-  if (model.empty() && CountGpus(node.allocatable) > 0) {
+  if (model.empty() && HasAccelerator(node.allocatable)) {
     const std::string type = MachineTypeOf(node);
     model = fmt::format("{}-{}", type.substr(0, type.find_first_of(".-")),
                         FirstLabel(node, known::kGpuMemoryLabels));
@@ -84,6 +84,14 @@ Hardware WithLabels(Hardware hardware, const engine::Node& node) {
 }
 
 }  // namespace
+
+bool HasAccelerator(const engine::Resources& resources) {
+  return std::ranges::any_of(resources, [](const auto& entry) {
+    const auto& [name, amount] = entry;
+    return amount > 0 && engine::IsExtended(name) &&
+           (IsGpu(name) || MatchesGlob(known::kOtherAccelerators, name));
+  });
+}
 
 bool Card::IsKnownToBeWorseThan(const Card& other) const {
   // Error correction and drivers set aside up to an eighth of a card's memory.

@@ -42,6 +42,9 @@ struct Hardware {
 
 Hardware HardwareOf(const engine::Node& node);
 
+/// Whether any of them is a GPU or another accelerator.
+bool HasAccelerator(const engine::Resources& resources);
+
 /// The same for many nodes: it looks each node object, and each type of machine, up once.
 class HardwareCache {
  public:

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/objects/quota.h"
+#include "moves/hardware.h"
 #include "moves/known/data_stores.h"
 #include "moves/known/glob.h"
 #include "moves/known/machines.h"
@@ -100,12 +101,7 @@ PodNeeds NeedsOf(const engine::Cluster& cluster, const engine::Pod& pod,
       .memory_limit =
           shape.pod_memory_limit > 0 ? shape.pod_memory_limit : limits.Get(engine::kMemory),
       .works_on_disk = shape.requests.Get(engine::kEphemeralStorage) >= kLargeDiskRequest,
-      .uses_accelerator = std::ranges::any_of(
-          shape.requests,
-          [](const auto& request) {
-            return request.second > 0 &&
-                   (IsGpu(request.first) || MatchesGlob(known::kOtherAccelerators, request.first));
-          }),
+      .uses_accelerator = HasAccelerator(shape.requests),
       .names_machines = ListsValuesOf(shape, known::kMachineTypeLabels),
       .names_gpus = ListsValuesOf(shape, known::kGpuModelLabels),
       .entrances = cluster.ServicesOf(pod)};

@@ -68,7 +68,8 @@ inline constexpr auto kGpuModelLabels = std::to_array<std::string_view>({
     "karpenter.k8s.aws/instance-gpu-name",  // Karpenter.
     "karpenter.k8s.aws/instance-accelerator-name", "karpenter.azure.com/sku-gpu-name",
     "eks.amazonaws.com/instance-gpu-name",  // EKS Auto Mode.
-    "cloud.google.com/gke-accelerator",     // GKE.
+    "eks.amazonaws.com/instance-accelerator-name",
+    "cloud.google.com/gke-accelerator",  // GKE.
     "cloud.google.com/gke-tpu-accelerator",
     "k8s.amazonaws.com/accelerator",  // Cluster Autoscaler.
     "gpu.nvidia.com/class",           // CoreWeave.
@@ -76,7 +77,8 @@ inline constexpr auto kGpuModelLabels = std::to_array<std::string_view>({
 
 /// Where none of them is there, these still tell a large card from a small one.
 inline constexpr auto kGpuMemoryLabels = std::to_array<std::string_view>(
-    {"nvidia.com/gpu.memory", "karpenter.k8s.aws/instance-gpu-memory"});
+    {"nvidia.com/gpu.memory", "karpenter.k8s.aws/instance-gpu-memory",
+     "eks.amazonaws.com/instance-gpu-memory"});
 
 /// From NVIDIA's GPU feature discovery: what sets cards of one model apart.
 inline constexpr std::string_view kCardMemoryLabel = "nvidia.com/gpu.memory";
@@ -114,6 +116,7 @@ inline constexpr auto kGpuTypes = std::to_array<GpuType>({
     {"inf1.*", "inferentia"},
     {"inf2.*", "inferentia2"},
     {"trn1.*|trn1n.*", "trainium"},
+    {"trn2.*|trn2u.*", "trainium2"},
 });
 
 /// Labels that say how GPUs are divided, so that one of the resource is less than a card.

@@ -58,6 +58,21 @@ TEST_F(Hardware, APodKeepsItsGpuModelUnlessItListsOthers) {
   EXPECT_EQ(Running(kPod), kGoes);
 }
 
+TEST_F(Hardware, APodKeepsItsKindOfNeuronChipWhateverNamesIt) {
+  constexpr const char* kWithChips = "cpu: 16, memory: 64Gi, aws.amazon.com/neuron: 2";
+  constexpr const char* kPod =
+      "resources: {requests: {cpu: 1, memory: 1Gi, aws.amazon.com/neuron: 1}}";
+  for (const std::string& source :
+       {OfType("trn2.3xlarge"), OfType("trn9.3xlarge"),
+        std::string("eks.amazonaws.com/instance-accelerator-name: trainium2")}) {
+    Source(source, kWithChips);
+    Home(OfType("inf1.6xlarge"), kWithChips);
+    EXPECT_EQ(Running(kPod), "GpuModel") << source;
+    Home(source, kWithChips);
+    EXPECT_EQ(Running(kPod), kGoes) << source;
+  }
+}
+
 TEST_F(Hardware, BurstableAndOldMachinesTakeOnlyPodsFromTheirLike) {
   for (const char* lesser : {"t3a.2xlarge", "m7i-flex.large", "e2-medium", "Standard_B4ms",
                              "m3.large", "n1-standard-4"}) {
