@@ -158,7 +158,8 @@ std::vector<std::string> WithWordsAsFlags(const Command& program,
   if (words.empty() || program.subcommands.empty()) return words;
   if (words.front() == "help") {
     words.erase(words.begin());
-    words.emplace_back("--help");
+    words.insert(std::ranges::find_if(words, [](auto& word) { return word.starts_with('-'); }),
+                 "--help");
   } else if (words.front() == "version" && !program.version.empty()) {
     words.front() = "--version";
   }

@@ -110,6 +110,7 @@ TEST_F(ParseTest, ErrorsNameTheFlagAndWhereToLook) {
 TEST_F(ParseTest, HelpAndVersionAreAlsoCommands) {
   EXPECT_EQ(Must(Parse({"help"})).text, Must(Parse({"--help"})).text);
   EXPECT_EQ(Must(Parse({"help", "go"})).text, Must(Parse({"go", "--help"})).text);
+  EXPECT_THAT(Must(Parse({"help", "--", "go", "pod"})).text, HasSubstr("Usage"));
   EXPECT_THAT(ErrorOf(Parse({"version"})), HasSubstr("unknown command"));
   program_.version = "prog 1";
   EXPECT_EQ(Must(Parse({"version"})).text, "prog 1\n");
