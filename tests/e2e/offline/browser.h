@@ -16,7 +16,7 @@ inline std::string Browse(const std::string& page, const std::string& actions = 
   const std::string path =
       folder.Write("page.html", fmt::format("{}<script>{}</script>", page, actions));
   const Outcome browser = RunProgram(
-      {"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
+      {"chromium-headless-shell", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
        "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND",
        "--user-data-dir=" + (folder.path() / "profile").string(), "--virtual-time-budget=2000",
        "--dump-dom", "file://" + path + fragment});
