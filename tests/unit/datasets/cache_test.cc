@@ -1,6 +1,7 @@
 #include <filesystem>
 #include <fstream>
 #include <future>
+#include <thread>
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -189,10 +190,37 @@ class PagePort : public OneWorker {
     Must(pool_.Stat("/file", {}, {}));
   }
 
-  std::optional<std::string> ReadWith(const std::string& password, const datasets::File& file) {
-    datasets::PageClient client(password);
-    client.SetPort({"127.0.0.1"}, std::to_string(pages_->port()));
-    return client.Read({"127.0.0.1"}, file, 0, 5, {});
+  /// Leaves the pool nothing but the page port, and waits until it uses that.
+  void StopHttp() {
+    server_ = Must(runtime::HttpServer::Start({.tls = false}, [port = pages_->port()](const auto&) {
+      return runtime::HttpResponse{.status = 502,
+                                   .headers = {{datasets::kCacheHeader, "1"},
+                                               {datasets::kPagePortHeader, std::to_string(port)}}};
+    }));
+    Announce(server_->port());
+    ASSERT_TRUE(Eventually([&] { return pool_.Read(big_, 0, 0, None()).ok(); }));
+  }
+
+  /// The first five bytes, or else "".
+  std::string ReadWith(datasets::PageClient& client, int worker = 0) const {
+    const auto answer = client.Read({.ip = "127.0.0.1", .data_port = worker}, big_, 0, 5, {});
+    return std::holds_alternative<std::string>(answer) ? std::get<std::string>(answer) : "";
+  }
+
+  bool ComesToRead(datasets::PageClient& client, int port, int worker = 0) const {
+    client.SetPort({.ip = "127.0.0.1", .data_port = worker}, std::to_string(port));
+    return Eventually([&] { return ReadWith(client, worker) == content_.substr(0, 5); });
+  }
+
+  /// Plays a page port: takes a connection and its request, and answers a probe.
+  static datasets::Descriptor AcceptRequest(const datasets::Listener& listener) {
+    while (true) {
+      datasets::Descriptor connection(accept(*listener.socket, nullptr, nullptr));
+      datasets::PageRequest request;
+      if (recv(*connection, &request, sizeof request, MSG_WAITALL) <= 0 || request.length > 0)
+        return connection;
+      send(*connection, &datasets::kNoPages, 1, MSG_NOSIGNAL);
+    }
   }
 
   datasets::Descriptor Connect() const {
@@ -209,10 +237,11 @@ class PagePort : public OneWorker {
   static constexpr std::int64_t kBlock = datasets::kBlockSize;
   const std::string content_ = Noise(kBlock + 5000, 1);
   const datasets::File big_{"/big", {.size = std::ssize(content_)}};
+  datasets::PageClient client_{"right"};
 };
 
 TEST_F(PagePort, GivesAnyCachedRangeWithoutHttpAndCountsIt) {
-  server_.reset();
+  StopHttp();
   std::int64_t sum = 0;
   for (const auto& [offset, length] : std::vector<std::pair<int, int>>{{0, kBlock},
                                                                        {4096, 4096},
@@ -229,9 +258,11 @@ TEST_F(PagePort, GivesAnyCachedRangeWithoutHttpAndCountsIt) {
 }
 
 TEST_F(PagePort, GivesNothingWithoutThePasswordNorWhatIsNoBlock) {
-  EXPECT_EQ(ReadWith("right", big_), content_.substr(0, 5));
-  EXPECT_EQ(ReadWith("wrong", big_), std::nullopt);
-  EXPECT_EQ(cache_.hit_bytes(), 5);
+  datasets::PageRequest wrong = RequestFor(big_.BlockName(1), 5000);
+  wrong.secret[0] ^= 1;
+  const datasets::Descriptor refused = Connect();
+  send(*refused, &wrong, sizeof wrong, 0);
+  EXPECT_EQ(recv(*refused, &wrong, 1, 0), 0);
 
   ASSERT_TRUE(store_->PutCatalog("names"));
   datasets::PageRequest past_the_end = RequestFor(big_.BlockName(1), 5000);
@@ -244,6 +275,8 @@ TEST_F(PagePort, GivesNothingWithoutThePasswordNorWhatIsNoBlock) {
     recv(*connection, &verdict, 1, 0);
     EXPECT_EQ(verdict, datasets::kNoPages) << request.block.data();
   }
+  EXPECT_EQ(cache_.hit_bytes(), 0);
+  EXPECT_TRUE(store_->Touch(big_.BlockName(1)));
 }
 
 TEST_F(PagePort, ADamagedBlockIsDownloadedAgain) {
@@ -254,8 +287,37 @@ TEST_F(PagePort, ADamagedBlockIsDownloadedAgain) {
   EXPECT_EQ(origin_.downloads(), 1);
 }
 
+TEST_F(PagePort, ADamagedBlockIsDroppedThoughAnotherWorkerHasACopy) {
+  const TempDir tier;
+  const auto store = Must(BlockStore::Open(tier.path(), 8 << 20));
+  datasets::BlockCache cache(*store, *source_, {});
+  const auto pages = Must(datasets::PageServer::Start(*store, cache, "right", "127.0.0.1", 0));
+  const auto server =
+      Must(datasets::StartCacheServer(catalog_, cache, "right", "127.0.0.1", 0, pages->port()));
+  auto workers = datasets::RankWorkers(
+      {{.ip = "127.0.0.1", .name = "a"}, {.ip = "127.0.0.1", .name = "b"}}, "/big/1");
+  workers[0].data_port = server->port();
+  workers[1].data_port = server_->port();
+  datasets::WorkerPool pool(folder_.Write("two", api::ToJson(ToJson(workers))), "right");
+  const auto read = [&] { return Must(pool.Read(big_, kBlock, 5, {})); };
+  const std::string name = big_.BlockName(1);
+
+  // In the first rounds, the ports may not be in use yet.
+  for (int round = 0; round < 40; ++round) {
+    ASSERT_EQ(read(), content_.substr(kBlock, 5));
+    store->Put(name, content_.substr(kBlock));
+    if (round % 2 == 0) {
+      std::fstream(tier.path() / name, std::ios::in | std::ios::out) << "damage";
+    } else {
+      std::filesystem::resize_file(tier.path() / name, 100);
+    }
+    ASSERT_EQ(read(), content_.substr(kBlock, 5));
+    ASSERT_FALSE(store->Touch(name)) << round;
+  }
+}
+
 TEST_F(PagePort, AConnectionThatWasClosedAsIdleIsMadeAgain) {
-  server_.reset();
+  StopHttp();
   const datasets::Descriptor silent = Connect();
   EXPECT_EQ(Must(pool_.Read(big_, 0, 5, None())), content_.substr(0, 5));
   EXPECT_TRUE(Eventually([&] {
@@ -274,23 +336,59 @@ TEST_F(PagePort, ClientsThatStallOrLeaveHoldUpNoOther) {
     ASSERT_EQ(send(*stalled.emplace_back(Connect()), &request, size, 0), size);
   }
   EXPECT_TRUE(Eventually([&] { return cache_.hit_bytes() == 40 * kBlock; }));
-  EXPECT_EQ(ReadWith("right", big_), content_.substr(0, 5));
+  EXPECT_TRUE(ComesToRead(client_, pages_->port()));
   stalled.clear();
-  EXPECT_EQ(ReadWith("right", big_), content_.substr(0, 5));
+  EXPECT_EQ(ReadWith(client_), content_.substr(0, 5));
 }
 
-TEST_F(PagePort, HttpServesWhileItIsClosedOrSilent) {
+TEST_F(PagePort, HttpServesWhileItIsSilentAndNoReadIsSentThere) {
   const int port = pages_->port();
   pages_.reset();
-  EXPECT_EQ(Must(pool_.Read(big_, 0, 5, {})), content_.substr(0, 5));
-
   const datasets::Listener silent = Must(datasets::Listen("127.0.0.1", port));
-  datasets::WorkerPool pool(file_, "right");
-  for (int i = 0; i < 4; ++i) EXPECT_EQ(Must(pool.Read(big_, i, 5, {})), content_.substr(i, 5));
-  fcntl(*silent.socket, F_SETFL, O_NONBLOCK);
-  int tries = 0;
-  while (datasets::Descriptor(accept(*silent.socket, nullptr, nullptr))) ++tries;
-  EXPECT_EQ(tries, 1);
+  for (int i = 0; i < 4; ++i) EXPECT_EQ(Must(pool_.Read(big_, i, 5, {})), content_.substr(i, 5));
+  const datasets::Descriptor connection(accept(*silent.socket, nullptr, nullptr));
+  datasets::PageRequest request;
+  ASSERT_EQ(recv(*connection, &request, sizeof request, MSG_WAITALL), sizeof request);
+  EXPECT_STREQ(request.block.data(), "");
+}
+
+TEST_F(PagePort, IsUsedAgainAfterARefusedConnection) {
+  const int port = pages_->port();
+  ASSERT_TRUE(ComesToRead(client_, port));
+  pages_.reset();
+  EXPECT_EQ(ReadWith(client_), "");
+  pages_ = Must(datasets::PageServer::Start(*store_, cache_, "right", "127.0.0.1", port));
+  EXPECT_TRUE(ComesToRead(client_, port));
+}
+
+TEST_F(PagePort, OnceOneStallsTheOthersMustAnswerAProbeAgain) {
+  auto other = Must(datasets::PageServer::Start(*store_, cache_, "right", "127.0.0.1", 0));
+  const int port = other->port();
+  ASSERT_TRUE(ComesToRead(client_, pages_->port()) && ComesToRead(client_, port, 1));
+  other.reset();
+  const datasets::Listener silent = Must(datasets::Listen("127.0.0.1", port));
+  EXPECT_EQ(ReadWith(client_, 1), "");
+  EXPECT_EQ(ReadWith(client_), "");
+  EXPECT_TRUE(ComesToRead(client_, pages_->port()));
+}
+
+TEST_F(PagePort, AnAnswerThatHasBegunMayPause) {
+  std::string answer(1 + 4 + 4096, '\0');
+  const datasets::Descriptor real = Connect();
+  datasets::PageRequest request = RequestFor(big_.BlockName(0), kBlock);
+  request.length = 5;
+  send(*real, &request, sizeof request, 0);
+  ASSERT_EQ(recv(*real, answer.data(), answer.size(), MSG_WAITALL), answer.size());
+
+  const datasets::Listener slow = Must(datasets::Listen("127.0.0.1", 0));
+  datasets::LimitWaits(slow.socket, std::chrono::seconds(30));
+  const std::jthread sending([&] {
+    const datasets::Descriptor connection = AcceptRequest(slow);
+    send(*connection, answer.data(), 100, MSG_NOSIGNAL);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1500));
+    send(*connection, answer.data() + 100, answer.size() - 100, MSG_NOSIGNAL);
+  });
+  EXPECT_TRUE(ComesToRead(client_, slow.port));
 }
 
 TEST_F(PagePort, IsNotAskedOfAWorkerThatAnnouncesNone) {

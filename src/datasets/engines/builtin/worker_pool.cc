@@ -57,6 +57,10 @@ FetchRequest RangeRequest(const char* route, const File& file, std::int64_t offs
       {{kOffsetHeader, std::to_string(offset)}, {kLengthHeader, std::to_string(length)}});
 }
 
+Limits LimitsOfExchange(const Patience& patience) {
+  return {kWorkerSilence, patience.deadline + 2 * kWorkerSilence, patience.stop};
+}
+
 ErrorCode CodeOfAnswer(const WholeResponse& response) {
   for (const auto& [code, status] : kErrorStatuses) {
     if (status == response.head.status) return code;
@@ -116,9 +120,12 @@ Result<std::string> WorkerPool::Read(const File& file, std::int64_t offset, std:
                                      const Patience& patience, bool only_range) {
   const std::int64_t block = offset / kBlockSize;
   const Ranking ranking = RankReachable(KeyOfBlock(file, block));
+  const Limits limits = LimitsOfExchange(patience);
   for (const WorkerAddress& worker : ranking | std::views::take(kCandidates)) {
-    if (auto cached = pages_.Read(worker, file, offset, length, patience.stop))
-      return *std::move(cached);
+    PageClient::Answer answer = pages_.Read(worker, file, offset, length, limits);
+    if (auto* cached = std::get_if<std::string>(&answer)) return std::move(*cached);
+    // Over HTTP the worker checks the block itself, and drops it.
+    if (std::holds_alternative<PageClient::Damaged>(answer)) break;
   }
   FetchRequest request = RangeRequest(kReadRoute, file, offset, length);
   if (only_range) request.headers[kOnlyRangeHeader] = "1";
@@ -211,8 +218,7 @@ Result<WholeResponse> WorkerPool::Ask(const WorkerAddress& worker, FetchRequest 
   const std::string url = UrlOf(worker);
   do {
     const Deadline asked = Now();
-    auto response = FetchWhole(
-        url, request, {kWorkerSilence, patience.deadline + 2 * kWorkerSilence, patience.stop});
+    auto response = FetchWhole(url, request, LimitsOfExchange(patience));
     if (patience.stop.stop_requested()) return Error{ErrorCode::kCancelled, "stopped"};
     if (!response || !response->head.headers.contains(kCacheHeader) ||
         CodeOfAnswer(*response) == ErrorCode::kCancelled) {

@@ -57,7 +57,7 @@ PageServer::~PageServer() { eventfd_write(*closing_, 1); }
 
 void PageServer::CloseIdleSince(Deadline time) {
   const std::lock_guard lock(mutex_);
-  std::erase_if(connections_, [&](const auto& one) { return one.second.asked < time; });
+  std::erase_if(connections_, [&](const auto& one) { return one.second.active < time; });
 }
 
 void PageServer::Serve() {
@@ -80,6 +80,7 @@ void PageServer::Serve() {
     if (!taken || !Advance(taken.mapped())) continue;
     const Answer& rest = taken.mapped().answer;
     const std::uint32_t awaited = rest.head.empty() && rest.size == 0 ? EPOLLIN : EPOLLOUT;
+    if (awaited == EPOLLOUT) taken.mapped().active = Now();
     lock.lock();
     if (Watch(EPOLL_CTL_MOD, taken.mapped().socket, id, awaited | EPOLLONESHOT))
       connections_.insert(std::move(taken));
@@ -109,7 +110,7 @@ bool PageServer::Advance(Connection& connection) {
     connection.received = (connection.received + size) % sizeof request;
     if (connection.received != 0) return true;
     if (!IsSameSecret({request.secret.data(), request.secret.size()}, secret_)) return false;
-    connection.asked = Now();
+    connection.active = Now();
     answer = AnswerTo(request);
   }
   while (!answer.head.empty()) {
@@ -130,11 +131,13 @@ bool PageServer::Advance(Connection& connection) {
 PageServer::Answer PageServer::AnswerTo(const PageRequest& request) {
   const std::string name(request.block.data(), strnlen(request.block.data(), request.block.size()));
   // Only the store's own names reach the file system.
-  auto [file, block_size] = store_.Touch(name) ? OpenBlockFile(store_.folder(), name) : BlockFile();
-  if (!file || block_size != request.block_size ||
-      std::int64_t{request.offset} + request.length > block_size) {
+  if (!store_.Touch(name)) return {{kNoPages}};
+  auto [file, block_size] = OpenBlockFile(store_.folder(), name);
+  if (!file || block_size != request.block_size) {
+    store_.Read(name, 0, 1);  // Drops the block, unless it is the request that is wrong.
     return {{kNoPages}};
   }
+  if (std::int64_t{request.offset} + request.length > block_size) return {{kNoPages}};
   const PageRange range(block_size, request.offset, request.length);
   std::string head(1 + range.sums_size, kPagesFollow);
   if (pread(*file, head.data() + 1, range.sums_size, range.sums_begin) != range.sums_size)

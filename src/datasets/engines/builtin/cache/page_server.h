@@ -25,7 +25,7 @@ class PageServer {
   ~PageServer();
 
   int port() const { return listener_.port; }
-  /// Closes the connections that have sent no whole request since then.
+  /// Closes the connections that have neither sent a whole request nor taken bytes since then.
   void CloseIdleSince(Deadline time);
 
  private:
@@ -38,7 +38,7 @@ class PageServer {
   };
   struct Connection {
     Descriptor socket;
-    Deadline asked = Now();
+    Deadline active = Now();
     PageRequest request;
     std::size_t received = 0;
     Answer answer;
