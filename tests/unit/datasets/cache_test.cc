@@ -120,6 +120,11 @@ TEST(RankWorkers, NeverChangesSinceFusePodsOfSeveralReleasesShareWorkers) {
   EXPECT_EQ(order, "dfhbacge");
 }
 
+TEST(Entries, AVersionOfEitherReleaseIsSentBackAsItCame) {
+  for (const char* line : {"a 5 7 0 1 tag\n", "a 5 7 0 1 \n", "a 5 7 0 1 o%0A7%0Atag x\n"})
+    EXPECT_EQ(datasets::EncodeEntries(Must(datasets::DecodeEntries(line))), line);
+}
+
 class OneWorker : public testing::Test {
  protected:
   void Announce(int port) const {
@@ -391,13 +396,15 @@ TEST_F(PagePort, AnAnswerThatHasBegunMayPause) {
   EXPECT_TRUE(ComesToRead(client_, slow.port));
 }
 
-TEST_F(PagePort, IsNotAskedOfAWorkerThatAnnouncesNone) {
+TEST_F(PagePort, AWorkerOfTheEarlierReleaseHasNoneAndServesOnlyItsOwnVersions) {
   const auto earlier = Must(runtime::HttpServer::Start({.tls = false}, [](const auto&) {
     return runtime::HttpResponse{.body = "older", .headers = {{datasets::kCacheHeader, "1"}}};
   }));
   Announce(earlier->port());
   datasets::WorkerPool pool(file_, "right");
   for (int i = 0; i < 2; ++i) EXPECT_EQ(Must(pool.Read(big_, 0, 5, {})), "older");
+  EXPECT_THAT(ErrorOf(pool.Read({"/big", {.size = 5, .origin = "o"}}, 0, 5, {})),
+              testing::HasSubstr("cannot tell this version"));
 }
 
 }  // namespace

@@ -267,6 +267,22 @@ TEST(Alluxio, EveryLevelAndPathIsATier) {
               testing::ContainsRegex("MEM.*/cache/2.*HDD.*/cache/0.*/cache/1"));
 }
 
+TEST(BuiltinEngine, NeverAnnouncesWorkersOfTwoReleasesTogether) {
+  const boost::json::value set = WorkerSet(Must(Resolved(kSomeMount)), kSettings);
+  auto upgraded = Must(FromJson<datasets::Pod>(set.at_pointer("/spec/template")));
+  upgraded.status.pod_ip = "10.0.0.2";
+  const datasets::Pod older{
+      .status = {.pod_ip = "10.0.0.1", .conditions = {{.type = "Ready", .status = "True"}}}};
+  const auto announced = [&] {
+    const datasets::Pods pods = {std::make_shared<datasets::Pod>(older),
+                                 std::make_shared<datasets::Pod>(upgraded)};
+    return datasets::BuiltinEngine().Announce({.worker_pods = pods}).text;
+  };
+  EXPECT_THAT(announced(), testing::AllOf(HasSubstr("10.0.0.1"), Not(HasSubstr("10.0.0.2"))));
+  upgraded.status.conditions = older.status.conditions;
+  EXPECT_THAT(announced(), testing::AllOf(HasSubstr("10.0.0.2"), Not(HasSubstr("10.0.0.1"))));
+}
+
 TEST(NodeLabels, OtherDatasetsKeepTheirs) {
   const datasets::Identity id{"shop", "web", "u1"};
   const Labels labels = {{"fluid.io/s-alluxio-shop-db", "true"},

@@ -15,6 +15,8 @@ namespace stowage::datasets {
 namespace {
 
 constexpr const char* kNamesProperty = "alluxio.user.metadata.cache.max.size";
+/// On workers since 0.3.0, whose versions of a file differ from those of 0.2.0.
+constexpr const char* kWireAnnotation = "stowage.dev/cache-protocol";
 
 Error OnlyAlluxioServes(const std::string& what) {
   return Invalid(fmt::format(
@@ -109,6 +111,7 @@ class Builtin final : public Engine {
     pod.ReachOrigins(cache);
     if (pod.role == "master") return;
 
+    pod.annotations[kWireAnnotation] = "2";
     pod.config.page_port = kPagePort;
     pod.config.folder = "/cache";
     pod.config.cache_bytes = cache.tiers.front().evict_above;
@@ -128,11 +131,15 @@ class Builtin final : public Engine {
   }
 
   Announcement Announce(const CacheState& state) const override {
+    // The two releases refuse each other's versions, so readers pass from one to the other at once.
     std::vector<WorkerAddress> workers;
+    std::vector<WorkerAddress> older;
     for (const auto& pod : state.worker_pods) {
-      if (pod->ready() && !pod->status.pod_ip.empty())
-        workers.push_back({.ip = pod->status.pod_ip, .name = pod->metadata.name});
+      if (!pod->ready() || pod->status.pod_ip.empty()) continue;
+      (pod->metadata.annotations.contains(kWireAnnotation) ? workers : older)
+          .push_back({.ip = pod->status.pod_ip, .name = pod->metadata.name});
     }
+    if (workers.empty()) workers = std::move(older);
     return {kWorkersAnnotation, api::ToJson(ToJson(workers)), state.client_pods()};
   }
 };

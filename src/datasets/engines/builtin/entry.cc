@@ -44,7 +44,7 @@ Result<Entry> DecodeEntry(const std::string& line) {
   }
   const std::vector<std::string> identity =
       absl::StrSplit(Unescape(words[5]), absl::MaxSplits('\n', 2));
-  version.origin = identity.front();
+  if (identity.size() > 1) version.origin = identity.front();
   version.tag = identity.back();
   version.executable = words.size() > 6 && words[6] == "x";
   return entry;
@@ -117,9 +117,12 @@ std::string EncodeEntries(const Entries& entries) {
   for (const Entry& entry : entries) {
     text += client::Escape(entry.name);
     if (const auto& version = entry.version) {
-      // With the size, this word alone tells any two versions apart.
+      // With the size, this word alone tells any two versions apart. A worker of 0.2.0 must get its
+      // own tag back.
       const std::string identity =
-          fmt::format("{}\n{}\n{}", version->origin, version->modified, version->tag);
+          version->origin.empty()
+              ? version->tag
+              : fmt::format("{}\n{}\n{}", version->origin, version->modified, version->tag);
       fmt::format_to(std::back_inserter(text), " {} {} {:d} {:d} {}{}\n", version->size,
                      version->modified, version->html, version->seekable, client::Escape(identity),
                      version->executable ? " x" : "");

@@ -23,7 +23,8 @@ struct Version {
   bool html = false;          ///< The origin calls it a web page.
   bool seekable = true;       ///< The origin offers ranges of it.
   bool executable = false;
-  std::string origin;  ///< Differs once a mount is pointed elsewhere. Set by `OriginTree`.
+  /// Differs once a mount is pointed elsewhere. Set by `OriginTree`; empty from a worker of 0.2.0.
+  std::string origin;
 
   bool has_validator() const { return !tag.empty() || modified != 0; }
   /// Compares tags if both have one, and else times.

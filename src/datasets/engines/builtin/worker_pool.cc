@@ -182,25 +182,26 @@ Result<WholeResponse> WorkerPool::RouteBlock(const File& file, std::int64_t bloc
                                              const Patience& patience) {
   auto response = Route(KeyOfBlock(file, block), patience,
                         [&](const Ranking& ranking) -> Result<WholeResponse> {
-                          if (copies <= 1) return Place(ranking, request, patience);
+                          if (copies <= 1) return Place(ranking, file, request, patience);
                           const std::size_t last = std::min(copies, ranking.size()) - 1;
                           for (std::size_t i = 0; i < last; ++i)
-                            STOWAGE_TRY(Place({ranking[i]}, request, patience));
-                          return Place({ranking[last]}, request, patience);
+                            STOWAGE_TRY(Place({ranking[i]}, file, request, patience));
+                          return Place({ranking[last]}, file, request, patience);
                         });
   if (response || !MeansOutdated(response.error()) || workers().size() == 1) return response;
   // Workers may see different files, as each node has its own copy of a local folder. The one that
   // named this version has the last word.
-  return Route(ParentOf(file.path), patience,
-               [&](const Ranking& ranking) { return Place({ranking[0]}, request, patience); });
+  return Route(ParentOf(file.path), patience, [&](const Ranking& ranking) {
+    return Place({ranking[0]}, file, request, patience);
+  });
 }
 
 /// Asks first who has the block, then who has room for it, and only then makes the first evict.
-Result<WholeResponse> WorkerPool::Place(const Ranking& ranking, FetchRequest request,
-                                        const Patience& patience) {
+Result<WholeResponse> WorkerPool::Place(const Ranking& ranking, const File& file,
+                                        FetchRequest request, const Patience& patience) {
   const auto ask = [&](const WorkerAddress& worker, Admission admission) {
     request.headers[kAdmissionHeader] = std::to_string(static_cast<int>(admission));
-    return Ask(worker, request, patience);
+    return Ask(worker, request, patience, !file.version.origin.empty());
   };
   if (ranking.size() == 1) return ask(ranking[0], Admission::kAlways);
   for (const Admission admission : {Admission::kNever, Admission::kIfRoom}) {
@@ -213,7 +214,7 @@ Result<WholeResponse> WorkerPool::Place(const Ranking& ranking, FetchRequest req
 }
 
 Result<WholeResponse> WorkerPool::Ask(const WorkerAddress& worker, FetchRequest request,
-                                      const Patience& patience) {
+                                      const Patience& patience, bool needs_origins) {
   request.headers["authorization"] = authorization_;
   const std::string url = UrlOf(worker);
   do {
@@ -229,6 +230,8 @@ Result<WholeResponse> WorkerPool::Ask(const WorkerAddress& worker, FetchRequest 
           .In(url);
     }
     pages_.SetPort(worker, HeaderOf(response->head.headers, kPagePortHeader));
+    if (needs_origins && !response->head.headers.contains(kPagePortHeader))
+      return Error{ErrorCode::kConflict, "a worker of 0.2.0 cannot tell this version from others"};
     if (response->head.status >= 300) return Error{CodeOfAnswer(*response), response->body};
     if (response->head.status != kWaitingStatus) return response;
     // A busy worker answers so at once.

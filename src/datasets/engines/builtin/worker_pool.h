@@ -66,10 +66,11 @@ class WorkerPool {
   Result<WholeResponse> RouteBlock(const File& file, std::int64_t block,
                                    const FetchRequest& request, std::size_t copies,
                                    const Patience& patience);
-  Result<WholeResponse> Place(const Ranking& ranking, FetchRequest request,
+  Result<WholeResponse> Place(const Ranking& ranking, const File& file, FetchRequest request,
                               const Patience& patience);
+  /// With `needs_origins`, any answer from a worker of 0.2.0 is a conflict.
   Result<WholeResponse> Ask(const WorkerAddress& worker, FetchRequest request,
-                            const Patience& patience);
+                            const Patience& patience, bool needs_origins = false);
 
   const std::string file_;
   const std::string authorization_;

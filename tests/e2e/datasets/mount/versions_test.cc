@@ -1,6 +1,8 @@
 // A reader gets the bytes of one version, or an error.
 
+#include "datasets/engines/builtin/wire.h"
 #include "fixture.h"
+#include "origin/scripted_server.h"
 
 namespace stowage::test {
 namespace {
@@ -46,6 +48,23 @@ TEST_F(Versions, EachNodeMayHaveItsOwnCopyOfALocalFolder) {
   root_ = agents_->Mount();
   for (int i = 0; i < 12; ++i)
     EXPECT_TRUE(Holds(fmt::format("{}/{}", root_, i), Noise(1000, i))) << i;
+}
+
+TEST_F(Versions, AFileThatWasReadFromAWorkerOfTheEarlierReleaseOpensAfterTheUpgrade) {
+  origin_.Put("/file", "later");
+  Agents::Running& worker = Serve();
+  Agents::Kill(worker);
+  auto earlier = Must(ScriptedServer::Start(
+      [](const FetchRequest& request, Reply& reply, const std::stop_token& /*stop*/) {
+        const bool reading = request.target == datasets::kReadRoute;
+        reply.Send(200, reading ? "older" : "file 5 7 0 1 tag\n",
+                   {{datasets::kCacheHeader, "1"}, {datasets::kGenerationHeader, "1"}});
+      },
+      kNearAddress, worker.config.data_port));
+  ASSERT_TRUE(Holds(root_ + "/file", "older"));
+  earlier.reset();
+  Agents::Restart(worker);
+  EXPECT_TRUE(ReadsRight("/file"));
 }
 
 TEST_F(Versions, ADamagedBlockIsDownloadedAgain) {

@@ -120,8 +120,10 @@ void FileSystem::Open(const FuseRequest& request, Inode& inode) {
   }
   if (inode.file) {
     answer.open_flags = FOPEN_KEEP_CACHE;
+    // A version from a worker of 0.2.0 ends with that worker, even if the file stays as it is.
+    const bool trusted = inode.opened.exchange(true) && !inode.file->version.origin.empty();
     // Any other trouble is left to the reads, whose blocks may well be cached.
-    const Result<> probed = inode.opened.exchange(true) ? Result<>() : (*opened)->file->Probe();
+    const Result<> probed = trusted ? Result<>() : (*opened)->file->Probe();
     if (!probed && MeansOutdated(probed.error())) inode.outdated = true;
     if (inode.outdated) {
       // The kernel then looks the name up again, and opens what it finds.
