@@ -12,6 +12,7 @@
 
 #include "api/json.h"
 #include "datasets/engines/builtin/cache/cache_server.h"
+#include "datasets/engines/builtin/cache/local_access.h"
 #include "datasets/engines/builtin/cache/page_server.h"
 #include "datasets/engines/builtin/origin/http_source.h"
 #include "datasets/engines/builtin/worker_pool.h"
@@ -183,6 +184,23 @@ TEST_F(OneWorker, RefusesAWrongPasswordAndWhatLiesOutsideAFile) {
             "expected a path in the dataset");
   EXPECT_EQ(ErrorOf(pool_.Read({"/file", {.size = 7}}, 5, 3, {})),
             "expected a range in one block of a version");
+}
+
+TEST_F(OneWorker, DropsABlockThatTheFusePodOfItsNodeFindsDamaged) {
+  const std::string socket = folder_.path() / "socket";
+  datasets::LocalBlocks local;
+  Must(local.Listen(socket, "right"));
+  for (const char* name : {"a", "b"}) store_->Put(name, Noise(8192, 1));
+  std::fstream(tier_.path() / "a", std::ios::in | std::ios::out).seekp(4096) << "damage";
+  std::string page(4096, '\0');
+  ASSERT_TRUE(Eventually([&] {
+    datasets::VisitFusePod(socket, "right", *store_, cache_);
+    return local.Read("b", 4096, page);
+  }));
+  EXPECT_FALSE(local.Read("a", 4096, page));
+  datasets::VisitFusePod(socket, "right", *store_, cache_);
+  EXPECT_FALSE(store_->Touch("a"));
+  EXPECT_TRUE(store_->Touch("b"));
 }
 
 /// A worker that has cached a file of two blocks, of which the second ends within a page.

@@ -85,9 +85,9 @@ int WriteBlockFile(const Descriptor& folder, const std::string& name, std::strin
   return error;
 }
 
-bool ReadBlockFile(const Descriptor& folder, const std::string& name, std::int64_t offset,
+bool ReadBlockFile(const BlockFile& block, const std::string& name, std::int64_t offset,
                    std::span<char> into) {
-  const auto [file, block_size] = OpenBlockFile(folder, name);
+  const auto& [file, block_size] = block;
   if (!file || offset + std::ssize(into) > block_size) return false;
 
   const PageRange range(block_size, offset, std::ssize(into));

@@ -42,7 +42,7 @@ BlockFile OpenBlockFile(const Descriptor& folder, const std::string& name);
 int WriteBlockFile(const Descriptor& folder, const std::string& name, std::string_view block);
 /// Fills `into` from `offset`. Returns false if the block is not there, or is damaged in that
 /// range.
-bool ReadBlockFile(const Descriptor& folder, const std::string& name, std::int64_t offset,
+bool ReadBlockFile(const BlockFile& block, const std::string& name, std::int64_t offset,
                    std::span<char> into);
 
 }  // namespace stowage::datasets

@@ -72,7 +72,7 @@ std::optional<std::string> BlockStore::Read(const std::string& name, std::int64_
                                             std::int64_t length) {
   if (!Touch(name)) return std::nullopt;
   std::string bytes(length, '\0');
-  if (ReadBlockFile(folder_, name, offset, bytes)) return bytes;
+  if (ReadBlockFile(OpenBlockFile(folder_, name), name, offset, bytes)) return bytes;
   const std::lock_guard lock(mutex_);
   if (const auto lost = by_name_.find(name); lost != by_name_.end()) {
     LogWarning("Dropping a damaged block", {{"block", name}});
@@ -99,7 +99,7 @@ bool BlockStore::PutCatalog(std::string_view text) {
 std::string BlockStore::ReadCatalog() const {
   const std::lock_guard lock(mutex_);
   std::string text(catalog_size_, '\0');
-  return ReadBlockFile(folder_, kCatalogFile, 0, text) ? text : "";
+  return ReadBlockFile(OpenBlockFile(folder_, kCatalogFile), kCatalogFile, 0, text) ? text : "";
 }
 
 bool BlockStore::Write(const std::string& name, std::string_view bytes,

@@ -14,7 +14,8 @@
 namespace stowage::datasets {
 namespace {
 
-/// The answer to a visit is one packet of lines: the bytes read, and the names of blocks.
+/// The answer to a visit is one packet of lines: the bytes read, and the names of blocks. One that
+/// was found damaged has the offset and length after its name.
 constexpr std::size_t kMostBlocksInVisit = 2000;
 
 }  // namespace
@@ -26,7 +27,17 @@ void VisitFusePod(const std::string& socket_path, const std::string& password, B
   std::int64_t bytes = 0;
   if (!absl::SimpleAtoi(lines[0], &bytes)) return;
   cache.CountHit(bytes);
-  for (const std::string& name : std::span(lines).subspan(1)) store.Touch(name);
+  for (const std::string& line : std::span(lines).subspan(1)) {
+    const std::vector<std::string> words = absl::StrSplit(line, ' ');
+    std::uint32_t offset = 0;
+    std::uint32_t length = 0;
+    if (words.size() == 3 && absl::SimpleAtoi(words[1], &offset) &&
+        absl::SimpleAtoi(words[2], &length) && length <= kBlockSize) {
+      store.Read(words[0], offset, length);  // Drops it.
+    } else {
+      store.Touch(line);
+    }
+  }
 }
 
 Result<> LocalBlocks::Listen(const std::string& socket_path, const std::string& password) {
@@ -37,6 +48,7 @@ Result<> LocalBlocks::Listen(const std::string& socket_path, const std::string& 
     const std::lock_guard lock(mutex_);
     folder_ = std::make_shared<Descriptor>(std::move(visit.descriptor));
     visited_ = Now();
+    if (!damaged_.empty()) blocks_read_.insert(std::exchange(damaged_, {}));
     return PacketServer::Answer{fmt::format("{}\n{}", std::exchange(bytes_read_, 0),
                                             fmt::join(std::exchange(blocks_read_, {}), "\n"))};
   }));
@@ -58,8 +70,15 @@ bool LocalBlocks::Has(const std::string& name) const {
 }
 
 bool LocalBlocks::Read(const std::string& name, std::int64_t offset, std::span<char> into) {
-  if (!ReadBlockFile(*folder(), name, offset, into)) return false;
+  const BlockFile block = OpenBlockFile(*folder(), name);
+  if (!block.file) return false;
+  const bool sound = ReadBlockFile(block, name, offset, into);
   const std::lock_guard lock(mutex_);
+  if (!sound) {
+    // The read may be served by another worker, and then this one would never know.
+    damaged_ = fmt::format("{} {} {}", name, offset, into.size());
+    return false;
+  }
   bytes_read_ += std::ssize(into);
   if (blocks_read_.size() < kMostBlocksInVisit) blocks_read_.insert(name);
   return true;

@@ -39,6 +39,7 @@ class LocalBlocks {
   std::shared_ptr<const Descriptor> folder_ = std::make_shared<Descriptor>();
   std::int64_t bytes_read_ = 0;
   std::set<std::string> blocks_read_;
+  std::string damaged_;  ///< The last range that failed its check, as a visit tells it.
   Deadline visited_;
   std::unique_ptr<PacketServer> server_;
 };
