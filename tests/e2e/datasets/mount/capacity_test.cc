@@ -137,7 +137,7 @@ TEST_F(Capacity, TwoWorkersHoldOneAndAHalfQuotasAndLosingOneLosesItsShare) {
   ASSERT_TRUE(Eventually([&] { return CachedBy(near) + CachedBy(far) == kQuota * 3 / 2; }));
   EXPECT_EQ(near.Report().miss_bytes + far.Report().miss_bytes, kQuota * 3 / 2);
   EXPECT_TRUE(Eventually([&] { return near.Report().hit_bytes >= CachedBy(near); }));
-  EXPECT_GE(far.Report().hit_bytes, CachedBy(far));
+  EXPECT_TRUE(Eventually([&] { return far.Report().hit_bytes >= CachedBy(far); }));
 
   const std::int64_t share = CachedBy(far);
   Agents::Kill(far);
